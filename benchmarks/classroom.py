@@ -24,7 +24,7 @@ from benchmarks.load import Outcome, crowd
 from benchmarks.readers import moves, sliders
 from glovelab.engine.compiled import cores
 from glovelab.web.serving import allow_connections
-from tests.browser.harness import Server
+from tests.server import Server
 
 CLASS, OVERLOAD = 200, 2000
 CROWDS = (50, 100, 400, 800, 1600)

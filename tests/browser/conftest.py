@@ -3,7 +3,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.harness import Server, launch
+from tests.browser.harness import launch
+from tests.server import Server
 
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)

@@ -1,14 +1,8 @@
-"""A real server and a real Chromium, for the browser tests and the benchmarks."""
+"""A real Chromium, for the browser tests and the benchmarks."""
 
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from pathlib import Path
 
-import httpx
 from playwright.sync_api import Error
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -29,41 +23,6 @@ def launch(playwright):
             "The browser tests need Chromium. Install it (apt install chromium, dnf install chromium or "
             "brew install --cask google-chrome), or set GLOVELAB_CHROMIUM to its path."
         ) from error
-
-
-class Server:
-    """`glovelab serve` in a process of its own, which can be stopped and started on the same port."""
-
-    def __init__(self, data_dir, *flags, env=None):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
-        self.data_dir = data_dir
-        self.flags = ["--no-browser", "--port", str(self.port), "--data-dir", str(data_dir), *flags]
-        self.env = {"PYTHONPATH": str(Path(__file__).parents[2] / "app"), **(env or {})}
-
-    def start(self):
-        command = [sys.executable, "-m", "glovelab", "serve", *self.flags]
-        self.process = subprocess.Popen(command, env=os.environ | self.env, stdout=subprocess.DEVNULL)
-        deadline = time.monotonic() + 240
-        while self.process.poll() is None and time.monotonic() < deadline:
-            try:
-                httpx.get(f"{self.url}/healthz", timeout=120, trust_env=False)
-                return self
-            except httpx.TransportError:
-                time.sleep(0.1)
-        self.stop()
-        raise RuntimeError("The server did not start.")
-
-    def stop(self, *, kill=False):
-        self.process.kill() if kill else self.process.terminate()
-        self.process.wait(60)
-
-    def __enter__(self):
-        return self.start()
-
-    def __exit__(self, *_):
-        self.stop()
 
 
 def settle(page):

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from glovelab.web.contents import ESSAY
 from glovelab.web.typesetting import fixed, num
-from tests.browser.harness import Server, drag, readout, settle
+from tests.browser.harness import drag, readout, settle
+from tests.server import Server
 
 
 def visit(page, address):

@@ -13,8 +13,9 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import Server, drag, settle
+from tests.browser.harness import drag, settle
 from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, eventually
+from tests.server import Server
 
 PAGE = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")

@@ -5,8 +5,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.harness import Server, settle
+from tests.browser.harness import settle
 from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, eventually, has_ended, job_processes
+from tests.server import Server
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.harness import Server, settle
+from tests.browser.harness import settle
+from tests.server import Server
 
 MARKUP = "<img src=x onerror=alert(1)>"
 AN_UPLOAD = re.compile(r"corpus=[0-9a-f]{20}")

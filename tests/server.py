@@ -1,0 +1,45 @@
+"""A real server, for the tests and the benchmarks."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+
+
+class Server:
+    """`glovelab serve` in a process of its own, which can be stopped and started on the same port."""
+
+    def __init__(self, data_dir, *flags, env=None, command="serve"):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.data_dir, self.command = data_dir, command
+        self.flags = ["--no-browser", "--port", str(self.port), "--data-dir", str(data_dir), *flags]
+        self.env = {"PYTHONPATH": str(Path(__file__).parents[1] / "app"), **(env or {})}
+
+    def start(self):
+        command = [sys.executable, "-m", "glovelab", self.command, *self.flags]
+        self.process = subprocess.Popen(command, env=os.environ | self.env, stdout=subprocess.DEVNULL)
+        deadline = time.monotonic() + 240
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                httpx.get(f"{self.url}/healthz", timeout=120, trust_env=False)
+                return self
+            except httpx.TransportError:
+                time.sleep(0.1)
+        self.stop()
+        raise RuntimeError("The server did not start.")
+
+    def stop(self, *, kill=False):
+        self.process.kill() if kill else self.process.terminate()
+        self.process.wait(60)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
