@@ -24,7 +24,7 @@ from benchmarks.load import Outcome, crowd
 from benchmarks.readers import moves, sliders
 from glovelab.engine.compiled import cores
 from glovelab.web.serving import allow_connections
-from tests.server import Server
+from tests.server import Server, connect
 
 CLASS, OVERLOAD = 200, 2000
 CROWDS = (50, 100, 400, 800, 1600)
@@ -112,7 +112,7 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         Server(Path(folder), "--workers", str(options.workers)) as server,
-        httpx.Client(base_url=server.url, timeout=120, trust_env=False) as client,
+        connect(server.url) as client,
     ):
         choices = sliders(server.url, options.pages)
         seeds = itertools.count()

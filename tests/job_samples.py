@@ -1,7 +1,6 @@
 """What the tests of jobs share: work of known length, and ways to watch processes."""
 
 import random
-import time
 
 import psutil
 
@@ -19,15 +18,6 @@ def endless(client):
     words = [a + b for a in "abcdefghijklmnopqrst" for b in "abcdefghijklmnopqrst"]
     added = client.post("/api/corpora", json={"text": " ".join(chance.choices(words, k=5000))})
     return {"corpus": added.json()["id"], "reach": 20, "width": 300, "passes": 1000}
-
-
-def eventually(find):
-    """What `find` gives, once that is true."""
-    deadline = time.monotonic() + 90
-    while not (found := find()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.05)
-    return found
 
 
 def job_processes(pid=None):

@@ -1,4 +1,4 @@
-"""A real server, for the tests and the benchmarks."""
+"""A real server for the tests and the benchmarks, and ways to reach it and wait for it."""
 
 import os
 import socket
@@ -8,6 +8,19 @@ import time
 from pathlib import Path
 
 import httpx
+
+
+def connect(url, **options):
+    return httpx.Client(base_url=url, trust_env=False, timeout=120, **options)
+
+
+def eventually(find):
+    """What `find` gives, once that is true."""
+    deadline = time.monotonic() + 90
+    while not (found := find()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.05)
+    return found
 
 
 class Server:

@@ -9,13 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import drag, settle
-from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, eventually
-from tests.server import Server
+from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless
+from tests.server import Server, connect, eventually
 
 PAGE = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
@@ -31,10 +30,6 @@ def examples(language):
 def flags(example):
     """An example's flags. The tests keep to loopback."""
     return shlex.split(example.replace("0.0.0.0", "127.0.0.1"))[2:]
-
-
-def visitor(url, **options):
-    return httpx.Client(base_url=url, trust_env=False, timeout=120, **options)
 
 
 def is_listening(port):
@@ -83,7 +78,7 @@ def test_two_workers_behind_nginx_under_a_prefix(page, server, tmp_path):
         )
         assert links and all(link.startswith(f"{url}/") for link in links)
 
-        with visitor(url) as client:
+        with connect(url) as client:
             settings = endless(client) | SHORT | {"reach": 1, "passes": 20}
         page.goto(f"{url}/embed/{WIDGET}?{urlencode(settings)}")
         settle(page)
@@ -95,8 +90,8 @@ def test_two_workers_behind_nginx_under_a_prefix(page, server, tmp_path):
 def test_servers_on_one_folder_share_uploads_jobs_and_results(server):
     with (
         Server(server.data_dir, "--prefix=/glove", env=IMPATIENT) as other,
-        visitor(server.url) as first,
-        visitor(other.url) as second,
+        connect(server.url) as first,
+        connect(other.url) as second,
     ):
         asked = {"widget": WIDGET, "settings": endless(first)}
         job = second.post("/glove/api/jobs", json=asked).headers["location"]
@@ -122,7 +117,7 @@ def test_the_public_server_answers_to_its_name_and_stores_nothing(tmp_path):
     _, public = examples("sh")
     with (
         Server(tmp_path, *flags(public)) as server,
-        visitor(server.url, headers={"Host": "nlp.example.edu"}) as client,
+        connect(server.url, headers={"Host": "nlp.example.edu"}) as client,
     ):
         assert 'href="/glove/static/' in client.get("/glove/weighting").text
         assert client.get("/glove/weighting", headers={"Host": "other.example.edu"}).status_code == 400

@@ -6,8 +6,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.harness import settle
-from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, eventually, has_ended, job_processes
-from tests.server import Server
+from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, has_ended, job_processes
+from tests.server import Server, eventually
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,8 @@ import pytest
 from glovelab import cli
 from glovelab.files.limits import limits
 from glovelab.web import guards, serving
-from tests.job_samples import eventually, has_ended
+from tests.job_samples import has_ended
+from tests.server import eventually
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ from importlib.util import find_spec
 import pytest
 
 from tests.released.compare import differences
-from tests.released.user import User, connect
-from tests.server import Server
+from tests.released.user import User
+from tests.server import Server, connect
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +21,7 @@ def replay():
         for step in steps:
             if "needs" in step and not find_spec(step["needs"]):
                 pytest.skip(f"{step['needs']} is not installed")
-        with connect(server) as client:
+        with connect(server.url) as client:
             user = User(folder, client)
             broken = [
                 f"{step.get('request') or step.get('run') or step['python']}: {difference}"

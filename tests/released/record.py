@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory, mkdtemp
 from tests.released import declarations, records
 from tests.released.records import DECLARED, STEPS, STORED
 from tests.released.sample import SMALL_BUDGET, make_sample
-from tests.released.user import User, connect
-from tests.server import Server
+from tests.released.user import User
+from tests.server import Server, connect
 
 PRODUCT = ("app", "corpus", "static", "templates")
 
@@ -30,7 +30,7 @@ def record_surface(scratch):
     flags = declarations.list_flags()
     records.save(DECLARED / "flags.json", flags, levels=1)
     with Server(scratch / "served") as server:
-        with connect(server) as client:
+        with connect(server.url) as client:
             api = declarations.describe_api(client.get("/openapi.json").json())
         records.save_api(api)
         for path in STEPS.glob("*.json"):
@@ -57,7 +57,7 @@ def record_sample(commit, scratch):
 
 def record_cases(path, cases, server, new_folder):
     for steps in cases.values():
-        with connect(server) as client:
+        with connect(server.url) as client:
             user = User(new_folder(), client)
             for step in steps:
                 step["gives"] = user.take(step)

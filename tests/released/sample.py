@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 import glovelab
 from tests.released.contents import read_file
-from tests.released.user import User, await_job, connect, run_command
-from tests.server import Server
+from tests.released.user import User, await_job, run_command
+from tests.server import Server, connect
 
 SMALL_BUDGET = ("--limit", "request_seconds=0.04")
 """On such a server each result of the sample needs a job, so a 200 shows that the stored one was found."""
@@ -25,7 +25,7 @@ def make_sample(folder):
     with chdir(folder):
         server = Server(folder / "data", *SMALL_BUDGET, env={"GLOVELAB_JOB_PRIORITY": "normal"}).start()
         try:
-            with connect(server) as client:
+            with connect(server.url) as client:
                 ids = _upload(User(folder, client))
                 cases = _library(ids) | _answers(client, ids) | _results_and_jobs(client, ids)
         finally:
@@ -113,7 +113,7 @@ def _results_and_jobs(client, ids):
 
 
 def _answers(client, ids):
-    """On each sheet, one student gives every answer to three figures, and one gets every other wrong."""
+    """On each sheet, one student gives every answer to four figures, and one gets every other wrong."""
     sheets = {
         "built-in": {},
         "upload": {"corpus": ids["topics"], "reach": 3, "side": "left", "cap": 5, "rule": "stanford"},
@@ -124,10 +124,9 @@ def _answers(client, ids):
         sheet = {"sheet_seed": "released", "questions": _QUESTIONS, **settings}
         Path("answers", folder).mkdir(parents=True)
         for student, errs in (("Zoë", False), ("2", True)):
-            students = "2" if student == "2" else student
-            gift = client.get("/worksheets/gift", params=sheet | {"students": students}).content
+            gift = client.get("/worksheets/gift", params=sheet | {"students": student}).content
             keys = [each["key"] for each in read_file(".gift.txt", gift).values()]
-            keys = keys[1::2] if student == "2" else keys
+            keys = keys[1::2] if student == "2" else keys  # "2" asks for two students' questions, in turn
             typed = {
                 f"answer.{name}": f"{key + 1000 * (errs and number % 2):.4g}"
                 for number, (name, key) in enumerate(zip(_QUESTIONS.split(","), keys, strict=True))

@@ -4,13 +4,13 @@ import pytest
 
 from tests.released import declarations, records
 from tests.released.compare import differences
-from tests.released.user import connect
+from tests.server import connect
 
 FLAGS = records.load(records.DECLARED / "flags.json")
 
 
 def test_the_json_api(served):
-    with connect(served) as client:
+    with connect(served.url) as client:
         now = declarations.describe_api(client.get("/openapi.json").json())
     assert differences(records.load_api(), now) == []
 

@@ -5,8 +5,8 @@ import socket
 import pytest
 
 from tests.released.records import INPUTS
-from tests.released.user import await_job, connect, run_command
-from tests.server import Server
+from tests.released.user import await_job, run_command
+from tests.server import Server, connect
 
 LIMITS = {
     "upload_mb": 50, "unpacked_mb": 100, "text_mb": 50, "paste_mb": 5, "small_file_mb": 5, "files": 5,
@@ -28,7 +28,7 @@ def test_the_flags_of_a_public_server(tmp_path):
     flags += [
         word for name in LIMITS.keys() - {"read_only"} for word in ("--limit", f"{name}={LIMITS[name]}")
     ]
-    with Server(tmp_path, *flags, "--read-only") as server, connect(server) as client:
+    with Server(tmp_path, *flags, "--read-only") as server, connect(server.url) as client:
         assert 'href="/glove/table' in client.get("/glove/counting").text
         assert client.get("/glove/api/fit", headers={"host": "nlp.example.edu"}).status_code == 200
         assert client.get("/glove/api/fit", headers={"host": "other.example.edu"}).status_code == 400
@@ -53,7 +53,7 @@ def test_open_serves_a_vector_file_and_a_job_runs_as_documented(tmp_path):
     """One server serves both, because starting it takes longer than either."""
     variables = {"GLOVELAB_REQUEST_SECONDS": "0.04", "GLOVELAB_JOB_PRIORITY": "normal"}
     opened = Server(tmp_path, str(INPUTS / "vectors.txt"), command="open", env=variables)
-    with opened as server, connect(server) as client:
+    with opened as server, connect(server.url) as client:
         assert (
             client.get("/api/nearby?vectors=3b9a8409c09905bec350&word=sky").json()["neighbours"][0]["word"]
             == "cloud"

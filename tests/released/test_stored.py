@@ -7,8 +7,8 @@ import pytest
 
 from tests.released import records
 from tests.released.sample import SMALL_BUDGET
-from tests.released.user import User, connect
-from tests.server import Server
+from tests.released.user import User
+from tests.server import Server, connect
 
 SAMPLES = {path.stem: records.load(path) for path in sorted(records.STORED.glob("*.json"))}
 
@@ -40,6 +40,6 @@ def test_without_its_file_no_result_is_served(tmp_path, commit):
     for path in folder.glob("data/results/*"):
         path.unlink()
     steps = [steps[0] for case, steps in SAMPLES[commit].items() if case.startswith("result: ")]
-    with Server(folder / "data", *SMALL_BUDGET) as server, connect(server) as client:
+    with Server(folder / "data", *SMALL_BUDGET) as server, connect(server.url) as client:
         statuses = {step["request"]: User(folder, client).send(step).status_code for step in steps}
     assert statuses and 200 not in statuses.values(), statuses

@@ -9,20 +9,19 @@ import json
 import os
 import shlex
 import sys
-import time
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-import httpx
 import numpy as np
 
 import glovelab
 from tests.released.compare import shorten
 from tests.released.contents import read_file
 from tests.released.replies import describe_reply
+from tests.server import eventually
 
 
 class Completed(NamedTuple):
@@ -48,18 +47,15 @@ def run_command(words, stdin=b""):
     return Completed(status or 0, stdout.buffer.getvalue(), stderr.getvalue())
 
 
-def connect(server):
-    return httpx.Client(base_url=server.url, timeout=120, trust_env=False)
+def await_job(client, job, state):
+    """Follow a job until it is in this state, and return it. Fail at once if it ends in another."""
 
+    def reached():
+        now = client.get(f"/api/jobs/{job['id']}").json()
+        assert now["state"] in (state, "queued", "running"), now
+        return now["state"] == state and now
 
-def await_job(client, job, *states):
-    """Follow a job until it is in one of these states, and return it."""
-    deadline = time.monotonic() + 600
-    while job["state"] not in states:
-        assert job["state"] in ("queued", "running") and time.monotonic() < deadline, job
-        time.sleep(0.1)
-        job = client.get(f"/api/jobs/{job['id']}").json()
-    return job
+    return eventually(reached)
 
 
 class User:

@@ -7,7 +7,8 @@ import pytest
 from glovelab.files import job_records, store
 from glovelab.widgets.core import work
 from glovelab.widgets.core.job_process import CURVE_POINTS, PRIORITY_VARIABLE, Step
-from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, eventually, job_processes
+from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, job_processes
+from tests.server import eventually
 
 STORED = Path(__file__).parents[1] / "files" / "stored" / "jobs-1"
 
