@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from glovelab.api import count, read_pairs, read_questions, read_vectors, train
     from glovelab.engine.analogies import score_analogies
-    from glovelab.engine.errors import GloveLabError
     from glovelab.engine.similarity import score_pairs
     from glovelab.engine.vectors import Vectors
+    from glovelab.errors import GloveLabError
     from glovelab.files.english import english_vectors
     from glovelab.files.questions import standard_pairs, standard_questions
 
@@ -23,9 +23,9 @@ __all__ = [
 _HOMES = {
     "api": ("count", "read_pairs", "read_questions", "read_vectors", "train"),
     "engine.analogies": ("score_analogies",),
-    "engine.errors": ("GloveLabError",),
     "engine.similarity": ("score_pairs",),
     "engine.vectors": ("Vectors",),
+    "errors": ("GloveLabError",),
     "files.english": ("english_vectors",),
     "files.questions": ("standard_pairs", "standard_questions"),
 }

@@ -8,7 +8,7 @@ import pytest
 import typer
 
 from glovelab import cli
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from glovelab import cli
-from glovelab.files.limits import limits
+from glovelab.config import limits
 from glovelab.web import guards, serving
 from tests.job_samples import has_ended
 from tests.server import eventually

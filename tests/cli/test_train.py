@@ -18,7 +18,7 @@ from glovelab.engine.fit import Walk, fit
 from glovelab.engine.recipe import PLAIN, TUNED
 from glovelab.engine.table import count
 from glovelab.files import memory, vector_writers, workspace
-from glovelab.files.shipped import CORPUS
+from glovelab.resources import CORPUS
 from tests.engine.samples import two_topics, zipf_text
 
 TEXT = zipf_text(30_000, 2500)

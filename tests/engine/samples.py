@@ -6,7 +6,7 @@ import numpy as np
 
 from glovelab.engine.corpus import from_text, from_topics
 from glovelab.engine.table import count
-from glovelab.files.shipped import CORPUS
+from glovelab.resources import CORPUS
 
 TOPICS = {name: (CORPUS / "two-topics" / f"{name}.txt").read_text() for name in ("cooking", "astronomy")}
 TOY = "\n".join(TOPICS.values())

@@ -5,11 +5,11 @@ import pytest
 from scipy.sparse import csr_array, random_array
 
 from glovelab.engine.corpus import from_text
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.factorise import count_documents, factorise, factorise_sparse, most_varied
 from glovelab.engine.normalisations import NORMALISATIONS, normalise
 from glovelab.engine.table import count
-from glovelab.files.shipped import CORPUS
+from glovelab.errors import GloveLabError
+from glovelab.resources import CORPUS
 
 TOY = from_text("\n".join(path.read_text() for path in sorted((CORPUS / "two-topics").glob("*.txt"))))
 TABLES = {"hal": count(TOY, reach=2).to_scipy(), "lsa": count_documents(TOY)}

@@ -13,10 +13,10 @@ from scipy.stats import ortho_group
 
 from glovelab.engine import exact, plain
 from glovelab.engine.corpus import from_text
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.fit import DivergedError, Walk, fit, walker_for
 from glovelab.engine.objective import Parameters, objective, weights
 from glovelab.engine.table import Table, count
+from glovelab.errors import GloveLabError
 from tests.engine.samples import TOY, two_topics, zipf_text
 
 FIGURES = json.loads((Path(__file__).parents[1] / "two-topics-figures.json").read_text())

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from glovelab.engine import counting, plain, table
 from glovelab.engine.corpus import from_text
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.table import count, estimate_cells
+from glovelab.errors import GloveLabError
 from tests.engine.samples import cells_of, two_topics, zipf_text
 
 FIGURES = json.loads((Path(__file__).parents[1] / "two-topics-figures.json").read_text())

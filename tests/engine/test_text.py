@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from glovelab.engine import plain
 from glovelab.engine.corpus import BREAK, from_text, from_topics
-from glovelab.engine.errors import GloveLabError, LimitError
 from glovelab.engine.numbering import Numbering
 from glovelab.engine.text import documents, needs_segmenting, words
+from glovelab.errors import GloveLabError, LimitError
 from tests.engine.samples import two_topics
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200)

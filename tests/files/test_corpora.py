@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from glovelab.engine.corpus import from_topics
-from glovelab.engine.errors import GloveLabError, LimitError, NotFoundError
+from glovelab.errors import GloveLabError, LimitError, NotFoundError
 from glovelab.files import apart, corpora, references, store
 from glovelab.files.corpora import corpus_record, describe_corpus, open_corpus
 from glovelab.files.new_corpora import add_files, add_text, add_topics, read_again

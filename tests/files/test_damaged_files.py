@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files.conll import read_conll
 from glovelab.files.pairs import read_pairs
 from glovelab.files.questions import read_questions

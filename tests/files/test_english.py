@@ -8,10 +8,10 @@ import pytest
 import glovelab
 from glovelab.engine.analogies import half
 from glovelab.engine.corpus import from_text
-from glovelab.engine.errors import UnknownWordError
 from glovelab.engine.table import count
+from glovelab.errors import UnknownWordError
 from glovelab.files import english
-from glovelab.files.shipped import CORPUS
+from glovelab.resources import CORPUS
 from tests.engine.samples import zipf_text
 
 

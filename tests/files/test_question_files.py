@@ -2,7 +2,7 @@
 
 import pytest
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files.conll import read_conll
 from glovelab.files.pairs import read_pairs
 from glovelab.files.questions import read_questions

@@ -5,7 +5,7 @@ from multiprocessing import get_context
 
 import pytest
 
-from glovelab.engine.errors import GloveLabError, LimitError, NotFoundError
+from glovelab.errors import GloveLabError, LimitError, NotFoundError
 from glovelab.files import references, store
 from glovelab.files.corpora import open_corpus
 from glovelab.files.new_corpora import add_text

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from glovelab.engine.errors import GloveLabError, LimitError
+from glovelab.errors import GloveLabError, LimitError
 from glovelab.files import text
 from glovelab.files.text import TextFile
 from tests.engine.samples import cells_of

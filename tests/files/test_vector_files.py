@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from glovelab.engine.errors import GloveLabError, LimitError
 from glovelab.engine.objective import Parameters
 from glovelab.engine.vectors import Vectors
+from glovelab.errors import GloveLabError, LimitError
 from glovelab.files.vector_writers import write_glove, write_glove_binary, write_word2vec
 from glovelab.files.vectors import read_vectors
 

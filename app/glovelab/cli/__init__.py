@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 
 _INTERRUPTED = 130
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 
 if TYPE_CHECKING:
     from glovelab.engine.contest import Run

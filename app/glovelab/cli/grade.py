@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 import typer
 
 from glovelab.cli.reporting import notice
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 
 app = typer.Typer()
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 
 app = typer.Typer()
 
@@ -35,7 +35,7 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the essay and open it in a browser."""
-    from glovelab.files.limits import limits
+    from glovelab.config import limits
     from glovelab.web import guards, serving
 
     # Workers and jobs are processes of their own, and learn their settings from the environment.
@@ -51,7 +51,7 @@ def serve(
 
 
 def _limit_variable(assignment: str) -> tuple[str, str]:
-    from glovelab.files.limits import Limits, variable
+    from glovelab.config import Limits, variable
 
     name, _, value = assignment.partition("=")
     name = name.strip().lower().replace("-", "_")

@@ -1,6 +1,6 @@
 """Settings check themselves, so that Python, the command line and the page refuse the same values."""
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 
 
 def require(settings: object, name: str, holds: bool, wanted: str) -> None:

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.intervals import Interval
 from glovelab.engine.vectors import Vectors, fold
+from glovelab.errors import GloveLabError
 
 Tags = Sequence[str]
 Features = dict[str, float]

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.linalg import svds
 
 from glovelab.engine.corpus import BREAK, Corpus
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 
 Array = NDArray[np.float64]
 

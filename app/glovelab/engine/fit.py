@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from glovelab.engine.blocked import BlockedWalker
 from glovelab.engine.blocks import Blocks, cut, stripes_of
 from glovelab.engine.counting import Later
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.exact import ExactWalker
 from glovelab.engine.objective import Parameters
 from glovelab.engine.table import Table
 from glovelab.engine.walk import Order, Rule, Walk
+from glovelab.errors import GloveLabError
 
 __all__ = ["DivergedError", "Fit", "Order", "Rule", "Walk", "estimate_seconds", "fit"]
 

@@ -14,8 +14,8 @@ import regex
 from numpy.typing import NDArray
 
 from glovelab.engine.compiled import kernel
-from glovelab.engine.errors import LimitError
 from glovelab.engine.text import LETTER, Split, Text, normalise, one_a_line
+from glovelab.errors import LimitError
 
 BREAK = -1
 """The token that follows each document."""

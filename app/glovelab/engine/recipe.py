@@ -7,10 +7,10 @@ from typing import Any, TypeVar, get_args
 
 from glovelab.engine.checks import require
 from glovelab.engine.counting import Distance, Side, Window
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.numbering import Tokenising
 from glovelab.engine.text import Split
 from glovelab.engine.walk import Order, Rule, Walk
+from glovelab.errors import GloveLabError
 
 SMALL_TEXT = 10_000
 """A text of fewer words than this takes the essay's defaults."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.errors import GloveLabError, UnknownWordError
+from glovelab.errors import GloveLabError, UnknownWordError
 
 Floats = NDArray[np.floating[Any]]
 

@@ -16,9 +16,9 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from typing import TypeVar
 
-from glovelab.engine.errors import LimitError
+from glovelab.config import MB
+from glovelab.errors import LimitError
 from glovelab.files import store
-from glovelab.files.limits import MB
 from glovelab.files.text import unpack
 
 T = TypeVar("T")

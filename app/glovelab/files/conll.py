@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glovelab.engine.entities import Document, Sentence, iob2
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files.rows import Row, read_rows
 
 _TAG = re.compile(r"O|[BIESLU][-_]\w[-\w.]*", re.IGNORECASE)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from glovelab.engine.errors import GloveLabError, NotFoundError
+from glovelab.errors import GloveLabError, NotFoundError
 from glovelab.files.store import data_dir
 
 

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from glovelab.engine.corpus import Corpus
 from glovelab.engine.counting import Window
-from glovelab.engine.errors import UnknownWordError
 from glovelab.engine.table import Table
 from glovelab.engine.vectors import Vectors, fold
+from glovelab.errors import UnknownWordError
 from glovelab.files.atomic import atomically
-from glovelab.files.shipped import CORPUS
+from glovelab.resources import CORPUS
 
 FOLDER = CORPUS / "english"
 FORMAT = 1

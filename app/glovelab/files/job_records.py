@@ -15,7 +15,7 @@ from typing import Any, Literal
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
-from glovelab.engine.errors import NotFoundError
+from glovelab.errors import NotFoundError
 from glovelab.files import store
 from glovelab.files.atomic import atomically
 

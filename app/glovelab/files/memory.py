@@ -7,8 +7,8 @@ import psutil
 
 from glovelab.engine.blocked import row_length
 from glovelab.engine.counting import SHORTEST_SEGMENT
-from glovelab.engine.errors import GloveLabError, LimitError
 from glovelab.engine.recipe import Recipe
+from glovelab.errors import GloveLabError, LimitError
 
 _PROGRAM = 200e6
 """Python, numpy and the compiled kernels."""

@@ -7,9 +7,10 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
+from glovelab.config import require, require_writable
 from glovelab.engine.corpus import BREAK, Corpus
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.text import words
+from glovelab.errors import GloveLabError
 from glovelab.files import references, store, tokens
 from glovelab.files.apart import apart, heft
 from glovelab.files.corpora import (
@@ -20,7 +21,6 @@ from glovelab.files.corpora import (
     corpus_record,
     text_path,
 )
-from glovelab.files.limits import require, require_writable
 from glovelab.files.references import Reference, tidy_name
 from glovelab.files.store import Upload
 from glovelab.files.text import TextFile

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from glovelab.engine.errors import GloveLabError, LimitError
+from glovelab.config import MB, limits, refusal, require_writable
 from glovelab.engine.vectors import Vectors
+from glovelab.errors import GloveLabError, LimitError
 from glovelab.files import references, store
 from glovelab.files.apart import apart, heft
-from glovelab.files.limits import MB, limits, refusal, require_writable
 from glovelab.files.references import Reference
 from glovelab.files.store import Upload
 from glovelab.files.vector_sets import write_vectors

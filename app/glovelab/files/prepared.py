@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from glovelab.engine.blocked import BlockedWalker
 from glovelab.engine.blocks import Blocks, CellSource, Stripe, cut
 from glovelab.engine.departures import filled_out
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.exact import ExactWalker
 from glovelab.engine.fit import Walker, require_pairs
 from glovelab.engine.recipe import DEPARTURES, Recipe
 from glovelab.engine.table import Table, joined
 from glovelab.engine.training import groups_for
+from glovelab.errors import GloveLabError
 from glovelab.files.memory import budget
 from glovelab.files.tallies import Request, tally
 from glovelab.files.workspace import MappedCells, Workspace

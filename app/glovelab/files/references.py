@@ -9,10 +9,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from glovelab.engine.errors import GloveLabError, NotFoundError
+from glovelab.config import require, require_writable
+from glovelab.errors import GloveLabError, NotFoundError
 from glovelab.files import store
 from glovelab.files.atomic import atomically
-from glovelab.files.limits import require, require_writable
 
 LONGEST_NAME = 80
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")

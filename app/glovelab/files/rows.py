@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files.text import TextFile
 
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')

@@ -12,11 +12,11 @@ from typing import Any
 from glovelab.engine.compiled import workers
 from glovelab.engine.counting import Rows
 from glovelab.engine.departures import polished
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.fit import DivergedError, come_to_rest, require_pairs, take_passes
 from glovelab.engine.recipe import COUNTING, PLAIN
 from glovelab.engine.table import bands
 from glovelab.engine.vectors import PLACEHOLDER, Vectors
+from glovelab.errors import GloveLabError
 from glovelab.files import tables, vector_writers
 from glovelab.files.memory import allowed_bytes, budget
 from glovelab.files.prepared import Plan, prepare, restore

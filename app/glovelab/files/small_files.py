@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from glovelab.engine.errors import NotFoundError
+from glovelab.config import MB, require, require_writable
+from glovelab.errors import NotFoundError
 from glovelab.files import references, store
 from glovelab.files.conll import read_conll
-from glovelab.files.limits import MB, require, require_writable
 from glovelab.files.pairs import read_pairs
 from glovelab.files.questions import read_questions
 from glovelab.files.references import Reference

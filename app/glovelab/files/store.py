@@ -26,8 +26,8 @@ from filelock import FileLock
 from platformdirs import user_data_path
 from pydantic import BaseModel, ValidationError
 
-from glovelab.engine.errors import GloveLabError, LimitError, NotFoundError
-from glovelab.files.limits import MB, limits, refusal
+from glovelab.config import MB, limits, refusal
+from glovelab.errors import GloveLabError, LimitError, NotFoundError
 
 FORMAT = 1
 Kind = Literal["corpus", "vectors", "pairs", "questions", "entities"]

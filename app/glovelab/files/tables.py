@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.engine.counting import Rows
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files.text import TextFile
 
 VOCAB, CELLS = "vocab.txt", "cooccurrence.bin"

@@ -14,7 +14,7 @@ from typing import IO, Any
 
 import charset_normalizer
 
-from glovelab.engine.errors import GloveLabError, LimitError
+from glovelab.errors import GloveLabError, LimitError
 
 _CHUNK = 1 << 20
 _PACKINGS: dict[bytes, Callable[[IO[bytes]], Any]] = {

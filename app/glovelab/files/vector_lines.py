@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.engine.compiled import kernel
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.vectors import PLACEHOLDER
+from glovelab.errors import GloveLabError
 from glovelab.files.text import TextFile
 
 Batch = tuple[list[str], NDArray[np.float32]]

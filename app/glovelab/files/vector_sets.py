@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from glovelab.engine.errors import NotFoundError
 from glovelab.engine.vectors import Vectors
+from glovelab.errors import NotFoundError
 from glovelab.files import store
 from glovelab.files.english import english_vectors
 from glovelab.files.store import Description

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.vectors import PLACEHOLDER, Floats, Vectors
+from glovelab.errors import GloveLabError
 from glovelab.files.atomic import atomically
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from glovelab.engine.errors import GloveLabError, LimitError
 from glovelab.engine.vectors import Vectors
+from glovelab.errors import GloveLabError, LimitError
 from glovelab.files.text import TextFile, unpack
 from glovelab.files.vector_lines import Batch, Notify, text_batches
 

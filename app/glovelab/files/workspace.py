@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from glovelab.engine.blocks import Cells
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files.atomic import atomically
 
 FORMAT = 1

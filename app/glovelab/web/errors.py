@@ -5,8 +5,8 @@ from pydantic import BaseModel, Field
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 
-from glovelab.engine.errors import GloveLabError, LimitError, NotFoundError
-from glovelab.files.limits import ReadOnlyError
+from glovelab.config import ReadOnlyError
+from glovelab.errors import GloveLabError, LimitError, NotFoundError
 from glovelab.widgets.core.work import BusyError, NeedsJobError
 
 _STATUSES = {NotFoundError: 404, ReadOnlyError: 403, NeedsJobError: 409, BusyError: 503}

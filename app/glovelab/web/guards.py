@@ -15,8 +15,8 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from glovelab.engine.errors import GloveLabError
-from glovelab.files.limits import MB, ReadOnlyError, limits, refusal, require_writable
+from glovelab.config import MB, ReadOnlyError, limits, refusal, require_writable
+from glovelab.errors import GloveLabError
 from glovelab.web.compression import Compression
 from glovelab.web.errors import BUSY, at_the_door
 from glovelab.web.pacing import Pacing

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from fastapi import Request
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.config import Name, refusal
+from glovelab.errors import GloveLabError
 from glovelab.files import references, store
 from glovelab.files.corpora import CorpusRecord, corpus_record
-from glovelab.files.limits import Name, refusal
 from glovelab.files.references import Reference
 from glovelab.files.vector_sets import VectorsRecord, vectors_record
 from glovelab.web.library import COOKIE

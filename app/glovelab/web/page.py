@@ -15,9 +15,9 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from glovelab.engine.errors import GloveLabError
-from glovelab.files.limits import limits
-from glovelab.files.shipped import TEMPLATES
+from glovelab.config import limits
+from glovelab.errors import GloveLabError
+from glovelab.resources import TEMPLATES
 from glovelab.web import assets, contents, errors, library, typesetting
 from glovelab.web.placement import Placement, spell
 from glovelab.web.plots import plot

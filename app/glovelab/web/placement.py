@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files.corpora import BUILT_IN
 from glovelab.widgets.core.controls import Described
 from glovelab.widgets.core.settings import SHARED, Settings, Value

@@ -15,9 +15,9 @@ from python_multipart.multipart import parse_options_header
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.config import MB, Name, require, require_writable
+from glovelab.errors import GloveLabError
 from glovelab.files import store
-from glovelab.files.limits import MB, Name, require, require_writable
 from glovelab.files.store import Upload
 
 TOO_BIG = "The upload is too big."

@@ -6,7 +6,7 @@ from typing import Any
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from glovelab.files.limits import MB, limits
+from glovelab.config import MB, limits
 from glovelab.widgets.core.memory import MISSING, Key, Memory
 
 

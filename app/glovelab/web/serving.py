@@ -18,7 +18,7 @@ import psutil
 import uvicorn
 from fastapi import FastAPI
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.web.guards import PREFIX_VARIABLE, clean_prefix
 
 _M_ARENA_MAX = -8

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.typing import NDArray
 
-from glovelab.engine.errors import LimitError
+from glovelab.errors import LimitError
 from glovelab.widgets.core import work
 from glovelab.widgets.core.memory import MISSING, Memory, returnable, weigh
 

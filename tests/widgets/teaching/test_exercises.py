@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from scipy.stats import spearmanr
 
 from glovelab.engine import plain
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.normalisations import normalise
+from glovelab.errors import GloveLabError
 from glovelab.web.contents import ESSAY
 from glovelab.widgets.teaching.exercises import attempts, by_hand, exercises
 from glovelab.widgets.teaching.material import Dice, Material

@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.widgets.teaching.exercises import by_hand
 from glovelab.widgets.teaching.gift import escaped
 from glovelab.widgets.teaching.worksheet import Worksheet, class_list, code_of

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.web.contents import PARTS, Part
 from glovelab.web.page import Page, environment
 from glovelab.widgets.teaching.exercises import attempts, exercises

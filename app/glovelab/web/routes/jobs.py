@@ -9,7 +9,7 @@ from fastapi import APIRouter, Form, Path, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from glovelab.engine.errors import GloveLabError, LimitError
+from glovelab.errors import GloveLabError, LimitError
 from glovelab.files.job_records import ID_PATTERN, Job
 from glovelab.web.errors import Problem
 from glovelab.web.page import Page, environment

@@ -9,10 +9,10 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.config import Name
+from glovelab.errors import GloveLabError
 from glovelab.files import new_corpora, references, small_files, store
 from glovelab.files.corpora import describe_corpus
-from glovelab.files.limits import Name
 from glovelab.files.references import Reference
 from glovelab.files.vector_sets import describe_vectors
 from glovelab.web import contents, errors, lab

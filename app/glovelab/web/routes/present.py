@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from glovelab.engine.errors import GloveLabError, NotFoundError
-from glovelab.files.shipped import TEMPLATES
+from glovelab.errors import GloveLabError, NotFoundError
+from glovelab.resources import TEMPLATES
 from glovelab.web.contents import PARTS
 from glovelab.web.page import render
 from glovelab.web.sharing import shared_link

@@ -9,7 +9,7 @@ from typing import Any, Self
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files import new_corpora, new_vectors
 from glovelab.files.references import Reference
 from glovelab.web.errors import Problem

@@ -16,7 +16,7 @@ from typing import IO, Any
 
 import psutil
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files.job_records import Job, PassLoss, ending
 from glovelab.files.results import result_name
 from glovelab.widgets.core import work

@@ -13,10 +13,10 @@ from typing import Any
 
 from filelock import BaseFileLock
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.config import limits, refusal, require_writable
+from glovelab.errors import GloveLabError
 from glovelab.files import job_records
 from glovelab.files.job_records import Record, ending, job_id, ledger
-from glovelab.files.limits import limits, refusal, require_writable
 from glovelab.files.results import result_name
 from glovelab.widgets.core.job_process import JobProcess
 from glovelab.widgets.core.work import BusyError, NeedsJobError

@@ -6,14 +6,14 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from glovelab.config import require
 from glovelab.engine import fit as fitting
 from glovelab.engine.corpus import Corpus, from_text
-from glovelab.engine.errors import GloveLabError, UnknownWordError
 from glovelab.engine.objective import Parameters
 from glovelab.engine.table import Table, count, estimate_cells
 from glovelab.engine.vectors import Vectors, fold
+from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.files.corpora import describe_corpus, open_corpus
-from glovelab.files.limits import require
 from glovelab.files.vector_sets import describe_vectors, open_vectors
 from glovelab.widgets.core import picks, work
 from glovelab.widgets.core.memory import Key, returnable

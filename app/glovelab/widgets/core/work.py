@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
+from glovelab.config import MB, limits, require
 from glovelab.engine.compiled import cores
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files import results
-from glovelab.files.limits import MB, limits, require
 from glovelab.widgets.core.memory import MISSING, Key, Memory, weigh
 
 T = TypeVar("T")

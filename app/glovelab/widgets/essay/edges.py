@@ -8,10 +8,10 @@ import numpy as np
 from pydantic import Field
 
 from glovelab.engine.corpus import BREAK
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.objective import weights
 from glovelab.engine.table import count
 from glovelab.engine.vectors import unit_rows
+from glovelab.errors import GloveLabError
 from glovelab.widgets.core import picks, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import short

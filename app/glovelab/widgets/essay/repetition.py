@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine.errors import LimitError
 from glovelab.engine.readings import count_readings
 from glovelab.engine.table import count
+from glovelab.errors import LimitError
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.engine.walk import Rule
-from glovelab.files.shipped import CORPUS
+from glovelab.resources import CORPUS
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

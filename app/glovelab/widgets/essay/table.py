@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from glovelab.engine.corpus import BREAK, Corpus
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.fit import require_pairs
 from glovelab.engine.readings import Places, readings
 from glovelab.engine.text import words as words_of
+from glovelab.errors import GloveLabError
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

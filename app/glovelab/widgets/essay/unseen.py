@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.widgets.core import figures, picks, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.widget import Result, widget

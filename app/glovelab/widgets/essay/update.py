@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.engine import exact
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.objective import weights
+from glovelab.errors import GloveLabError
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.widget import Result, widget

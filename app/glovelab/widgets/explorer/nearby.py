@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.engine import maps
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure, Spec

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.vectors import PLACEHOLDER, Vectors
+from glovelab.errors import GloveLabError
 from glovelab.files.corpora import describe_corpus
 from glovelab.files.vector_sets import describe_vectors
 from glovelab.widgets.core import picks, pipeline

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from glovelab.config import require
 from glovelab.engine.contest import Experiment, Ground, Piece, Run, plan
 from glovelab.engine.entrants import REACHES
 from glovelab.engine.marking import Mark
@@ -13,7 +14,6 @@ from glovelab.engine.methods import estimate_seconds
 from glovelab.engine.vectors import Vectors
 from glovelab.files.contest import Record, begin_record, examination, shipped_record
 from glovelab.files.corpora import describe_corpus
-from glovelab.files.limits import require
 from glovelab.files.questions import PAIR_SETS
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.core.controls import Control

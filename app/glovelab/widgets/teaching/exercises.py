@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import TypeVar, get_type_hints
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.widgets.teaching import bank
 from glovelab.widgets.teaching.material import Dice, Material
 from glovelab.widgets.teaching.questions import ByHand, Question, Verdict

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files.answers import read_answers
 from glovelab.widgets.teaching.worksheet import Worksheet, variant_of
 

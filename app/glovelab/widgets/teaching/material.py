@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from glovelab.config import limits
 from glovelab.engine.corpus import BREAK, Corpus
-from glovelab.engine.errors import GloveLabError
 from glovelab.engine.fit import Fit
 from glovelab.engine.table import Table, count
-from glovelab.files.limits import limits
+from glovelab.errors import GloveLabError
 from glovelab.widgets.core import picks, pipeline, work
 from glovelab.widgets.core.settings import LARGE, LONGEST_TEXT, SHARED, Value, VectorSettings
 

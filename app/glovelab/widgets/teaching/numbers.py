@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 
 LONGEST_ANSWER = 60
 

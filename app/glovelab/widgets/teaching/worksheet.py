@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.files import answers
 from glovelab.widgets.teaching.exercises import by_hand
 from glovelab.widgets.teaching.material import Dice, Material

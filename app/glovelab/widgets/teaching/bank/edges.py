@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.widgets.essay.cells import dense_row
 from glovelab.widgets.teaching.exercises import exercise
 from glovelab.widgets.teaching.material import MOST_FITS, Dice, Material

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glovelab.engine.errors import GloveLabError
+from glovelab.errors import GloveLabError
 from glovelab.widgets.teaching.exercises import exercise
 from glovelab.widgets.teaching.material import Dice, Line, Material, cells_of
 from glovelab.widgets.teaching.numbers import shown

@@ -4,10 +4,10 @@ from typing import get_args
 
 import pytest
 
-from glovelab.engine.errors import GloveLabError, LimitError
-from glovelab.files.limits import Limits, Name, limits, require, stated, variable
+from glovelab.config import Limits, Name, limits, require, stated, variable
+from glovelab.errors import GloveLabError, LimitError
 
-MANUAL = Path(__file__).parents[2] / "docs" / "limits.md"
+MANUAL = Path(__file__).parents[1] / "docs" / "limits.md"
 
 
 def test_a_refusal_names_the_limit_its_value_and_its_variable(monkeypatch):

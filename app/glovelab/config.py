@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from glovelab.engine.errors import GloveLabError, LimitError
+from glovelab.errors import GloveLabError, LimitError
 
 MB = 1_000_000
 
