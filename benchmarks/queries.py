@@ -21,11 +21,11 @@ from gensim.models import KeyedVectors
 
 from glovelab.engine.analogies import score_analogies
 from glovelab.engine.similarity import score_pairs
-from glovelab.engine.vectors import PLACEHOLDER, Vectors
 from glovelab.files.questions import gensim_data, standard_pairs, standard_questions
 from glovelab.files.vector_sets import open_vectors
 from glovelab.files.vector_writers import write_glove, write_word2vec
 from glovelab.files.vectors import read_vectors
+from glovelab.glove.vectors import PLACEHOLDER, Vectors
 
 T = TypeVar("T")
 

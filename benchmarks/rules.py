@@ -8,15 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from glovelab.engine.corpus import Corpus, from_text
-from glovelab.engine.fit import fit
 from glovelab.engine.similarity import score_pairs
-from glovelab.engine.table import count
-from glovelab.engine.vectors import Vectors
-from glovelab.engine.walk import Rule
 from glovelab.files.corpora import open_corpus
 from glovelab.files.questions import standard_pairs
 from glovelab.files.text import TextFile
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import Corpus, from_text
+from glovelab.glove.fit import fit
+from glovelab.glove.hyperparameters import Rule
+from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core.settings import LARGE_DEFAULTS, Settings
 from glovelab.widgets.essay.rules import MEASURED, Measured, Run
 

@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.processes import glovelab, print_table, warm_up
-from glovelab.engine.corpus import from_text
 from glovelab.files.text import TextFile
+from glovelab.glove.corpus import from_text
 
 
 def write_texts(text: Path, small: Path, large: Path) -> None:

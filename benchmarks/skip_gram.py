@@ -16,10 +16,10 @@ from gensim.models import Word2Vec
 import glovelab as api
 from benchmarks.processes import glovelab, print_table, warm_up
 from glovelab.engine.analogies import half
-from glovelab.engine.corpus import from_text
 from glovelab.engine.word2vec import Sentences
 from glovelab.files.questions import has_pairs
 from glovelab.files.text import TextFile
+from glovelab.glove.corpus import from_text
 
 COMMONEST = 20_000
 SKIP_GRAMS: dict[str, dict[str, float]] = {

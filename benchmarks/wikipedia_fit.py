@@ -9,11 +9,11 @@ from statistics import median
 
 from gensim.models import Word2Vec
 
-from glovelab.engine.compiled import cores
-from glovelab.engine.fit import Walk, fit
-from glovelab.engine.table import count
 from glovelab.engine.word2vec import Sentences
 from glovelab.files.corpora import corpus_source
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.fit import Walk, fit
+from glovelab.glove.kernels.jit import cores
 from glovelab.widgets.core.settings import LARGE_DEFAULTS
 
 WIDTH, PASSES = 50, 15

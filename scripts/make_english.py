@@ -7,11 +7,11 @@ import argparse
 from pathlib import Path
 
 import glovelab
-from glovelab.engine.compiled import cores
-from glovelab.engine.corpus import from_text
-from glovelab.engine.table import count
 from glovelab.files import english
 from glovelab.files.text import TextFile
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import from_text
+from glovelab.glove.kernels.jit import cores
 
 COMMONEST = 20_000
 MIN_COUNT, REACH = 5, 15

@@ -10,10 +10,10 @@ if TYPE_CHECKING:
     from glovelab.api import count, read_pairs, read_questions, read_vectors, train
     from glovelab.engine.analogies import score_analogies
     from glovelab.engine.similarity import score_pairs
-    from glovelab.engine.vectors import Vectors
     from glovelab.errors import GloveLabError
     from glovelab.files.english import english_vectors
     from glovelab.files.questions import standard_pairs, standard_questions
+    from glovelab.glove.vectors import Vectors
 
 __all__ = [
     "GloveLabError", "Vectors", "count", "english_vectors", "read_pairs", "read_questions", "read_vectors",
@@ -24,10 +24,10 @@ _HOMES = {
     "api": ("count", "read_pairs", "read_questions", "read_vectors", "train"),
     "engine.analogies": ("score_analogies",),
     "engine.similarity": ("score_pairs",),
-    "engine.vectors": ("Vectors",),
     "errors": ("GloveLabError",),
     "files.english": ("english_vectors",),
     "files.questions": ("standard_pairs", "standard_questions"),
+    "glove.vectors": ("Vectors",),
 }
 
 

@@ -8,15 +8,15 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypedDict, Unpack
 
 from glovelab.engine.analogies import Section
-from glovelab.engine.counting import Distance, Side
-from glovelab.engine.numbering import Tokenising
 from glovelab.engine.similarity import Pair
-from glovelab.engine.text import Split
-from glovelab.engine.vectors import Vectors
-from glovelab.engine.walk import Order, Rule
 from glovelab.files import pairs, questions, runs, vectors
 from glovelab.files.progress import Watcher
 from glovelab.files.tallies import Request
+from glovelab.glove.hyperparameters import Order, Rule
+from glovelab.glove.kernels.counting import Distance, Side
+from glovelab.glove.kernels.token_ids import Tokenising
+from glovelab.glove.tokenize import Split
+from glovelab.glove.vectors import Vectors
 
 Place = str | os.PathLike[str]
 

@@ -12,14 +12,15 @@ import pytest
 
 import glovelab
 from glovelab import cli
-from glovelab.engine import counting, training
-from glovelab.engine.corpus import from_text
-from glovelab.engine.fit import Walk, fit
+from glovelab.engine import training
 from glovelab.engine.recipe import PLAIN, TUNED
-from glovelab.engine.table import count
 from glovelab.files import memory, vector_writers, workspace
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import from_text
+from glovelab.glove.fit import Walk, fit
+from glovelab.glove.kernels import counting
 from glovelab.resources import CORPUS
-from tests.engine.samples import two_topics, zipf_text
+from tests.text_samples import two_topics, zipf_text
 
 TEXT = zipf_text(30_000, 2500)
 QUICK = "--width", 6, "--passes", 4

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from glovelab.engine.analogies import Section, half, score_analogies
-from glovelab.engine.vectors import Vectors
 from glovelab.files.questions import gensim_data, standard_questions
+from glovelab.glove.vectors import Vectors
 
 
 @pytest.fixture(scope="module")

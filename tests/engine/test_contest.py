@@ -1,9 +1,9 @@
 from glovelab.engine.contest import TUNED_FROM, Ground, Piece, Run, plan
-from glovelab.engine.corpus import from_text
 from glovelab.engine.entrants import ENTRANTS, SWEPT
 from glovelab.engine.marking import Examination, Mark
 from glovelab.engine.methods import settings_of
 from glovelab.files.questions import standard_questions
+from glovelab.glove.corpus import from_text
 
 
 def test_the_trial_with_the_best_choosing_marks_enters_whatever_its_other_marks():

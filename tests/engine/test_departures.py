@@ -4,13 +4,13 @@ from functools import partial
 import numpy as np
 import pytest
 
-from glovelab.engine.corpus import BREAK, from_text
 from glovelab.engine.departures import filled_out, polished, thinned
-from glovelab.engine.fit import Walk, fit
 from glovelab.engine.recipe import PLAIN, TUNED
-from glovelab.engine.table import count, joined
 from glovelab.engine.training import train
-from tests.engine.samples import two_topics, zipf_text
+from glovelab.glove.cooccurrence import count, joined
+from glovelab.glove.corpus import BREAK, from_text
+from glovelab.glove.fit import Walk, fit
+from tests.text_samples import two_topics, zipf_text
 
 
 def test_thinning_follows_word2vecs_rule_wherever_the_chunks_end():

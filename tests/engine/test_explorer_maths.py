@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from glovelab.engine import comparison, contexts, maps
 from glovelab.engine.completion import Completer
-from glovelab.engine.corpus import from_text
-from glovelab.engine.table import count
-from glovelab.engine.vectors import Vectors, fold, unit_rows
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import from_text
+from glovelab.glove.vectors import Vectors, fold, unit_rows
 
 
 def test_completion_gives_the_word_itself_and_then_the_commonest():

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, random_array
 
-from glovelab.engine.corpus import from_text
 from glovelab.engine.factorise import count_documents, factorise, factorise_sparse, most_varied
 from glovelab.engine.normalisations import NORMALISATIONS, normalise
-from glovelab.engine.table import count
 from glovelab.errors import GloveLabError
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import from_text
 from glovelab.resources import CORPUS
 
 TOY = from_text("\n".join(path.read_text() for path in sorted((CORPUS / "two-topics").glob("*.txt"))))

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glovelab.engine import geometry
-from glovelab.engine.corpus import BREAK, from_text
 from glovelab.engine.readings import count_readings, readings
-from glovelab.engine.table import count
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import BREAK, from_text
 
 
 def test_purity_breaks_ties_in_vocabulary_order():

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from glovelab.engine.corpus import BREAK, Corpus, from_text
 from glovelab.engine.excerpts import excerpt, opening
 from glovelab.engine.growth import fit_growth, fit_power_law, measure_fall, sizes
+from glovelab.glove.corpus import BREAK, Corpus, from_text
 
 
 @pytest.mark.parametrize("a", [1.1, 1.25, 1.8])

@@ -3,8 +3,8 @@ import pytest
 
 from glovelab.engine.intervals import share_interval, spearman_interval
 from glovelab.engine.similarity import Pair, pair_cosines, score_pairs
-from glovelab.engine.vectors import Vectors
 from glovelab.files.questions import PAIR_SETS, gensim_data, standard_pairs
+from glovelab.glove.vectors import Vectors
 
 PLANE = Vectors(("a", "b", "c", "d"), np.array([[1.0, 0], [1, 1], [0, 1], [-1, 0]]))
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from glovelab.engine.corpus import from_text
-from glovelab.engine.objective import Parameters
 from glovelab.engine.softmax import by_cell, by_reading, by_word, steps_to_glove, surprises
-from glovelab.engine.table import count
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import from_text
+from glovelab.glove.loss import Parameters
 
 
 @pytest.mark.parametrize("reach", [1, 2, 7])

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from glovelab.engine.corpus import from_text
-from glovelab.engine.vectors import Vectors
 from glovelab.engine.word2vec import LONGEST_SENTENCE, Lesson, Sentences, learn
+from glovelab.glove.corpus import from_text
+from glovelab.glove.vectors import Vectors
 
 
 def test_gensim_reads_our_tokens_after_rare_words_have_gone():

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from glovelab.engine.corpus import from_topics
 from glovelab.errors import GloveLabError, LimitError, NotFoundError
 from glovelab.files import apart, corpora, references, store
 from glovelab.files.corpora import corpus_record, describe_corpus, open_corpus
 from glovelab.files.new_corpora import add_files, add_text, add_topics, read_again
 from glovelab.files.small_files import open_file
 from glovelab.files.vector_sets import open_vectors
+from glovelab.glove.corpus import from_topics
 
 SAMPLE = Path(__file__).parent / "stored" / "library-1"
 LONG = {

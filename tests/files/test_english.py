@@ -7,12 +7,12 @@ import pytest
 
 import glovelab
 from glovelab.engine.analogies import half
-from glovelab.engine.corpus import from_text
-from glovelab.engine.table import count
 from glovelab.errors import UnknownWordError
 from glovelab.files import english
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import from_text
 from glovelab.resources import CORPUS
-from tests.engine.samples import zipf_text
+from tests.text_samples import zipf_text
 
 
 def test_the_vectors_are_small_and_score_what_their_readme_says():

@@ -8,7 +8,7 @@ import pytest
 import glovelab
 from glovelab import GloveLabError
 from glovelab.files.tables import read_vocab
-from tests.engine.samples import zipf_text
+from tests.text_samples import zipf_text
 
 TEXT = zipf_text(12_000, 3000)
 VOCAB = b"a 2\nb 1\nc 1\n"

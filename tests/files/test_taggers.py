@@ -3,9 +3,9 @@ import pytest
 from seqeval.metrics import f1_score
 
 from glovelab.engine.entities import Sentence, split_documents
-from glovelab.engine.vectors import Vectors
 from glovelab.files.conll import Labelled
 from glovelab.files.taggers import entity_f1, score_taggers, tag, train_taggers
+from glovelab.glove.vectors import Vectors
 
 
 def test_vectors_tell_the_kind_of_a_name_that_training_never_saw():

@@ -11,7 +11,7 @@ import pytest
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.files import text
 from glovelab.files.text import TextFile
-from tests.engine.samples import cells_of
+from tests.text_samples import cells_of
 
 CLEAN = "the chef's café is naïve\nthe café don't close\n"
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from glovelab.engine.objective import Parameters
-from glovelab.engine.vectors import Vectors
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.files.vector_writers import write_glove, write_glove_binary, write_word2vec
 from glovelab.files.vectors import read_vectors
+from glovelab.glove.loss import Parameters
+from glovelab.glove.vectors import Vectors
 
 CLEAN = "the 0.5 -1.25 3\ncafé 1e-05 2.0 -0.0\n42 1 2 4\n"
 WORDS, MATRIX = ("the", "café", "42"), np.array([[0.5, -1.25, 3], [1e-5, 2, 0], [1, 2, 4]], np.float32)

@@ -10,8 +10,8 @@ from glovelab.errors import GloveLabError
 
 if TYPE_CHECKING:
     from glovelab.engine.contest import Run
-    from glovelab.engine.corpus import Corpus
     from glovelab.files.contest import Record
+    from glovelab.glove.corpus import Corpus
 
 app = typer.Typer()
 
@@ -34,9 +34,9 @@ def contest(
 ) -> None:
     """Tune and score GloVe, SVD, skip-gram and CBOW on one text, then sweep width, reach and size."""
     from glovelab.engine.contest import Ground, plan
-    from glovelab.engine.corpus import from_text
     from glovelab.files.contest import examination, write_record
     from glovelab.files.text import TextFile
+    from glovelab.glove.corpus import from_text
 
     whole = from_text(TextFile(text))
     record = _open(out, text.name, whole, min_count)
@@ -59,8 +59,8 @@ def contest(
 
 
 def _open(out: Path, name: str, whole: "Corpus", min_count: int) -> "Record":
-    from glovelab.engine.fit import require_pairs
     from glovelab.files.contest import begin_record, digest, plain_entities, read_record, write_record
+    from glovelab.glove.fit import require_pairs
 
     corpus = whole.trimmed(min_count)
     require_pairs(len(corpus.words), corpus.length - corpus.documents)

@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from glovelab.engine.analogies import AnalogyScore
     from glovelab.engine.intervals import Interval
     from glovelab.engine.similarity import Pair, SimilarityScore
-    from glovelab.engine.vectors import Vectors
     from glovelab.files.conll import Labelled
     from glovelab.files.taggers import EntityScore
+    from glovelab.glove.vectors import Vectors
 
 app = typer.Typer()
 

@@ -7,7 +7,7 @@ import typer
 from glovelab.cli.reporting import AsJson, Commonest, Encoding, VectorFile, load, print_json, print_table
 
 if TYPE_CHECKING:
-    from glovelab.engine.vectors import Neighbour
+    from glovelab.glove.vectors import Neighbour
 
 app = typer.Typer()
 

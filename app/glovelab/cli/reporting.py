@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from glovelab.engine.vectors import Vectors
+    from glovelab.glove.vectors import Vectors
 
 VectorFile = Annotated[
     Path,

@@ -12,9 +12,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.compiled import kernel
 from glovelab.engine.intervals import Interval, share_interval
-from glovelab.engine.vectors import PLACEHOLDER, Floats, Vectors, fold
+from glovelab.glove.kernels.jit import kernel
+from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors, fold
 
 Rows = NDArray[np.intp]
 Question = tuple[str, str, str, str]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.engine.geometry import rotation_onto
-from glovelab.engine.vectors import PLACEHOLDER, Floats, Vectors, fold, unit_rows
+from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors, fold, unit_rows
 
 MOST_ANCHORS = 2000
 NEAREST = 10

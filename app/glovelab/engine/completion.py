@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
-from glovelab.engine.vectors import fold
+from glovelab.glove.vectors import fold
 
 
 class Completer:

@@ -12,12 +12,12 @@ from typing import Literal, get_args
 
 from threadpoolctl import threadpool_limits
 
-from glovelab.engine.corpus import Corpus, from_text
 from glovelab.engine.entrants import ENTRANTS, REACHES, SHARES, SWEPT, WIDTHS
 from glovelab.engine.excerpts import excerpt, opening
 from glovelab.engine.marking import Examination, Marks, merit
 from glovelab.engine.methods import Glove, Method, Settings, make_vectors, settings_of
 from glovelab.errors import GloveLabError
+from glovelab.glove.corpus import Corpus, from_text
 
 Sweep = Literal["width", "reach", "size"]
 Experiment = Literal["contest", "width", "reach", "size"]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.corpus import BREAK
-from glovelab.engine.counting import Side
-from glovelab.engine.vectors import Floats
+from glovelab.glove.corpus import BREAK
+from glovelab.glove.kernels.counting import Side
+from glovelab.glove.vectors import Floats
 
 Places = NDArray[np.intp]
 

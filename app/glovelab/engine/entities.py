@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.engine.intervals import Interval
-from glovelab.engine.vectors import Vectors, fold
 from glovelab.errors import GloveLabError
+from glovelab.glove.vectors import Vectors, fold
 
 Tags = Sequence[str]
 Features = dict[str, float]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glovelab.engine.corpus import BREAK, Corpus
+from glovelab.glove.corpus import BREAK, Corpus
 
 
 def opening(corpus: Corpus, tokens: int) -> Corpus:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import svds
 
-from glovelab.engine.corpus import BREAK, Corpus
 from glovelab.errors import GloveLabError
+from glovelab.glove.corpus import BREAK, Corpus
 
 Array = NDArray[np.float64]
 

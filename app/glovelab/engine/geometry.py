@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.objective import Floats, Parameters
+from glovelab.glove.loss import Floats, Parameters
 
 NEAREST = 5
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glovelab.engine.corpus import Corpus
 from glovelab.engine.excerpts import opening
-from glovelab.engine.table import Side, count
+from glovelab.glove.cooccurrence import Side, count
+from glovelab.glove.corpus import Corpus
 
 # The shortest text measured is the whole one halved this many times.
 HALVINGS = 6

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.engine.geometry import principal_axes
-from glovelab.engine.vectors import Floats, unit_rows
+from glovelab.glove.vectors import Floats, unit_rows
 
 _FEWEST_A_GROUP = 8
 _MOST_GROUPS = 3

@@ -7,7 +7,7 @@ from statistics import fmean
 from glovelab.engine.analogies import Section, Tally, half, score_analogies
 from glovelab.engine.intervals import Interval
 from glovelab.engine.similarity import Pair, score_pairs
-from glovelab.engine.vectors import Vectors
+from glovelab.glove.vectors import Vectors
 
 # Analogies are asked and answered among this many of the commonest words.
 COMMONEST = 20_000

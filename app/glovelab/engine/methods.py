@@ -2,13 +2,14 @@
 
 from dataclasses import asdict, dataclass
 
-from glovelab.engine import factorise, fit, training, word2vec
-from glovelab.engine.corpus import Corpus
+from glovelab.engine import factorise, training, word2vec
 from glovelab.engine.normalisations import Normalisation, normalise
 from glovelab.engine.recipe import Recipe
-from glovelab.engine.table import Side, count, estimate_cells
-from glovelab.engine.vectors import Vectors
 from glovelab.engine.word2vec import Lesson
+from glovelab.glove import fit
+from glovelab.glove.cooccurrence import Side, count, estimate_cells
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.vectors import Vectors
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.corpus import BREAK, Corpus
-from glovelab.engine.table import Side
+from glovelab.glove.cooccurrence import Side
+from glovelab.glove.corpus import BREAK, Corpus
 
 Places = NDArray[np.int64]
 

@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any, TypeVar, get_args
 
-from glovelab.engine.checks import require
-from glovelab.engine.counting import Distance, Side, Window
-from glovelab.engine.numbering import Tokenising
-from glovelab.engine.text import Split
-from glovelab.engine.walk import Order, Rule, Walk
 from glovelab.errors import GloveLabError
+from glovelab.glove.hyperparameters import Order, Rule, Walk
+from glovelab.glove.kernels.counting import Distance, Side, Window
+from glovelab.glove.kernels.token_ids import Tokenising
+from glovelab.glove.tokenize import Split
+from glovelab.glove.validation import require
 
 SMALL_TEXT = 10_000
 """A text of fewer words than this takes the essay's defaults."""

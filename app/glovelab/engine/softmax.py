@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax
 
-from glovelab.engine.corpus import BREAK, Corpus
-from glovelab.engine.objective import Parameters, weights
-from glovelab.engine.table import Table
+from glovelab.glove.cooccurrence import Table
+from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.loss import Parameters, weights
 
 Array = NDArray[np.float64]
 

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.blocked import BlockedWalker
-from glovelab.engine.blocks import Blocks, cut, stripes_of
-from glovelab.engine.corpus import Corpus
-from glovelab.engine.counting import Later, Room, count_rows
 from glovelab.engine.departures import filled_out, polished, thinned
-from glovelab.engine.exact import ExactWalker
-from glovelab.engine.fit import Walker, come_to_rest, require_pairs, take_passes
-from glovelab.engine.numbering import Tokens
 from glovelab.engine.recipe import Recipe
-from glovelab.engine.table import joined
-from glovelab.engine.vectors import Vectors
+from glovelab.glove.cooccurrence import joined
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.fit import Walker, come_to_rest, require_pairs, take_passes
+from glovelab.glove.kernels.blocked import BlockedWalker
+from glovelab.glove.kernels.blocks import Blocks, cut, stripes_of
+from glovelab.glove.kernels.counting import Later, Room, count_rows
+from glovelab.glove.kernels.exact import ExactWalker
+from glovelab.glove.kernels.token_ids import Tokens
+from glovelab.glove.vectors import Vectors
 
 
 def train(

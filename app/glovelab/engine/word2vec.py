@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.corpus import BREAK, Corpus
+from glovelab.glove.corpus import BREAK, Corpus
 
 # gensim silently drops whatever a sentence holds past this many words.
 LONGEST_SENTENCE = 10_000

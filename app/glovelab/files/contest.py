@@ -11,19 +11,19 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from glovelab.engine.contest import Run
-from glovelab.engine.corpus import Corpus
 from glovelab.engine.entrants import SWEPT
 from glovelab.engine.growth import fit_growth, measure_fall, sizes
 from glovelab.engine.intervals import Interval
 from glovelab.engine.marking import Examination, Mark, Test
-from glovelab.engine.table import count
-from glovelab.engine.vectors import Vectors
 from glovelab.errors import GloveLabError
 from glovelab.files.atomic import atomically
 from glovelab.files.conll import Labelled, read_conll
 from glovelab.files.downloads import fetched_path, is_fetched
 from glovelab.files.questions import PAIR_SETS, has_pairs, standard_pairs, standard_questions
 from glovelab.files.taggers import entity_f1, score_taggers, train_taggers
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.vectors import Vectors
 from glovelab.resources import CORPUS
 
 SHIPPED = CORPUS / "contest" / "english.json"

@@ -9,13 +9,13 @@ from typing import Literal
 from pydantic import BaseModel
 
 from glovelab.config import MB, ServerLimitError, limits, refusal, require
-from glovelab.engine.corpus import Corpus, from_text, from_topics
-from glovelab.engine.text import Split
 from glovelab.errors import LimitError, NotFoundError
 from glovelab.files import store, tokens, wikipedia
 from glovelab.files.apart import apart
 from glovelab.files.store import Description
 from glovelab.files.text import TextFile
+from glovelab.glove.corpus import Corpus, from_text, from_topics
+from glovelab.glove.tokenize import Split
 from glovelab.resources import CORPUS
 
 BUILT_IN = {

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.corpus import Corpus
-from glovelab.engine.counting import Window
-from glovelab.engine.table import Table
-from glovelab.engine.vectors import Vectors, fold
 from glovelab.errors import UnknownWordError
 from glovelab.files.atomic import atomically
+from glovelab.glove.cooccurrence import Table
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.kernels.counting import Window
+from glovelab.glove.vectors import Vectors, fold
 from glovelab.resources import CORPUS
 
 FOLDER = CORPUS / "english"

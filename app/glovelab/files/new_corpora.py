@@ -8,8 +8,6 @@ from itertools import zip_longest
 from pathlib import Path
 
 from glovelab.config import require, require_writable
-from glovelab.engine.corpus import BREAK, Corpus
-from glovelab.engine.text import words
 from glovelab.errors import GloveLabError
 from glovelab.files import references, store, tokens
 from glovelab.files.apart import apart, heft
@@ -24,6 +22,8 @@ from glovelab.files.corpora import (
 from glovelab.files.references import Reference, tidy_name
 from glovelab.files.store import Upload
 from glovelab.files.text import TextFile
+from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.tokenize import words
 
 _SUFFIXES = re.compile(r"(\.(txt|text|md|csv|gz|bz2|xz|zip))+$", re.IGNORECASE)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")

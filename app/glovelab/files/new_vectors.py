@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from glovelab.config import MB, limits, refusal, require_writable
-from glovelab.engine.vectors import Vectors
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.files import references, store
 from glovelab.files.apart import apart, heft
@@ -13,6 +12,7 @@ from glovelab.files.references import Reference
 from glovelab.files.store import Upload
 from glovelab.files.vector_sets import write_vectors
 from glovelab.files.vectors import read_vectors
+from glovelab.glove.vectors import Vectors
 
 
 def add_vectors(owner: str, uploads: Sequence[Upload], *, encoding: str | None = None) -> Reference:

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.blocked import BlockedWalker
-from glovelab.engine.blocks import Blocks, CellSource, Stripe, cut
 from glovelab.engine.departures import filled_out
-from glovelab.engine.exact import ExactWalker
-from glovelab.engine.fit import Walker, require_pairs
 from glovelab.engine.recipe import DEPARTURES, Recipe
-from glovelab.engine.table import Table, joined
 from glovelab.engine.training import groups_for
 from glovelab.errors import GloveLabError
 from glovelab.files.memory import budget
 from glovelab.files.tallies import Request, tally
 from glovelab.files.workspace import MappedCells, Workspace
+from glovelab.glove.cooccurrence import Table, joined
+from glovelab.glove.fit import Walker, require_pairs
+from glovelab.glove.kernels.blocked import BlockedWalker
+from glovelab.glove.kernels.blocks import Blocks, CellSource, Stripe, cut
+from glovelab.glove.kernels.exact import ExactWalker
 
 _TABLE = {"starts": np.int64, "columns": np.int32, "counts": np.float64}
 

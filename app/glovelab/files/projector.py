@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from glovelab.engine.vectors import Vectors
 from glovelab.files.vector_writers import word2vec_chunks
+from glovelab.glove.vectors import Vectors
 
 _WORDS_A_CHUNK = 10_000
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.counting import Rows
 from glovelab.errors import GloveLabError
 from glovelab.files.text import TextFile
+from glovelab.glove.kernels.counting import Rows
 
 VOCAB, CELLS = "vocab.txt", "cooccurrence.bin"
 RECORD = np.dtype([("first", "<i4"), ("second", "<i4"), ("count", "<f8")])

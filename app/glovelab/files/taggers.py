@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from glovelab.engine.entities import Document, Marks, features, gain_interval, mark, split_documents
 from glovelab.engine.intervals import Interval
-from glovelab.engine.vectors import Vectors
 from glovelab.files.conll import Labelled
+from glovelab.glove.vectors import Vectors
 
 Model = NDArray[np.uint8]
 

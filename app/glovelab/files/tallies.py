@@ -10,21 +10,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.compiled import cores
-from glovelab.engine.corpus import kept_words
-from glovelab.engine.counting import Later, Room, Rows
 from glovelab.engine.departures import chance_kept
-from glovelab.engine.fit import require_pairs
-from glovelab.engine.numbering import Numbering, Tokens
 from glovelab.engine.recipe import COUNTING, SMALL_TEXT, TUNED, Recipe, choose
-from glovelab.engine.table import expected_cells
-from glovelab.engine.text import Text, needs_segmenting
 from glovelab.engine.training import count_by
 from glovelab.errors import GloveLabError
 from glovelab.files import sources, tables
 from glovelab.files.memory import Budget
 from glovelab.files.progress import Watcher
 from glovelab.files.workspace import Workspace
+from glovelab.glove.cooccurrence import expected_cells
+from glovelab.glove.corpus import kept_words
+from glovelab.glove.fit import require_pairs
+from glovelab.glove.kernels.counting import Later, Room, Rows
+from glovelab.glove.kernels.jit import cores
+from glovelab.glove.kernels.token_ids import Numbering, Tokens
+from glovelab.glove.tokenize import Text, needs_segmenting
 
 COUNTED = "counted.json"
 """The record that `count` writes."""

@@ -12,10 +12,10 @@ from itertools import chain, takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.compiled import kernel
-from glovelab.engine.vectors import PLACEHOLDER
 from glovelab.errors import GloveLabError
 from glovelab.files.text import TextFile
+from glovelab.glove.kernels.jit import kernel
+from glovelab.glove.vectors import PLACEHOLDER
 
 Batch = tuple[list[str], NDArray[np.float32]]
 Notify = Callable[[str], None]

@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from glovelab.engine.vectors import Vectors
 from glovelab.errors import NotFoundError
 from glovelab.files import store
 from glovelab.files.english import english_vectors
 from glovelab.files.store import Description
+from glovelab.glove.vectors import Vectors
 
 BUILT_IN = {
     "english": Description(

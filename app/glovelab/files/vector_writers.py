@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.vectors import PLACEHOLDER, Floats, Vectors
 from glovelab.errors import GloveLabError
 from glovelab.files.atomic import atomically
+from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors
 
 if TYPE_CHECKING:
-    from glovelab.engine.objective import Parameters
+    from glovelab.glove.loss import Parameters
 
 _NUMBERS_A_CHUNK = 1 << 15
 _RAREST = 100  # the C program's <unk> row is the mean of this many rarest words

@@ -12,10 +12,10 @@ from typing import IO, Any
 
 import numpy as np
 
-from glovelab.engine.vectors import Vectors
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.files.text import TextFile, unpack
 from glovelab.files.vector_lines import Batch, Notify, text_batches
+from glovelab.glove.vectors import Vectors
 
 _HEAD = 1 << 16
 _BLOCK = 1 << 20

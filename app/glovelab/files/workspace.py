@@ -15,9 +15,9 @@ import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
-from glovelab.engine.blocks import Cells
 from glovelab.errors import GloveLabError
 from glovelab.files.atomic import atomically
+from glovelab.glove.kernels.blocks import Cells
 
 FORMAT = 1
 FOLDER = ".unfinished"

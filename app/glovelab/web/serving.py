@@ -150,9 +150,9 @@ def _share_one_heap() -> None:
 
 
 def _warm_kernels() -> None:
-    from glovelab.engine.corpus import from_text
-    from glovelab.engine.fit import Walk, fit
-    from glovelab.engine.table import count
+    from glovelab.glove.cooccurrence import count
+    from glovelab.glove.corpus import from_text
+    from glovelab.glove.fit import Walk, fit
 
     table = count(
         from_text("ice is cold and steam is hot", split="line"), reach=2, distance="harmonic", side="both"

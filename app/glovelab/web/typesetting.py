@@ -9,7 +9,7 @@ from jinja2.ext import Extension
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
-from glovelab.engine.corpus import Corpus
+from glovelab.glove.corpus import Corpus
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.figures import TOPIC_COLOURS
 from glovelab.widgets.core.settings import Settings

@@ -11,8 +11,8 @@ import pytest
 from pydantic import BaseModel
 
 from glovelab import cli
-from glovelab.engine.vectors import Vectors
 from glovelab.files import projector
+from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.core.widget import Result
 from glovelab.widgets.explorer.export import FORMATS

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from glovelab.engine.table import count
 from glovelab.files.corpora import open_corpus
+from glovelab.glove.cooccurrence import count
 
 NAMES = ("factorise", "normalisations", "shifted", "predictors", "softmax", "bridge", "zipf", "growth")
 TOY_SEPARATION = 0.308

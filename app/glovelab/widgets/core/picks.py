@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.corpus import Corpus
+from glovelab.glove.corpus import Corpus
 
 MAPPED = 60
 

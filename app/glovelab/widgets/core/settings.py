@@ -6,10 +6,10 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from glovelab.engine.table import Distance, Side
-from glovelab.engine.text import Split
-from glovelab.engine.walk import Order, Rule, Walk
 from glovelab.errors import GloveLabError
+from glovelab.glove.cooccurrence import Distance, Side
+from glovelab.glove.hyperparameters import Order, Rule, Walk
+from glovelab.glove.tokenize import Split
 from glovelab.widgets.core.controls import Control
 
 Value = str | bool | int | float | None

@@ -11,9 +11,9 @@ from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
 from glovelab.config import MB, limits, require
-from glovelab.engine.compiled import cores
 from glovelab.errors import GloveLabError
 from glovelab.files import results
+from glovelab.glove.kernels.jit import cores
 from glovelab.widgets.core.memory import MISSING, Key, Memory, weigh
 
 T = TypeVar("T")

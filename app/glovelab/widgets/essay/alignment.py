@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.engine import geometry
-from glovelab.engine.objective import Parameters
-from glovelab.engine.vectors import unit_rows
+from glovelab.glove.loss import Parameters
+from glovelab.glove.vectors import unit_rows
 from glovelab.widgets.core import figures, picks, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

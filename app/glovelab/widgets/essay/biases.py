@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from glovelab.engine.fit import Fit
+from glovelab.glove.fit import Fit
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings

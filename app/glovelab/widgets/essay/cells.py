@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from glovelab.engine.readings import count_readings
-from glovelab.engine.table import Table
+from glovelab.glove.cooccurrence import Table
 from glovelab.widgets.core import figures, picks, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings, Word

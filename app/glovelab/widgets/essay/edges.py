@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from glovelab.engine.corpus import BREAK
-from glovelab.engine.objective import weights
-from glovelab.engine.table import count
-from glovelab.engine.vectors import unit_rows
 from glovelab.errors import GloveLabError
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import BREAK
+from glovelab.glove.loss import weights
+from glovelab.glove.vectors import unit_rows
 from glovelab.widgets.core import picks, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import short

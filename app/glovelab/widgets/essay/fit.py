@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from glovelab.engine.vectors import Vectors
+from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import figures, picks, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure, short

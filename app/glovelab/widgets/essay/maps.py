@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.engine import geometry
-from glovelab.engine.objective import Floats
-from glovelab.engine.vectors import row_lengths, unit_rows
+from glovelab.glove.loss import Floats
+from glovelab.glove.vectors import row_lengths, unit_rows
 from glovelab.widgets.core import figures, picks, pipeline, work
 from glovelab.widgets.core.settings import LARGE, Settings
 from glovelab.widgets.essay import cells

@@ -3,10 +3,10 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine.fit import Fit
-from glovelab.engine.objective import Floats, Parameters, weights
-from glovelab.engine.table import Table
-from glovelab.engine.vectors import Vectors
+from glovelab.glove.cooccurrence import Table
+from glovelab.glove.fit import Fit
+from glovelab.glove.loss import Floats, Parameters, weights
+from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.essay.quality import Quality, judge

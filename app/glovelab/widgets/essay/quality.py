@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from glovelab.engine import geometry
-from glovelab.engine.corpus import Corpus
-from glovelab.engine.objective import Floats
-from glovelab.engine.vectors import fold, unit_rows
 from glovelab.files.questions import standard_pairs
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.loss import Floats
+from glovelab.glove.vectors import fold, unit_rows
 from glovelab.widgets.core import picks, pipeline, work
 from glovelab.widgets.core.settings import Settings
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine.objective import Floats
 from glovelab.errors import GloveLabError
+from glovelab.glove.loss import Floats
 from glovelab.widgets.core import figures, picks, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.engine.readings import count_readings
-from glovelab.engine.table import count
 from glovelab.errors import LimitError
+from glovelab.glove.cooccurrence import count
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

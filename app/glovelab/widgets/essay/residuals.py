@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from glovelab.engine.objective import weights
+from glovelab.glove.loss import weights
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings

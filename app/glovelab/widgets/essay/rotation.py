@@ -6,9 +6,9 @@ import numpy as np
 from pydantic import Field
 
 from glovelab.engine import geometry
-from glovelab.engine.objective import Floats
-from glovelab.engine.vectors import unit_rows
 from glovelab.errors import GloveLabError
+from glovelab.glove.loss import Floats
+from glovelab.glove.vectors import unit_rows
 from glovelab.widgets.core import figures, picks, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine.walk import Rule
+from glovelab.glove.hyperparameters import Rule
 from glovelab.resources import CORPUS
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.controls import Control

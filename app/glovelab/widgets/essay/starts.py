@@ -7,8 +7,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine.fit import Fit
-from glovelab.engine.objective import Floats
+from glovelab.glove.fit import Fit
+from glovelab.glove.loss import Floats
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.memory import Key

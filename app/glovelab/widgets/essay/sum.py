@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, Field
 
-from glovelab.engine.objective import Floats, Parameters
-from glovelab.engine.vectors import Vectors
+from glovelab.glove.loss import Floats, Parameters
+from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import Word
 from glovelab.widgets.core.widget import Result, widget

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from glovelab.engine.corpus import BREAK, Corpus
-from glovelab.engine.fit import require_pairs
 from glovelab.engine.readings import Places, readings
-from glovelab.engine.text import words as words_of
 from glovelab.errors import GloveLabError
+from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.fit import require_pairs
+from glovelab.glove.tokenize import words as words_of
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

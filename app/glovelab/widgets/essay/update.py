@@ -5,9 +5,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine import exact
-from glovelab.engine.objective import weights
 from glovelab.errors import GloveLabError
+from glovelab.glove.kernels import exact
+from glovelab.glove.loss import weights
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.widget import Result, widget

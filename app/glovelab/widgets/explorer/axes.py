@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 
 from glovelab.engine import maps
 from glovelab.engine.comparison import rows_of
-from glovelab.engine.vectors import PLACEHOLDER, Floats, Vectors
 from glovelab.errors import GloveLabError
+from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

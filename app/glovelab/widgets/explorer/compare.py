@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from glovelab.engine import comparison
 from glovelab.engine.comparison import Comparison, rows_of
 from glovelab.engine.geometry import principal_axes
-from glovelab.engine.vectors import Vectors, fold
 from glovelab.errors import GloveLabError, UnknownWordError
+from glovelab.glove.vectors import Vectors, fold
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

@@ -5,9 +5,10 @@ from itertools import islice, pairwise
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine import contexts, text
-from glovelab.engine.corpus import BREAK, Corpus
+from glovelab.engine import contexts
 from glovelab.files.corpora import corpus_source
+from glovelab.glove import tokenize
+from glovelab.glove.corpus import BREAK, Corpus
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.core.settings import Settings
 
@@ -62,7 +63,9 @@ def quotes(s: Settings, word: str, context: str, count: int) -> tuple[int, list[
 
 def _written(s: Settings) -> list[str]:
     def read() -> list[str]:
-        return list(text.documents(corpus_source(s.corpus).chunks() if s.text is None else s.text, s.split))
+        return list(
+            tokenize.documents(corpus_source(s.corpus).chunks() if s.text is None else s.text, s.split)
+        )
 
     return work.cached(("documents", s.corpus if s.text is None else None, s.text, s.split), read)
 
@@ -72,7 +75,7 @@ def _cut(written: str, whole: Corpus, tokens: np.ndarray, low: int, high: int) -
     start, stop = max(0, low - _MARGIN), min(len(tokens), high + _MARGIN + 1)
     words = [whole.words[token] for token in tokens[start:stop]]
     passage, spans = _as_written(written, start, stop)
-    if [text.normalise(passage[a:b]) for a, b in spans] != words:
+    if [tokenize.normalise(passage[a:b]) for a, b in spans] != words:
         passage, spans = _as_written(" ".join(words), 0, len(words))
     first = 0 if start == 0 else spans[0][0]
     last = len(passage) if stop == len(tokens) else spans[-1][1]
@@ -90,5 +93,5 @@ def _cut(written: str, whole: Corpus, tokens: np.ndarray, low: int, high: int) -
 def _as_written(document: str, start: int, stop: int) -> tuple[str, list[tuple[int, int]]]:
     """The document without its soft hyphens, and where some of its words lie in that."""
     shown = document.replace("\u00ad", "")
-    found = text.WORD.finditer(shown.replace("’", "'").replace("‘", "'"))
+    found = tokenize.WORD.finditer(shown.replace("’", "'").replace("‘", "'"))
     return shown, [match.span() for match in islice(found, start, stop)]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glovelab.engine.table import Table
-from glovelab.engine.vectors import Floats
 from glovelab.files.english import english_rows
+from glovelab.glove.cooccurrence import Table
+from glovelab.glove.vectors import Floats
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.core.settings import VectorSettings
 

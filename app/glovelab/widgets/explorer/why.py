@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.engine import contexts
-from glovelab.engine.vectors import Floats, fold, unit_rows
 from glovelab.errors import GloveLabError, UnknownWordError
+from glovelab.glove.vectors import Floats, fold, unit_rows
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from glovelab.engine.vectors import PLACEHOLDER, Vectors
 from glovelab.errors import GloveLabError
 from glovelab.files.corpora import describe_corpus
 from glovelab.files.vector_sets import describe_vectors
+from glovelab.glove.vectors import PLACEHOLDER, Vectors
 from glovelab.widgets.core import picks, pipeline
 from glovelab.widgets.core.settings import VectorSettings
 

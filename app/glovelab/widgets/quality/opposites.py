@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from glovelab.engine.vectors import fold
 from glovelab.errors import GloveLabError
+from glovelab.glove.vectors import fold
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import VectorSettings

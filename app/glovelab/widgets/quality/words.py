@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from glovelab.engine.vectors import Vectors
+from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core.settings import Settings
 
 

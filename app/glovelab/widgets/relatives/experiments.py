@@ -11,10 +11,10 @@ from glovelab.engine.contest import Experiment, Ground, Piece, Run, plan
 from glovelab.engine.entrants import REACHES
 from glovelab.engine.marking import Mark
 from glovelab.engine.methods import estimate_seconds
-from glovelab.engine.vectors import Vectors
 from glovelab.files.contest import Record, begin_record, examination, shipped_record
 from glovelab.files.corpora import describe_corpus
 from glovelab.files.questions import PAIR_SETS
+from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from glovelab.engine.vectors import Floats, Vectors
+from glovelab.glove.vectors import Floats, Vectors
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.essay import quality

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from glovelab.engine import fit
 from glovelab.engine import softmax as sums
 from glovelab.engine.excerpts import excerpt
-from glovelab.engine.table import count
+from glovelab.glove import fit
+from glovelab.glove.cooccurrence import count
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings

@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from glovelab.config import limits
-from glovelab.engine.corpus import BREAK, Corpus
-from glovelab.engine.fit import Fit
-from glovelab.engine.table import Table, count
 from glovelab.errors import GloveLabError
+from glovelab.glove.cooccurrence import Table, count
+from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.fit import Fit
 from glovelab.widgets.core import picks, pipeline, work
 from glovelab.widgets.core.settings import LARGE, LONGEST_TEXT, SHARED, Value, VectorSettings
 

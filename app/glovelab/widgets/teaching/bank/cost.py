@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from glovelab.engine.vectors import Vectors
 from glovelab.errors import GloveLabError
+from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.essay.cells import dense_row
 from glovelab.widgets.teaching.exercises import exercise

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from glovelab.engine.objective import Parameters
+from glovelab.glove.loss import Parameters
 from glovelab.widgets.teaching.exercises import exercise
 from glovelab.widgets.teaching.material import Dice, Material, cells_of
 from glovelab.widgets.teaching.numbers import shown, term, vector

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from glovelab.engine.vectors import Vectors
 from glovelab.errors import GloveLabError
+from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.teaching.exercises import exercise
 from glovelab.widgets.teaching.material import Dice, Material

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glovelab.engine.table import Table
 from glovelab.errors import GloveLabError
+from glovelab.glove.cooccurrence import Table
 from glovelab.widgets.teaching.exercises import exercise
 from glovelab.widgets.teaching.material import Dice, Material
 from glovelab.widgets.teaching.numbers import shown

@@ -2,7 +2,7 @@
 
 import math
 
-from glovelab.engine.exact import RULES, step
+from glovelab.glove.kernels.exact import RULES, step
 from glovelab.widgets.core.settings import Value
 from glovelab.widgets.teaching.exercises import exercise
 from glovelab.widgets.teaching.material import Dice, Material

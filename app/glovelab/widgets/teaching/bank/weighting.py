@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from glovelab.engine.objective import weights
+from glovelab.glove.loss import weights
 from glovelab.widgets.teaching.exercises import exercise
 from glovelab.widgets.teaching.material import Dice, Material
 from glovelab.widgets.teaching.numbers import exactly, shown, term

@@ -14,8 +14,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.compiled import kernel, workers
-from glovelab.engine.counting import Later
+from glovelab.glove.kernels.counting import Later
+from glovelab.glove.kernels.jit import kernel, workers
 
 Cells = NDArray[np.uint64]
 """Eight bytes a cell: its row and column within their stripes (16 bits each), and ln X (float32)."""

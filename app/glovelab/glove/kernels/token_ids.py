@@ -13,9 +13,9 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from glovelab.engine.compiled import kernel
-from glovelab.engine.text import LETTER, Split, Text, normalise, one_a_line
 from glovelab.errors import LimitError
+from glovelab.glove.kernels.jit import kernel
+from glovelab.glove.tokenize import LETTER, Split, Text, normalise, one_a_line
 
 BREAK = -1
 """The token that follows each document."""

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.blocks import Blocks, Cells
-from glovelab.engine.compiled import inlined, kernel, workers
-from glovelab.engine.exact import ACCUMULATING, RELEASED, RULES, STANFORD
-from glovelab.engine.lanes import (
+from glovelab.glove.hyperparameters import CLIP, EPSILON, Walk, draw
+from glovelab.glove.kernels.blocks import Blocks, Cells
+from glovelab.glove.kernels.exact import ACCUMULATING, RELEASED, RULES, STANFORD
+from glovelab.glove.kernels.jit import inlined, kernel, workers
+from glovelab.glove.kernels.simd import (
     LANES,
     LINE,
     Lanes,
@@ -28,8 +29,7 @@ from glovelab.engine.lanes import (
     store,
     total,
 )
-from glovelab.engine.objective import Parameters
-from glovelab.engine.walk import CLIP, EPSILON, Walk, draw
+from glovelab.glove.loss import Parameters
 
 Floats = NDArray[np.float32]
 

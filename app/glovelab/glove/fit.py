@@ -8,14 +8,14 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.blocked import BlockedWalker
-from glovelab.engine.blocks import Blocks, cut, stripes_of
-from glovelab.engine.counting import Later
-from glovelab.engine.exact import ExactWalker
-from glovelab.engine.objective import Parameters
-from glovelab.engine.table import Table
-from glovelab.engine.walk import Order, Rule, Walk
 from glovelab.errors import GloveLabError
+from glovelab.glove.cooccurrence import Table
+from glovelab.glove.hyperparameters import Order, Rule, Walk
+from glovelab.glove.kernels.blocked import BlockedWalker
+from glovelab.glove.kernels.blocks import Blocks, cut, stripes_of
+from glovelab.glove.kernels.counting import Later
+from glovelab.glove.kernels.exact import ExactWalker
+from glovelab.glove.loss import Parameters
 
 __all__ = ["DivergedError", "Fit", "Order", "Rule", "Walk", "estimate_seconds", "fit"]
 

@@ -6,11 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glovelab.engine import counting, plain, table
-from glovelab.engine.corpus import from_text
-from glovelab.engine.table import count, estimate_cells
+from glovelab.engine import plain
 from glovelab.errors import GloveLabError
-from tests.engine.samples import cells_of, two_topics, zipf_text
+from glovelab.glove import cooccurrence
+from glovelab.glove.cooccurrence import count, estimate_cells
+from glovelab.glove.corpus import from_text
+from glovelab.glove.kernels import counting
+from tests.text_samples import cells_of, two_topics, zipf_text
 
 FIGURES = json.loads((Path(__file__).parents[1] / "two-topics-figures.json").read_text())
 
@@ -89,7 +91,7 @@ def test_segments_bands_and_threads_change_nothing(monkeypatch, line):
     whole = count(corpus, reach=6)
     monkeypatch.setattr(counting, "SHORTEST_SEGMENT", 5)
     monkeypatch.setattr(counting, "_SLICE", 5)
-    monkeypatch.setattr(table, "_CELLS_A_BAND", 9000)
+    monkeypatch.setattr(cooccurrence, "_CELLS_A_BAND", 9000)
     pieces = count(corpus, reach=6, threads=3)
     for name in "starts", "columns", "counts":
         assert np.array_equal(getattr(whole, name), getattr(pieces, name))

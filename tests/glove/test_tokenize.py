@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glovelab.engine import plain
-from glovelab.engine.corpus import BREAK, from_text, from_topics
-from glovelab.engine.numbering import Numbering
-from glovelab.engine.text import documents, needs_segmenting, words
 from glovelab.errors import GloveLabError, LimitError
-from tests.engine.samples import two_topics
+from glovelab.glove.corpus import BREAK, from_text, from_topics
+from glovelab.glove.kernels.token_ids import Numbering
+from glovelab.glove.tokenize import documents, needs_segmenting, words
+from tests.text_samples import two_topics
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200)
 splits = st.sampled_from(["line", "sentence", "paragraph"])

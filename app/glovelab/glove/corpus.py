@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.numbering import BREAK, Numbering, Tokens
-from glovelab.engine.text import Split, Text, words
 from glovelab.errors import GloveLabError
+from glovelab.glove.kernels.token_ids import BREAK, Numbering, Tokens
+from glovelab.glove.tokenize import Split, Text, words
 
 __all__ = ["BREAK", "Corpus", "Topic", "from_text", "from_topics", "kept_words"]
 

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.compiled import workers
-from glovelab.engine.corpus import Corpus
-from glovelab.engine.counting import Distance, Rows, Side, Window, count_rows
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.kernels.counting import Distance, Rows, Side, Window, count_rows
+from glovelab.glove.kernels.jit import workers
 
 __all__ = ["Distance", "Side", "Table", "count", "estimate_cells"]
 

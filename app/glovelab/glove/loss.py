@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glovelab.engine.table import Table
+from glovelab.glove.cooccurrence import Table
 
 Floats = NDArray[np.floating[Any]]
 """float64 in the exact order, float32 in the blocked one."""

@@ -11,13 +11,14 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.stats import ortho_group
 
-from glovelab.engine import exact, plain
-from glovelab.engine.corpus import from_text
-from glovelab.engine.fit import DivergedError, Walk, fit, walker_for
-from glovelab.engine.objective import Parameters, objective, weights
-from glovelab.engine.table import Table, count
+from glovelab.engine import plain
 from glovelab.errors import GloveLabError
-from tests.engine.samples import TOY, two_topics, zipf_text
+from glovelab.glove.cooccurrence import Table, count
+from glovelab.glove.corpus import from_text
+from glovelab.glove.fit import DivergedError, Walk, fit, walker_for
+from glovelab.glove.kernels import exact
+from glovelab.glove.loss import Parameters, objective, weights
+from tests.text_samples import TOY, two_topics, zipf_text
 
 FIGURES = json.loads((Path(__file__).parents[1] / "two-topics-figures.json").read_text())
 RULES, ORDERS = ["accumulating", "released", "stanford"], ["exact", "blocked"]
@@ -245,7 +246,7 @@ def test_kernels_compile_where_nothing_is_writable():
 from numba.core import caching
 def refuse(self): raise PermissionError
 caching._CacheLocator.ensure_cache_path = refuse
-from glovelab.engine.exact import RELEASED, step
+from glovelab.glove.kernels.exact import RELEASED, step
 assert isinstance(step._cache, caching.NullCache)
 print(list(step(2.0, 4.0, 1.0, RELEASED, False)))
 """

@@ -14,10 +14,10 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.checks import require
-from glovelab.engine.compiled import kernel, workers
-from glovelab.engine.lanes import lowest_bit, prefetch
-from glovelab.engine.numbering import BREAK, Tokens
+from glovelab.glove.kernels.jit import kernel, workers
+from glovelab.glove.kernels.simd import lowest_bit, prefetch
+from glovelab.glove.kernels.token_ids import BREAK, Tokens
+from glovelab.glove.validation import require
 
 Distance = Literal["harmonic", "uniform"]
 Side = Literal["both", "left"]

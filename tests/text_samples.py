@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from glovelab.engine.corpus import from_text, from_topics
-from glovelab.engine.table import count
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import from_text, from_topics
 from glovelab.resources import CORPUS
 
 TOPICS = {name: (CORPUS / "two-topics" / f"{name}.txt").read_text() for name in ("cooking", "astronomy")}

@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.compiled import kernel
-from glovelab.engine.objective import Floats, weights
-from glovelab.engine.table import Table
-from glovelab.engine.walk import CLIP, EPSILON, Walk, start
+from glovelab.glove.cooccurrence import Table
+from glovelab.glove.hyperparameters import CLIP, EPSILON, Walk, start
+from glovelab.glove.kernels.jit import kernel
+from glovelab.glove.loss import Floats, weights
 
 ACCUMULATING, RELEASED, STANFORD = range(3)
 RULES = {"accumulating": ACCUMULATING, "released": RELEASED, "stanford": STANFORD}

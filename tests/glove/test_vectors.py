@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from glovelab.engine.vectors import Vectors
 from glovelab.errors import GloveLabError, UnknownWordError
+from glovelab.glove.vectors import Vectors
 
 
 def vectors(**rows):

@@ -6,8 +6,8 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from glovelab.engine.checks import require
-from glovelab.engine.objective import Floats, Parameters
+from glovelab.glove.loss import Floats, Parameters
+from glovelab.glove.validation import require
 
 Rule = Literal["accumulating", "released", "stanford"]
 Order = Literal["exact", "blocked"]

@@ -1,0 +1,1 @@
+"""Compiled twins of the numpy code in `glove`."""
