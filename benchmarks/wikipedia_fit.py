@@ -9,7 +9,7 @@ from statistics import median
 
 from gensim.models import Word2Vec
 
-from glovelab.engine.word2vec import Sentences
+from glovelab.analysis.word2vec import Sentences
 from glovelab.files.corpora import corpus_source
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.fit import Walk, fit

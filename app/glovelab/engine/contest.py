@@ -12,8 +12,8 @@ from typing import Literal, get_args
 
 from threadpoolctl import threadpool_limits
 
+from glovelab.analysis.excerpts import excerpt, opening
 from glovelab.engine.entrants import ENTRANTS, REACHES, SHARES, SWEPT, WIDTHS
-from glovelab.engine.excerpts import excerpt, opening
 from glovelab.engine.marking import Examination, Marks, merit
 from glovelab.engine.methods import Glove, Method, Settings, make_vectors, settings_of
 from glovelab.errors import GloveLabError

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from glovelab.analysis.word2vec import Lesson
 from glovelab.engine.methods import Glove, Method, Svd
 from glovelab.engine.recipe import SMALL_TEXT, TUNED
-from glovelab.engine.word2vec import Lesson
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 from dataclasses import asdict, dataclass
 
-from glovelab.engine import factorise, training, word2vec
-from glovelab.engine.normalisations import Normalisation, normalise
+from glovelab.analysis import svd, word2vec
+from glovelab.analysis.normalisations import Normalisation, normalise
+from glovelab.analysis.word2vec import Lesson
+from glovelab.engine import training
 from glovelab.engine.recipe import Recipe
-from glovelab.engine.word2vec import Lesson
 from glovelab.glove import fit
 from glovelab.glove.cooccurrence import Side, count, estimate_cells
 from glovelab.glove.corpus import Corpus
@@ -64,7 +65,7 @@ def make_vectors(corpus: Corpus, method: Method, *, threads: int = 1) -> Vectors
     if isinstance(method, Svd):
         counts = count(corpus, reach=method.reach, threads=threads).to_scipy()
         table = normalise(counts, method.normalisation)[:, : method.columns]
-        return Vectors(corpus.words, factorise.factorise(table, method.width).vectors(method.power))
+        return Vectors(corpus.words, svd.factorise(table, method.width).vectors(method.power))
     table = count(corpus, reach=method.reach, side=method.side, threads=threads)
     return Vectors(corpus.words, fit.fit(table, method.walk, threads=threads).parameters.vectors)
 
@@ -75,7 +76,7 @@ def estimate_seconds(corpus: Corpus, method: Method) -> float:
         return word2vec.estimate_seconds(corpus.length, method)
     if isinstance(method, Svd):
         cells = estimate_cells(corpus, method.reach)
-        return factorise.estimate_seconds(cells, len(corpus.words), method.width)
+        return svd.estimate_seconds(cells, len(corpus.words), method.width)
     cells = estimate_cells(corpus, method.reach, method.side)
     if isinstance(method, Recipe):
         cells = round(cells * (1 + method.empties))

@@ -10,9 +10,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from glovelab.analysis.power_laws import fit_growth, measure_fall, sizes
 from glovelab.engine.contest import Run
 from glovelab.engine.entrants import SWEPT
-from glovelab.engine.growth import fit_growth, measure_fall, sizes
 from glovelab.engine.intervals import Interval
 from glovelab.engine.marking import Examination, Mark, Test
 from glovelab.errors import GloveLabError

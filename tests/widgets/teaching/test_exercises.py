@@ -9,8 +9,8 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.stats import spearmanr
 
+from glovelab.analysis.normalisations import normalise
 from glovelab.engine import plain
-from glovelab.engine.normalisations import normalise
 from glovelab.errors import GloveLabError
 from glovelab.web.contents import ESSAY
 from glovelab.widgets.teaching.exercises import attempts, by_hand, exercises

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from glovelab.engine.completion import Completer
+from glovelab.analysis.autocomplete import Completer
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.core.settings import VectorSettings
 

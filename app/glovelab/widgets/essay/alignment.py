@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine import geometry
+from glovelab.analysis import geometry
 from glovelab.glove.loss import Parameters
 from glovelab.glove.vectors import unit_rows
 from glovelab.widgets.core import figures, picks, pipeline

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from glovelab.engine.readings import count_readings
+from glovelab.analysis.window_pairs import count_readings
 from glovelab.glove.cooccurrence import Table
 from glovelab.widgets.core import figures, picks, pipeline, work
 from glovelab.widgets.core.controls import Control

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine import geometry
+from glovelab.analysis import geometry
 from glovelab.glove.loss import Floats
 from glovelab.glove.vectors import row_lengths, unit_rows
 from glovelab.widgets.core import figures, picks, pipeline, work

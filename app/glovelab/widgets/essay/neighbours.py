@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from glovelab.engine import geometry
+from glovelab.analysis import geometry
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from glovelab.engine import geometry
+from glovelab.analysis import geometry
 from glovelab.files.questions import standard_pairs
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.loss import Floats

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine.readings import count_readings
+from glovelab.analysis.window_pairs import count_readings
 from glovelab.errors import LimitError
 from glovelab.glove.cooccurrence import count
 from glovelab.widgets.core import figures, pipeline, work

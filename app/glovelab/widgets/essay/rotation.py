@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from glovelab.engine import geometry
+from glovelab.analysis import geometry
 from glovelab.errors import GloveLabError
 from glovelab.glove.loss import Floats
 from glovelab.glove.vectors import unit_rows

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from glovelab.engine import geometry
+from glovelab.analysis import geometry
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Word

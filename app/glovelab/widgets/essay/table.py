@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from glovelab.engine.readings import Places, readings
+from glovelab.analysis.window_pairs import Places, readings
 from glovelab.errors import GloveLabError
 from glovelab.glove.corpus import BREAK, Corpus
 from glovelab.glove.fit import require_pairs

@@ -5,8 +5,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine import maps
-from glovelab.engine.comparison import rows_of
+from glovelab.analysis import projections
+from glovelab.analysis.comparison import rows_of
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors
 from glovelab.widgets.core import figures, pipeline
@@ -145,7 +145,7 @@ def _direction(vectors: Vectors, case: Case, start: str, end: str) -> tuple[Floa
         typed = getattr(case, setting)
         named = vocabulary.split(vectors, typed) or [typed]
         rows.append([vectors.find(word, setting=setting) for word in named])
-    found = maps.direction(vectors.unit[rows[0]], vectors.unit[rows[1]])
+    found = projections.direction(vectors.unit[rows[0]], vectors.unit[rows[1]])
     if found is None:
         raise GloveLabError(
             f"{end} is “{getattr(case, end)[:60]}”, which points the same way as the other end of its axis. "

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine import comparison
-from glovelab.engine.comparison import Comparison, rows_of
-from glovelab.engine.geometry import principal_axes
+from glovelab.analysis import comparison
+from glovelab.analysis.comparison import Comparison, rows_of
+from glovelab.analysis.geometry import principal_axes
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.vectors import Vectors, fold
 from glovelab.widgets.core import figures, pipeline, work

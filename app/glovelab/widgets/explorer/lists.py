@@ -6,8 +6,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine import maps
-from glovelab.engine.comparison import rows_of
+from glovelab.analysis import projections
+from glovelab.analysis.comparison import rows_of
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import figures, pipeline
@@ -115,9 +115,9 @@ def word_map(s: MapSettings) -> WordMap:
         raise GloveLabError(f"A map needs two words or more in lists.{lacking}", setting="lists")
     list_of = {vectors.words[vectors.find(word)]: name for word, name in reversed(pairs) if word in vectors}
     unit = rows_of(vectors, found)
-    flat, kept = maps.shadow(unit)
-    seems = (maps.ranks_by_distance(flat) == 1).argmax(axis=1)
-    places = maps.ranks_by_distance(unit)[np.arange(len(found)), seems]
+    flat, kept = projections.shadow(unit)
+    seems = (projections.ranks_by_distance(flat) == 1).argmax(axis=1)
+    places = projections.ranks_by_distance(unit)[np.arange(len(found)), seems]
     at = int(places.argmax())
     worst = FalseNeighbour(word=found[at], seems_nearest=found[seems[at]], true_place=places[at])
     return WordMap(

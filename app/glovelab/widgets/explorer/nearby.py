@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine import maps
+from glovelab.analysis import projections
 from glovelab.errors import GloveLabError
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
@@ -52,7 +52,9 @@ class Nearby(Result):
     def ring(self, s: VectorSettings) -> Figure:
         vectors = pipeline.vectors(s)
         names = [each.word for each in self.neighbours]
-        bearings, groups = maps.ring(vectors.unit[self.rank - 1], vectors.unit[[*map(vectors.find, names)]])
+        bearings, groups = projections.ring(
+            vectors.unit[self.rank - 1], vectors.unit[[*map(vectors.find, names)]]
+        )
         cosines = np.array([each.cosine for each in self.neighbours])
         best, worst = cosines[0], cosines[-1]
         radii = 1 - (1 - _INNERMOST) * (cosines - worst) / (best - worst or 1)
@@ -91,7 +93,7 @@ def nearby(s: NearbySettings) -> Nearby:
     if not vectors.unit[row].any():
         raise GloveLabError(f"“{word[:60]}” has a vector of zeros, so nothing is near it.", setting="word")
     ranks = [vectors.find(each.word) for each in found]
-    groups = maps.ring(vectors.unit[row], vectors.unit[ranks]).groups
+    groups = projections.ring(vectors.unit[row], vectors.unit[ranks]).groups
     sample = np.arange(0, len(vectors), max(1, len(vectors) // _SAMPLED))
     return Nearby(
         word=word,

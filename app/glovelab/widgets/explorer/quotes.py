@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine import contexts
+from glovelab.analysis import contexts
 from glovelab.files.corpora import corpus_source
 from glovelab.glove import tokenize
 from glovelab.glove.corpus import BREAK, Corpus

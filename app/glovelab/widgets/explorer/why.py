@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine import contexts
+from glovelab.analysis import contexts
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.vectors import Floats, fold, unit_rows
 from glovelab.widgets.core import figures, pipeline

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from glovelab.engine.softmax import steps_to_glove
+from glovelab.analysis.softmax import steps_to_glove
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

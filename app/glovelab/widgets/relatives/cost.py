@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import Field
 
-from glovelab.engine import growth as laws
-from glovelab.engine.growth import PowerLaw, Size
+from glovelab.analysis import power_laws as laws
+from glovelab.analysis.power_laws import PowerLaw, Size
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings

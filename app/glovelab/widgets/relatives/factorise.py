@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from glovelab.engine import factorise as svd
-from glovelab.engine.normalisations import Normalisation
+from glovelab.analysis import svd
+from glovelab.analysis.normalisations import Normalisation
 from glovelab.widgets.core import figures, picks, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

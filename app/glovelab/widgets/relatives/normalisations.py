@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine.factorise import Factors, factorise
-from glovelab.engine.normalisations import Normalisation
+from glovelab.analysis.normalisations import Normalisation
+from glovelab.analysis.svd import Factors, factorise
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.widget import Result, widget

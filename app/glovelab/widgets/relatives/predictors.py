@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from glovelab.engine import word2vec
-from glovelab.engine.word2vec import Lesson
+from glovelab.analysis import word2vec
+from glovelab.analysis.word2vec import Lesson
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from glovelab.engine import softmax as sums
-from glovelab.engine.excerpts import excerpt
+from glovelab.analysis import softmax as sums
+from glovelab.analysis.excerpts import excerpt
 from glovelab.glove import fit
 from glovelab.glove.cooccurrence import count
 from glovelab.widgets.core import figures, pipeline, work

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from pydantic import Field
 from scipy.sparse import csr_array
 
-from glovelab.engine import factorise
-from glovelab.engine.normalisations import Normalisation, normalise
+from glovelab.analysis import svd
+from glovelab.analysis.normalisations import Normalisation, normalise
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.memory import Key
@@ -41,12 +41,12 @@ def normalised(s: CountingSettings, normalisation: Normalisation) -> csr_array:
     """A row for each word, and a column for each word or each document."""
     if s.method == "hal":
         return normalise(pipeline.table(s).to_scipy(), normalisation)
-    return csr_array(normalise(factorise.count_documents(pipeline.corpus(s)), normalisation).T)
+    return csr_array(normalise(svd.count_documents(pipeline.corpus(s)), normalisation).T)
 
 
 def kept_columns(table: csr_array, keep: int) -> NDArray[np.intp]:
     """The most varied `keep` per cent of the columns, and at least one."""
-    return factorise.most_varied(table, max(1, round(table.shape[1] * keep / 100)))
+    return svd.most_varied(table, max(1, round(table.shape[1] * keep / 100)))
 
 
 def seconds(s: CountingSettings, rank: int) -> float:
@@ -55,4 +55,4 @@ def seconds(s: CountingSettings, rank: int) -> float:
     cells, counting = (
         (pipeline.cells(s), pipeline.table_seconds(s)) if s.method == "hal" else (corpus.length, 0)
     )
-    return counting + _SECONDS_A_CELL * cells + factorise.estimate_seconds(cells, len(corpus.words), rank)
+    return counting + _SECONDS_A_CELL * cells + svd.estimate_seconds(cells, len(corpus.words), rank)

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.factorise import factorise
-from glovelab.engine.normalisations import Normalisation, normalise
+from glovelab.analysis.normalisations import Normalisation, normalise
+from glovelab.analysis.svd import factorise
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.teaching.exercises import exercise
 from glovelab.widgets.teaching.material import Dice, Material

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glovelab.engine.word2vec import LONGEST_SENTENCE, Lesson, Sentences, learn
+from glovelab.analysis.word2vec import LONGEST_SENTENCE, Lesson, Sentences, learn
 from glovelab.glove.corpus import from_text
 from glovelab.glove.vectors import Vectors
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.geometry import principal_axes
+from glovelab.analysis.geometry import principal_axes
 from glovelab.glove.vectors import Floats, unit_rows
 
 _FEWEST_A_GROUP = 8

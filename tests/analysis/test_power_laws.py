@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from glovelab.engine.excerpts import excerpt, opening
-from glovelab.engine.growth import fit_growth, fit_power_law, measure_fall, sizes
+from glovelab.analysis.excerpts import excerpt, opening
+from glovelab.analysis.power_laws import fit_growth, fit_power_law, measure_fall, sizes
 from glovelab.glove.corpus import BREAK, Corpus, from_text
 
 

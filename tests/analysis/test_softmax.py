@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glovelab.engine.softmax import by_cell, by_reading, by_word, steps_to_glove, surprises
+from glovelab.analysis.softmax import by_cell, by_reading, by_word, steps_to_glove, surprises
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.loss import Parameters

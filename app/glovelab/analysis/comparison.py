@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.geometry import rotation_onto
+from glovelab.analysis.geometry import rotation_onto
 from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors, fold, unit_rows
 
 MOST_ANCHORS = 2000

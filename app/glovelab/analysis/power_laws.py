@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glovelab.engine.excerpts import opening
+from glovelab.analysis.excerpts import opening
 from glovelab.glove.cooccurrence import Side, count
 from glovelab.glove.corpus import Corpus
 

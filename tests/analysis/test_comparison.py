@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glovelab.engine import comparison, contexts, maps
-from glovelab.engine.completion import Completer
+from glovelab.analysis import comparison, contexts, projections
+from glovelab.analysis.autocomplete import Completer
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.vectors import Vectors, fold, unit_rows
@@ -42,7 +42,7 @@ def test_a_ring_seats_two_senses_apart():
     senses = np.arange(16) % 2
     centre, *directions = np.eye(10)[:3]
     neighbours = unit_rows(5 * centre + np.array(directions)[senses] + 0.05 * rng.normal(size=(16, 10)))
-    bearings, groups = maps.ring(centre, neighbours)
+    bearings, groups = projections.ring(centre, neighbours)
     assert groups.tolist() == senses.tolist()
     round_the_ring = senses[np.argsort(bearings)]
     assert np.sum(round_the_ring != np.roll(round_the_ring, 1)) == 2
@@ -50,9 +50,9 @@ def test_a_ring_seats_two_senses_apart():
 
 def test_a_shadow_keeps_all_of_a_flat_set_and_says_how_much_of_another():
     points = np.array([[3.0, 0, 0], [-3, 0, 0], [0, 2, 0], [0, -2, 0], [0, 0, 1], [0, 0, -1]])
-    assert maps.shadow(points[:4]).kept == pytest.approx(1)
-    assert maps.shadow(points).kept == pytest.approx(13 / 14)
-    assert maps.shadow(np.ones((3, 4))).kept is None
+    assert projections.shadow(points[:4]).kept == pytest.approx(1)
+    assert projections.shadow(points).kept == pytest.approx(13 / 14)
+    assert projections.shadow(np.ones((3, 4))).kept is None
 
 
 def random_vectors(words, width, seed):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, random_array
 
-from glovelab.engine.factorise import count_documents, factorise, factorise_sparse, most_varied
-from glovelab.engine.normalisations import NORMALISATIONS, normalise
+from glovelab.analysis.normalisations import NORMALISATIONS, normalise
+from glovelab.analysis.svd import count_documents, factorise, factorise_sparse, most_varied
 from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glovelab.engine import geometry
-from glovelab.engine.readings import count_readings, readings
+from glovelab.analysis import geometry
+from glovelab.analysis.window_pairs import count_readings, readings
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import BREAK, from_text
 
