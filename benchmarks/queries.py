@@ -19,8 +19,8 @@ from typing import TypeVar
 import numpy as np
 from gensim.models import KeyedVectors
 
-from glovelab.engine.analogies import score_analogies
-from glovelab.engine.similarity import score_pairs
+from glovelab.evaluate.analogies import score_analogies
+from glovelab.evaluate.similarity import score_pairs
 from glovelab.files.questions import gensim_data, standard_pairs, standard_questions
 from glovelab.files.vector_sets import open_vectors
 from glovelab.files.vector_writers import write_glove, write_word2vec

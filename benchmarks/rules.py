@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from glovelab.engine.similarity import score_pairs
+from glovelab.evaluate.similarity import score_pairs
 from glovelab.files.corpora import open_corpus
 from glovelab.files.questions import standard_pairs
 from glovelab.files.text import TextFile

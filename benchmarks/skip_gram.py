@@ -16,7 +16,7 @@ from gensim.models import Word2Vec
 import glovelab as api
 from benchmarks.processes import glovelab, print_table, warm_up
 from glovelab.analysis.word2vec import Sentences
-from glovelab.engine.analogies import half
+from glovelab.evaluate.analogies import half
 from glovelab.files.questions import has_pairs
 from glovelab.files.text import TextFile
 from glovelab.glove.corpus import from_text

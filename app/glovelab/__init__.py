@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from glovelab.api import count, read_pairs, read_questions, read_vectors, train
-    from glovelab.engine.analogies import score_analogies
-    from glovelab.engine.similarity import score_pairs
     from glovelab.errors import GloveLabError
+    from glovelab.evaluate.analogies import score_analogies
+    from glovelab.evaluate.similarity import score_pairs
     from glovelab.files.english import english_vectors
     from glovelab.files.questions import standard_pairs, standard_questions
     from glovelab.glove.vectors import Vectors
@@ -22,9 +22,9 @@ __all__ = [
 
 _HOMES = {
     "api": ("count", "read_pairs", "read_questions", "read_vectors", "train"),
-    "engine.analogies": ("score_analogies",),
-    "engine.similarity": ("score_pairs",),
     "errors": ("GloveLabError",),
+    "evaluate.analogies": ("score_analogies",),
+    "evaluate.similarity": ("score_pairs",),
     "files.english": ("english_vectors",),
     "files.questions": ("standard_pairs", "standard_questions"),
     "glove.vectors": ("Vectors",),

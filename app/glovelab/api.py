@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypedDict, Unpack
 
-from glovelab.engine.analogies import Section
-from glovelab.engine.similarity import Pair
+from glovelab.evaluate.analogies import Section
+from glovelab.evaluate.similarity import Pair
 from glovelab.files import pairs, questions, runs, vectors
 from glovelab.files.progress import Watcher
 from glovelab.files.tallies import Request

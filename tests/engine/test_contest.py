@@ -1,7 +1,7 @@
 from glovelab.engine.contest import TUNED_FROM, Ground, Piece, Run, plan
 from glovelab.engine.entrants import ENTRANTS, SWEPT
-from glovelab.engine.marking import Examination, Mark
 from glovelab.engine.methods import settings_of
+from glovelab.evaluate.scoring import Examination, Mark
 from glovelab.files.questions import standard_questions
 from glovelab.glove.corpus import from_text
 

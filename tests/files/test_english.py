@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import glovelab
-from glovelab.engine.analogies import half
 from glovelab.errors import UnknownWordError
+from glovelab.evaluate.analogies import half
 from glovelab.files import english
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text

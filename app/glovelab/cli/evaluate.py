@@ -8,11 +8,11 @@ import typer
 from glovelab.cli.reporting import AsJson, Commonest, Encoding, VectorFile, load, print_json, print_table
 
 if TYPE_CHECKING:
-    from glovelab.engine.analogies import AnalogyScore
-    from glovelab.engine.intervals import Interval
-    from glovelab.engine.similarity import Pair, SimilarityScore
+    from glovelab.evaluate.analogies import AnalogyScore
+    from glovelab.evaluate.intervals import Interval
+    from glovelab.evaluate.similarity import Pair, SimilarityScore
+    from glovelab.evaluate.taggers import EntityScore
     from glovelab.files.conll import Labelled
-    from glovelab.files.taggers import EntityScore
     from glovelab.glove.vectors import Vectors
 
 app = typer.Typer()
@@ -48,8 +48,8 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score vectors on the standard analogies and similarity sets, or on the tests that you name."""
-    from glovelab.engine import analogies
-    from glovelab.engine.similarity import score_pairs
+    from glovelab.evaluate import analogies
+    from glovelab.evaluate.similarity import score_pairs
     from glovelab.files.questions import (
         PAIR_SETS,
         has_pairs,
@@ -108,7 +108,7 @@ def _score_entities(labelled: "Labelled", vectors: "Vectors") -> "EntityScore":
     from rich.console import Console
     from rich.progress import Progress
 
-    from glovelab.files.taggers import score_taggers, train_taggers
+    from glovelab.evaluate.taggers import score_taggers, train_taggers
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:

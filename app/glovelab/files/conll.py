@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from glovelab.engine.entities import Document, Sentence, iob2
 from glovelab.errors import GloveLabError
+from glovelab.evaluate.entities import Document, Sentence, iob2
 from glovelab.files.rows import Row, read_rows
 
 _TAG = re.compile(r"O|[BIESLU][-_]\w[-\w.]*", re.IGNORECASE)

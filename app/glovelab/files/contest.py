@@ -13,14 +13,14 @@ from pydantic import BaseModel, ValidationError
 from glovelab.analysis.power_laws import fit_growth, measure_fall, sizes
 from glovelab.engine.contest import Run
 from glovelab.engine.entrants import SWEPT
-from glovelab.engine.intervals import Interval
-from glovelab.engine.marking import Examination, Mark, Test
 from glovelab.errors import GloveLabError
+from glovelab.evaluate.intervals import Interval
+from glovelab.evaluate.scoring import Examination, Mark, Test
+from glovelab.evaluate.taggers import entity_f1, score_taggers, train_taggers
 from glovelab.files.atomic import atomically
 from glovelab.files.conll import Labelled, read_conll
 from glovelab.files.downloads import fetched_path, is_fetched
 from glovelab.files.questions import PAIR_SETS, has_pairs, standard_pairs, standard_questions
-from glovelab.files.taggers import entity_f1, score_taggers, train_taggers
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.vectors import Vectors

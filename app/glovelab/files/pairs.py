@@ -8,8 +8,8 @@ from collections import Counter
 from math import isfinite
 from pathlib import Path
 
-from glovelab.engine.similarity import Pair
 from glovelab.errors import GloveLabError
+from glovelab.evaluate.similarity import Pair
 from glovelab.files.rows import Row, read_rows
 
 Columns = tuple[int, int, int]

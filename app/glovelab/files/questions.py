@@ -6,9 +6,9 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from glovelab.engine.analogies import Kind, Question, Section
-from glovelab.engine.similarity import Pair
 from glovelab.errors import GloveLabError
+from glovelab.evaluate.analogies import Kind, Question, Section
+from glovelab.evaluate.similarity import Pair
 from glovelab.files.downloads import fetched_path, is_fetched
 from glovelab.files.pairs import read_pairs
 from glovelab.files.rows import Row, read_rows

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from glovelab.engine.analogies import score_analogies
+from glovelab.evaluate.analogies import score_analogies
 from glovelab.files.english import english_vectors
 from glovelab.files.questions import standard_questions
 from glovelab.widgets.core.registry import widgets

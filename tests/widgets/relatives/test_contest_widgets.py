@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from glovelab.engine.contest import plan
-from glovelab.engine.intervals import Interval
-from glovelab.engine.marking import Mark
+from glovelab.evaluate.intervals import Interval
+from glovelab.evaluate.scoring import Mark
 from glovelab.files.contest import shipped_record
 from glovelab.widgets.relatives.claims import judge_claims
 from glovelab.widgets.relatives.experiments import SourceSettings

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine.analogies import Tally, answer, known_questions, mark_answers
+from glovelab.evaluate.analogies import Tally, answer, known_questions, mark_answers
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

@@ -5,8 +5,15 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from glovelab.engine import entities as tagging
-from glovelab.files.taggers import EntityScore, Taggers, estimate_seconds, score_taggers, tag, train_taggers
+from glovelab.evaluate import entities as tagging
+from glovelab.evaluate.taggers import (
+    EntityScore,
+    Taggers,
+    estimate_seconds,
+    score_taggers,
+    tag,
+    train_taggers,
+)
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

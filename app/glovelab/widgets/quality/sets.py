@@ -1,8 +1,8 @@
 """The tests that a page can set: the standard ones by name, and a reader's own by their id."""
 
-from glovelab.engine.analogies import Section
-from glovelab.engine.similarity import Pair
 from glovelab.errors import GloveLabError
+from glovelab.evaluate.analogies import Section
+from glovelab.evaluate.similarity import Pair
 from glovelab.files import store
 from glovelab.files.conll import Labelled, read_conll
 from glovelab.files.downloads import fetched_path, is_fetched

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.engine.similarity import SimilarityScore, pair_cosines, score_pairs
+from glovelab.evaluate.similarity import SimilarityScore, pair_cosines, score_pairs
 from glovelab.widgets.core import figures, pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

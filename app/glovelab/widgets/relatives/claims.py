@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from glovelab.engine.entrants import REACHES, WIDTHS
-from glovelab.engine.marking import Mark, compare
+from glovelab.evaluate.scoring import Mark, compare
 from glovelab.files.contest import Record, Text
 from glovelab.files.questions import PAIR_SETS
 from glovelab.widgets.core.widget import Result, widget

@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field
 
 from glovelab.engine.contest import Run
 from glovelab.engine.entrants import ENTRANTS
-from glovelab.engine.marking import Mark, Marks, compare, merit
 from glovelab.engine.methods import Settings
+from glovelab.evaluate.scoring import Mark, Marks, compare, merit
 from glovelab.widgets.core import figures
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

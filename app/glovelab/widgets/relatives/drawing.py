@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from glovelab.engine.marking import Mark
+from glovelab.evaluate.scoring import Mark
 from glovelab.widgets.core import figures
 from glovelab.widgets.core.figures import Figure, Spec
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 from glovelab.config import require
 from glovelab.engine.contest import Experiment, Ground, Piece, Run, plan
 from glovelab.engine.entrants import REACHES
-from glovelab.engine.marking import Mark
 from glovelab.engine.methods import estimate_seconds
+from glovelab.evaluate.scoring import Mark
 from glovelab.files.contest import Record, begin_record, examination, shipped_record
 from glovelab.files.corpora import describe_corpus
 from glovelab.files.questions import PAIR_SETS

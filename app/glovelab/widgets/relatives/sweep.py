@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field
 
 from glovelab.engine.contest import Run
 from glovelab.engine.contest import Sweep as Varied
-from glovelab.engine.marking import Marks, compare
 from glovelab.engine.methods import Settings
+from glovelab.evaluate.scoring import Marks, compare
 from glovelab.files.contest import Record
 from glovelab.widgets.core import figures
 from glovelab.widgets.core.controls import Control

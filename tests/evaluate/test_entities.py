@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from seqeval import metrics
 
-from glovelab.engine.entities import Marks, entities, gain_interval, iob2, mark, split_documents, tokens
+from glovelab.evaluate.entities import Marks, entities, gain_interval, iob2, mark, split_documents, tokens
 
 
 @pytest.mark.parametrize("places", ["BI", "BIES"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glovelab.engine.intervals import Interval, spearman_interval
+from glovelab.evaluate.intervals import Interval, spearman_interval
 from glovelab.glove.vectors import Floats, Vectors, fold, unit_rows
 
 FEWEST_PAIRS = 3  # any two pairs correlate perfectly, one way or the other

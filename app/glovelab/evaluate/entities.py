@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.intervals import Interval
 from glovelab.errors import GloveLabError
+from glovelab.evaluate.intervals import Interval
 from glovelab.glove.vectors import Vectors, fold
 
 Tags = Sequence[str]

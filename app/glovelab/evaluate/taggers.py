@@ -9,8 +9,8 @@ import numpy as np
 import pycrfsuite
 from numpy.typing import NDArray
 
-from glovelab.engine.entities import Document, Marks, features, gain_interval, mark, split_documents
-from glovelab.engine.intervals import Interval
+from glovelab.evaluate.entities import Document, Marks, features, gain_interval, mark, split_documents
+from glovelab.evaluate.intervals import Interval
 from glovelab.files.conll import Labelled
 from glovelab.glove.vectors import Vectors
 

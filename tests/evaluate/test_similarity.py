@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from glovelab.engine.intervals import share_interval, spearman_interval
-from glovelab.engine.similarity import Pair, pair_cosines, score_pairs
+from glovelab.evaluate.intervals import share_interval, spearman_interval
+from glovelab.evaluate.similarity import Pair, pair_cosines, score_pairs
 from glovelab.files.questions import PAIR_SETS, gensim_data, standard_pairs
 from glovelab.glove.vectors import Vectors
 

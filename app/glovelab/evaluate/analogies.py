@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.intervals import Interval, share_interval
+from glovelab.evaluate.intervals import Interval, share_interval
 from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors, fold
 

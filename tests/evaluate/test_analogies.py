@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glovelab.engine.analogies import Section, half, score_analogies
+from glovelab.evaluate.analogies import Section, half, score_analogies
 from glovelab.files.questions import gensim_data, standard_questions
 from glovelab.glove.vectors import Vectors
 

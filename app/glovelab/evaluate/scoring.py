@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from glovelab.engine.analogies import Section, Tally, half, score_analogies
-from glovelab.engine.intervals import Interval
-from glovelab.engine.similarity import Pair, score_pairs
+from glovelab.evaluate.analogies import Section, Tally, half, score_analogies
+from glovelab.evaluate.intervals import Interval
+from glovelab.evaluate.similarity import Pair, score_pairs
 from glovelab.glove.vectors import Vectors
 
 # Analogies are asked and answered among this many of the commonest words.
