@@ -14,9 +14,9 @@ import numpy as np
 
 import glovelab as api
 from benchmarks.processes import Run, glovelab, print_table, run, warm_up
-from glovelab.files import tables
 from glovelab.files.corpora import corpus_source
-from glovelab.files.vector_writers import write_glove_binary
+from glovelab.formats import cooccurrence_binary
+from glovelab.formats.vector_writers import write_glove_binary
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.fit import Walk
 from glovelab.glove.kernels.exact import STANFORD, ExactWalker, visit
@@ -27,7 +27,9 @@ WALKING = ("--width", 50, "--cap", 10, "--passes", 15, "--rule", "stanford", "--
 
 def theirs(text: Path, build: Path, folder: Path) -> list[Run]:
     """The four steps of their demo.sh."""
-    vocab, cells, shuffled = (folder / name for name in (tables.VOCAB, tables.CELLS, "shuffled.bin"))
+    vocab, cells, shuffled = (
+        folder / name for name in (cooccurrence_binary.VOCAB, cooccurrence_binary.CELLS, "shuffled.bin")
+    )
     cooccur = "-memory", 4, "-vocab-file", vocab, "-window-size", 15
     glove = "-input-file", shuffled, "-vocab-file", vocab, "-x-max", 10, "-iter", 15, "-vector-size", 50
     return [
@@ -43,8 +45,8 @@ def gap_from_one_start(build: Path, folder: Path) -> float:
     corpus, walk = corpus_source("two-topics").corpus("line"), Walk(rule="stanford", cap=10)
     table = count(corpus, reach=2)
     walker = ExactWalker(table, walk)
-    tables.write_vocab(folder / "toy.txt", corpus.words, corpus.counts)
-    tables.write_cells(folder / "toy.bin", [table.take(range(table.size))], transposed=False)
+    cooccurrence_binary.write_vocab(folder / "toy.txt", corpus.words, corpus.counts)
+    cooccurrence_binary.write_cells(folder / "toy.bin", [table.take(range(table.size))], transposed=False)
     write_glove_binary(folder / "start.bin", walker.parameters)
     run(
         *(
@@ -71,7 +73,10 @@ def gap_from_one_start(build: Path, folder: Path) -> float:
 
 
 def gap_in_counts(ours: Path, theirs: Path) -> str:
-    a, b = (np.fromfile(folder / tables.CELLS, tables.RECORD) for folder in (ours, theirs))
+    a, b = (
+        np.fromfile(folder / cooccurrence_binary.CELLS, cooccurrence_binary.RECORD)
+        for folder in (ours, theirs)
+    )
     if len(a) != len(b) or not all(np.array_equal(a[ids], b[ids]) for ids in ("first", "second")):
         return "different cells"
     return f"the same cells; counts within {np.abs(b['count'] / a['count'] - 1).max():.0e}"
@@ -84,8 +89,8 @@ def scores(folder: Path) -> str:
 
 
 def sizes(folder: Path) -> str:
-    words, _ = tables.read_vocab(folder / tables.VOCAB)
-    return f"{len(words):,}; {(folder / tables.CELLS).stat().st_size // tables.RECORD.itemsize:,}"
+    words, _ = cooccurrence_binary.read_vocab(folder / cooccurrence_binary.VOCAB)
+    return f"{len(words):,}; {(folder / cooccurrence_binary.CELLS).stat().st_size // cooccurrence_binary.RECORD.itemsize:,}"
 
 
 def main() -> None:

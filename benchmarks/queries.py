@@ -21,10 +21,10 @@ from gensim.models import KeyedVectors
 
 from glovelab.evaluate.analogies import score_analogies
 from glovelab.evaluate.similarity import score_pairs
-from glovelab.files.questions import gensim_data, standard_pairs, standard_questions
 from glovelab.files.vector_sets import open_vectors
-from glovelab.files.vector_writers import write_glove, write_word2vec
-from glovelab.files.vectors import read_vectors
+from glovelab.formats.analogy_questions import gensim_data, standard_pairs, standard_questions
+from glovelab.formats.vector_files import read_vectors
+from glovelab.formats.vector_writers import write_glove, write_word2vec
 from glovelab.glove.vectors import PLACEHOLDER, Vectors
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ from typing import get_args
 
 from glovelab.evaluate.similarity import score_pairs
 from glovelab.files.corpora import open_corpus
-from glovelab.files.questions import standard_pairs
-from glovelab.files.text import TextFile
+from glovelab.formats.analogy_questions import standard_pairs
+from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import Corpus, from_text
 from glovelab.glove.fit import fit

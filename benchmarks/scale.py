@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.processes import glovelab, print_table, warm_up
-from glovelab.files.text import TextFile
+from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import from_text
 
 

@@ -17,8 +17,8 @@ import glovelab as api
 from benchmarks.processes import glovelab, print_table, warm_up
 from glovelab.analysis.word2vec import Sentences
 from glovelab.evaluate.analogies import half
-from glovelab.files.questions import has_pairs
-from glovelab.files.text import TextFile
+from glovelab.formats.analogy_questions import has_pairs
+from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import from_text
 
 COMMONEST = 20_000

@@ -27,9 +27,9 @@ import psutil
 from glovelab.config import MB
 from glovelab.files import store, wikipedia
 from glovelab.files.corpora import open_corpus
-from glovelab.files.text import TextFile
 from glovelab.files.vector_sets import open_vectors
-from glovelab.files.vectors import read_vectors
+from glovelab.formats.text_file import TextFile
+from glovelab.formats.vector_files import read_vectors
 from glovelab.glove.corpus import from_text
 
 CORPORA, VECTORS = "/api/corpora", "/api/vector-sets"

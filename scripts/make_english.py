@@ -8,7 +8,7 @@ from pathlib import Path
 
 import glovelab
 from glovelab.files import english
-from glovelab.files.text import TextFile
+from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.kernels.jit import cores

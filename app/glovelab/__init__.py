@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from glovelab.evaluate.analogies import score_analogies
     from glovelab.evaluate.similarity import score_pairs
     from glovelab.files.english import english_vectors
-    from glovelab.files.questions import standard_pairs, standard_questions
+    from glovelab.formats.analogy_questions import standard_pairs, standard_questions
     from glovelab.glove.vectors import Vectors
 
 __all__ = [
@@ -26,7 +26,7 @@ _HOMES = {
     "evaluate.analogies": ("score_analogies",),
     "evaluate.similarity": ("score_pairs",),
     "files.english": ("english_vectors",),
-    "files.questions": ("standard_pairs", "standard_questions"),
+    "formats.analogy_questions": ("standard_pairs", "standard_questions"),
     "glove.vectors": ("Vectors",),
 }
 

@@ -9,9 +9,10 @@ from typing import Any, TypedDict, Unpack
 
 from glovelab.evaluate.analogies import Section
 from glovelab.evaluate.similarity import Pair
-from glovelab.files import pairs, questions, runs, vectors
+from glovelab.files import runs
 from glovelab.files.progress import Watcher
 from glovelab.files.tallies import Request
+from glovelab.formats import analogy_questions, vector_files, word_pairs
 from glovelab.glove.hyperparameters import Order, Rule
 from glovelab.glove.kernels.counting import Distance, Side
 from glovelab.glove.kernels.token_ids import Tokenising
@@ -93,17 +94,19 @@ def count(
 
 def read_vectors(path: Place, *, commonest: int | None = None, encoding: str | None = None) -> Vectors:
     """The vectors in a GloVe or word2vec file, or in a folder that `train` wrote."""
-    return vectors.read_vectors(Path(path), commonest=commonest, encoding=encoding, on_notice=warnings.warn)
+    return vector_files.read_vectors(
+        Path(path), commonest=commonest, encoding=encoding, on_notice=warnings.warn
+    )
 
 
 def read_questions(path: Place, *, encoding: str | None = None) -> tuple[Section, ...]:
     """Analogy questions for `score_analogies`: four words a line, under optional ": section" lines."""
-    return questions.read_questions(Path(path), encoding=encoding)
+    return analogy_questions.read_questions(Path(path), encoding=encoding)
 
 
 def read_pairs(path: Place, *, encoding: str | None = None) -> tuple[Pair, ...]:
     """Pairs for `score_pairs`: two words and a score on each line."""
-    return pairs.read_pairs(Path(path), encoding=encoding)
+    return word_pairs.read_pairs(Path(path), encoding=encoding)
 
 
 class _Listener(Watcher):

@@ -14,7 +14,8 @@ import glovelab
 from glovelab import cli
 from glovelab.engine import training
 from glovelab.engine.recipe import PLAIN, TUNED
-from glovelab.files import memory, vector_writers, workspace
+from glovelab.files import memory, workspace
+from glovelab.formats import vector_writers
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.fit import Walk, fit

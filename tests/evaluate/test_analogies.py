@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from glovelab.evaluate.analogies import Section, half, score_analogies
-from glovelab.files.questions import gensim_data, standard_questions
+from glovelab.formats.analogy_questions import gensim_data, standard_questions
 from glovelab.glove.vectors import Vectors
 
 

@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 
-from glovelab.files.vectors import read_vectors
+from glovelab.formats.vector_files import read_vectors
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -9,7 +9,7 @@ import pytest
 import typer
 
 from glovelab.cli import build_app, run
-from glovelab.files.answers import Answers
+from glovelab.formats.answers import Answers
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs" / "teaching.md").read_text("utf-8")

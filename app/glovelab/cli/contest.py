@@ -35,7 +35,7 @@ def contest(
     """Tune and score GloVe, SVD, skip-gram and CBOW on one text, then sweep width, reach and size."""
     from glovelab.engine.contest import Ground, plan
     from glovelab.files.contest import examination, write_record
-    from glovelab.files.text import TextFile
+    from glovelab.formats.text_file import TextFile
     from glovelab.glove.corpus import from_text
 
     whole = from_text(TextFile(text))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from glovelab.evaluate.intervals import Interval
     from glovelab.evaluate.similarity import Pair, SimilarityScore
     from glovelab.evaluate.taggers import EntityScore
-    from glovelab.files.conll import Labelled
+    from glovelab.formats.conll import Labelled
     from glovelab.glove.vectors import Vectors
 
 app = typer.Typer()
@@ -50,7 +50,7 @@ def evaluate(
     """Score vectors on the standard analogies and similarity sets, or on the tests that you name."""
     from glovelab.evaluate import analogies
     from glovelab.evaluate.similarity import score_pairs
-    from glovelab.files.questions import (
+    from glovelab.formats.analogy_questions import (
         PAIR_SETS,
         has_pairs,
         read_questions,
@@ -86,8 +86,8 @@ def evaluate(
 
 
 def _pair_set(source: Path, encoding: str | None) -> "tuple[str, tuple[Pair, ...]]":
-    from glovelab.files.pairs import read_pairs
-    from glovelab.files.questions import PAIR_SETS, standard_pairs
+    from glovelab.formats.analogy_questions import PAIR_SETS, standard_pairs
+    from glovelab.formats.word_pairs import read_pairs
 
     name = str(source).lower()
     if name in PAIR_SETS and not source.is_file():
@@ -96,8 +96,8 @@ def _pair_set(source: Path, encoding: str | None) -> "tuple[str, tuple[Pair, ...
 
 
 def _labelled(source: Path, encoding: str | None) -> "Labelled":
-    from glovelab.files.conll import read_conll
     from glovelab.files.downloads import fetched_path
+    from glovelab.formats.conll import read_conll
 
     if str(source).lower() == "wikigold" and not source.is_file():
         return read_conll(fetched_path("wikigold"))

@@ -35,7 +35,7 @@ def grade(
     ] = None,
 ) -> None:
     """Mark the answers files that students downloaded from a worksheet."""
-    from glovelab.files.spreadsheet import csv_bytes, write_csv
+    from glovelab.formats.spreadsheet import csv_bytes, write_csv
     from glovelab.widgets.teaching.grading import mark_files, rows
     from glovelab.widgets.teaching.worksheet import Worksheet
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from glovelab.evaluate.entities import Document, Marks, features, gain_interval, mark, split_documents
 from glovelab.evaluate.intervals import Interval
-from glovelab.files.conll import Labelled
+from glovelab.formats.conll import Labelled
 from glovelab.glove.vectors import Vectors
 
 Model = NDArray[np.uint8]

@@ -19,7 +19,7 @@ from typing import TypeVar
 from glovelab.config import MB
 from glovelab.errors import LimitError
 from glovelab.files import store
-from glovelab.files.text import unpack
+from glovelab.formats.text_file import unpack
 
 T = TypeVar("T")
 

@@ -17,10 +17,10 @@ from glovelab.errors import GloveLabError
 from glovelab.evaluate.intervals import Interval
 from glovelab.evaluate.scoring import Examination, Mark, Test
 from glovelab.evaluate.taggers import entity_f1, score_taggers, train_taggers
-from glovelab.files.atomic import atomically
-from glovelab.files.conll import Labelled, read_conll
 from glovelab.files.downloads import fetched_path, is_fetched
-from glovelab.files.questions import PAIR_SETS, has_pairs, standard_pairs, standard_questions
+from glovelab.formats.analogy_questions import PAIR_SETS, has_pairs, standard_pairs, standard_questions
+from glovelab.formats.atomic import atomically
+from glovelab.formats.conll import Labelled, read_conll
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.vectors import Vectors

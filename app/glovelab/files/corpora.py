@@ -13,7 +13,7 @@ from glovelab.errors import LimitError, NotFoundError
 from glovelab.files import store, tokens, wikipedia
 from glovelab.files.apart import apart
 from glovelab.files.store import Description
-from glovelab.files.text import TextFile
+from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import Corpus, from_text, from_topics
 from glovelab.glove.tokenize import Split
 from glovelab.resources import CORPUS

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import UnknownWordError
-from glovelab.files.atomic import atomically
+from glovelab.formats.atomic import atomically
 from glovelab.glove.cooccurrence import Table
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.kernels.counting import Window

@@ -17,7 +17,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from glovelab.errors import NotFoundError
 from glovelab.files import store
-from glovelab.files.atomic import atomically
+from glovelab.formats.atomic import atomically
 
 ID_PATTERN = r"[0-9a-f]{32}"
 ENDED_KEPT = 200

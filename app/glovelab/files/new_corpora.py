@@ -21,7 +21,7 @@ from glovelab.files.corpora import (
 )
 from glovelab.files.references import Reference, tidy_name
 from glovelab.files.store import Upload
-from glovelab.files.text import TextFile
+from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import BREAK, Corpus
 from glovelab.glove.tokenize import words
 

@@ -11,7 +11,7 @@ from glovelab.files.apart import apart, heft
 from glovelab.files.references import Reference
 from glovelab.files.store import Upload
 from glovelab.files.vector_sets import write_vectors
-from glovelab.files.vectors import read_vectors
+from glovelab.formats.vector_files import read_vectors
 from glovelab.glove.vectors import Vectors
 
 

@@ -20,7 +20,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from glovelab.files import store
-from glovelab.files.atomic import atomically
+from glovelab.formats.atomic import atomically
 
 T = TypeVar("T")
 FORMAT = 1

@@ -12,11 +12,11 @@ from typing import Any
 from glovelab.engine.departures import polished
 from glovelab.engine.recipe import COUNTING, PLAIN
 from glovelab.errors import GloveLabError
-from glovelab.files import tables, vector_writers
 from glovelab.files.memory import allowed_bytes, budget
 from glovelab.files.prepared import Plan, prepare, restore
 from glovelab.files.tallies import COUNTED, RESULTS, TRAINED, Request, tally
 from glovelab.files.workspace import Workspace
+from glovelab.formats import cooccurrence_binary, vector_writers
 from glovelab.glove.cooccurrence import bands
 from glovelab.glove.fit import DivergedError, come_to_rest, require_pairs, take_passes
 from glovelab.glove.kernels.counting import Rows
@@ -62,15 +62,17 @@ def count(request: Request, out: Path) -> Outcome:
                     yield band
                     request.watcher.advance(1)
 
-        cells = tables.write_cells(
-            workspace.folder / tables.CELLS, counted(), transposed=recipe.side == "left"
+        cells = cooccurrence_binary.write_cells(
+            workspace.folder / cooccurrence_binary.CELLS, counted(), transposed=recipe.side == "left"
         )
         require_pairs(size, cells)
         if PLACEHOLDER in tallied.words:
             request.watcher.notice(
                 f"The C program refuses a vocabulary that holds {PLACEHOLDER}. train does not."
             )
-        tables.write_vocab(workspace.folder / tables.VOCAB, tallied.words, tallied.counts)
+        cooccurrence_binary.write_vocab(
+            workspace.folder / cooccurrence_binary.VOCAB, tallied.words, tallied.counts
+        )
         record = {
             "sources": list(map(str, request.sources)),
             "settings": {name: getattr(recipe, name) for name in (*COUNTING, "seed")},
@@ -78,7 +80,7 @@ def count(request: Request, out: Path) -> Outcome:
             "words": size,
             "cells": cells,
         }
-        return _publish(workspace, [tables.VOCAB, tables.CELLS, COUNTED], record)
+        return _publish(workspace, [cooccurrence_binary.VOCAB, cooccurrence_binary.CELLS, COUNTED], record)
 
 
 def train(
@@ -95,7 +97,7 @@ def train(
             if resume:
                 _require_restartable(request, workspace)
             in_place = (cells := request.cells_file) and cells.parent.resolve() == out.resolve()
-            theirs = (tables.VOCAB, tables.CELLS, COUNTED) if in_place else ()
+            theirs = (cooccurrence_binary.VOCAB, cooccurrence_binary.CELLS, COUNTED) if in_place else ()
             _require_vacant(request, workspace, [name for name in RESULTS if name not in theirs])
             plan, walker = prepare(request, workspace, allowed, also=list(also))
         losses = workspace.load_pass(walker.arrays)
@@ -127,14 +129,14 @@ def train(
             workspace.folder,
             [name for extra, name in EXTRAS.items() if extra in {*also, *plan.also}],
         )
-        tables.write_vocab(folder / tables.VOCAB, plan.words, plan.counts)
+        cooccurrence_binary.write_vocab(folder / cooccurrence_binary.VOCAB, plan.words, plan.counts)
         vector_writers.write_glove(folder / "vectors.txt", vectors)
         for name in extras:
             if name == "vectors.bin":
                 vector_writers.write_glove_binary(folder / name, parameters)
             else:
                 vector_writers.write_word2vec(folder / name, vectors, binary=name.endswith(".bin"))
-        own_vocab = [] if plan.in_place else [tables.VOCAB]
+        own_vocab = [] if plan.in_place else [cooccurrence_binary.VOCAB]
         return vectors, _publish(workspace, [*own_vocab, "vectors.txt", *extras, TRAINED], record)
 
 
@@ -188,8 +190,10 @@ def _publish(workspace: Workspace, names: list[str], record: dict[str, Any]) -> 
     """Earlier results go if they no longer match: other vectors, or all that had another vocabulary."""
     record = {"format": FORMAT, **record}
     (workspace.folder / names[-1]).write_text(json.dumps(record, indent=2) + "\n", "utf-8")
-    old, new = workspace.out / tables.VOCAB, workspace.folder / tables.VOCAB
-    same_words = tables.VOCAB not in names or (old.exists() and filecmp.cmp(old, new, shallow=False))
+    old, new = workspace.out / cooccurrence_binary.VOCAB, workspace.folder / cooccurrence_binary.VOCAB
+    same_words = cooccurrence_binary.VOCAB not in names or (
+        old.exists() and filecmp.cmp(old, new, shallow=False)
+    )
     outdated = RESULTS if not same_words else EXTRAS.values() if TRAINED in names else ()
     workspace.publish(names, stale=[name for name in outdated if name not in names])
     return Outcome(record, names)

@@ -7,12 +7,12 @@ from typing import Literal
 from glovelab.config import MB, require, require_writable
 from glovelab.errors import NotFoundError
 from glovelab.files import references, store
-from glovelab.files.conll import read_conll
-from glovelab.files.pairs import read_pairs
-from glovelab.files.questions import read_questions
 from glovelab.files.references import Reference
 from glovelab.files.store import Upload
-from glovelab.files.text import TextFile
+from glovelab.formats.analogy_questions import read_questions
+from glovelab.formats.conll import read_conll
+from glovelab.formats.text_file import TextFile
+from glovelab.formats.word_pairs import read_pairs
 
 FileKind = Literal["pairs", "questions", "entities"]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from glovelab.errors import GloveLabError
-from glovelab.files.text import TextFile
+from glovelab.formats.text_file import TextFile
 
 STANDARD_INPUT = Path("-")
 

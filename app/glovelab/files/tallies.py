@@ -14,10 +14,11 @@ from glovelab.engine.departures import chance_kept
 from glovelab.engine.recipe import COUNTING, SMALL_TEXT, TUNED, Recipe, choose
 from glovelab.engine.training import count_by
 from glovelab.errors import GloveLabError
-from glovelab.files import sources, tables
+from glovelab.files import sources
 from glovelab.files.memory import Budget
 from glovelab.files.progress import Watcher
 from glovelab.files.workspace import Workspace
+from glovelab.formats import cooccurrence_binary
 from glovelab.glove.cooccurrence import expected_cells
 from glovelab.glove.corpus import kept_words
 from glovelab.glove.fit import require_pairs
@@ -31,8 +32,8 @@ COUNTED = "counted.json"
 TRAINED = "settings.json"
 """The record that `train` writes."""
 RESULTS = (
-    tables.VOCAB,
-    tables.CELLS,
+    cooccurrence_binary.VOCAB,
+    cooccurrence_binary.CELLS,
     COUNTED,
     TRAINED,
     "vectors.txt",
@@ -68,7 +69,7 @@ class Request:
     @property
     def cells_file(self) -> Path | None:
         """The cells, if the source is a table that is already counted."""
-        found = [path for path in map(tables.cells_file, self.sources) if path]
+        found = [path for path in map(cooccurrence_binary.cells_file, self.sources) if path]
         if found and len(self.sources) > 1:
             raise GloveLabError(f"{found[0]} is a counted table, which cannot be mixed with other sources.")
         return found[0] if found else None
@@ -76,7 +77,7 @@ class Request:
     def files(self, out: Path) -> list[Path]:
         """Every file to be read. Results are never read back as text."""
         if cells := self.cells_file:
-            return [cells.with_name(tables.VOCAB), cells]
+            return [cells.with_name(cooccurrence_binary.VOCAB), cells]
 
         def is_result(path: Path) -> bool:
             beside_record = any(path.with_name(record).exists() for record in (COUNTED, TRAINED))
@@ -162,12 +163,12 @@ def _from_text(request: Request, workspace: Workspace) -> Tally:
 
 
 def _from_table(path: Path, request: Request, workspace: Workspace) -> Tally:
-    if not (vocab := path.with_name(tables.VOCAB)).is_file():
+    if not (vocab := path.with_name(cooccurrence_binary.VOCAB)).is_file():
         raise GloveLabError(
-            f"{path} holds no words. It needs the {tables.VOCAB} of the same count beside it."
+            f"{path} holds no words. It needs the {cooccurrence_binary.VOCAB} of the same count beside it."
         )
-    words, counts = tables.read_vocab(vocab, request.encoding)
-    cells = path.stat().st_size // tables.RECORD.itemsize
+    words, counts = cooccurrence_binary.read_vocab(vocab, request.encoding)
+    cells = path.stat().st_size // cooccurrence_binary.RECORD.itemsize
     require_pairs(len(words), filled=1)
     recorded = _counted_with(path.with_name(COUNTED), cells)
     for name in COUNTING:
@@ -186,7 +187,7 @@ def _from_table(path: Path, request: Request, workspace: Workspace) -> Tally:
     def rows(groups: Sequence[range], _: Budget) -> list[Later]:
         request.watcher.begin("Reading", path.stat().st_size)
         how: dict[str, Any] = {"transposed": recipe.side == "left", "on_bytes": request.watcher.advance}
-        return tables.read_cells(path, len(words), len(groups), workspace.folder, **how)
+        return cooccurrence_binary.read_cells(path, len(words), len(groups), workspace.folder, **how)
 
     return Tally(recipe, words, counts, length, 0, cells, rows, unknown=() if recorded else COUNTING)
 

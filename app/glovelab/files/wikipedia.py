@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from glovelab.files import store
-from glovelab.files.atomic import atomically
-from glovelab.files.questions import gensim_data
+from glovelab.formats.analogy_questions import gensim_data
+from glovelab.formats.atomic import atomically
 
 _DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _ARTICLES = ("0",)

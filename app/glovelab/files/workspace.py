@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.files.atomic import atomically
+from glovelab.formats.atomic import atomically
 from glovelab.glove.kernels.blocks import Cells
 
 FORMAT = 1

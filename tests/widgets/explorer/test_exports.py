@@ -11,7 +11,7 @@ import pytest
 from pydantic import BaseModel
 
 from glovelab import cli
-from glovelab.files import projector
+from glovelab.formats import projector
 from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.core.widget import Result

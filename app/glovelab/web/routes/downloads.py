@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
-from glovelab.files import spreadsheet
+from glovelab.formats import spreadsheet
 from glovelab.web.page import environment
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.registry import widgets

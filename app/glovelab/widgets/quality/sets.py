@@ -4,11 +4,17 @@ from glovelab.errors import GloveLabError
 from glovelab.evaluate.analogies import Section
 from glovelab.evaluate.similarity import Pair
 from glovelab.files import store
-from glovelab.files.conll import Labelled, read_conll
 from glovelab.files.downloads import fetched_path, is_fetched
-from glovelab.files.pairs import read_pairs
-from glovelab.files.questions import PAIR_SETS, has_pairs, read_questions, standard_pairs, standard_questions
 from glovelab.files.small_files import FileKind, open_file
+from glovelab.formats.analogy_questions import (
+    PAIR_SETS,
+    has_pairs,
+    read_questions,
+    standard_pairs,
+    standard_questions,
+)
+from glovelab.formats.conll import Labelled, read_conll
+from glovelab.formats.word_pairs import read_pairs
 from glovelab.widgets.core import work
 
 STANDARD, WIKIGOLD = "standard", "wikigold"

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from glovelab.engine.entrants import REACHES, WIDTHS
 from glovelab.evaluate.scoring import Mark, compare
 from glovelab.files.contest import Record, Text
-from glovelab.files.questions import PAIR_SETS
+from glovelab.formats.analogy_questions import PAIR_SETS
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives.contest import Entry, entry
 from glovelab.widgets.relatives.cost import PAPER_FALL, PAPER_GROWTH

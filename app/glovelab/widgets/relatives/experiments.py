@@ -13,7 +13,7 @@ from glovelab.engine.methods import estimate_seconds
 from glovelab.evaluate.scoring import Mark
 from glovelab.files.contest import Record, begin_record, examination, shipped_record
 from glovelab.files.corpora import describe_corpus
-from glovelab.files.questions import PAIR_SETS
+from glovelab.formats.analogy_questions import PAIR_SETS
 from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.core.controls import Control

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from glovelab.errors import GloveLabError
-from glovelab.files.answers import read_answers
+from glovelab.formats.answers import read_answers
 from glovelab.widgets.teaching.worksheet import Worksheet, variant_of
 
 

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from glovelab.errors import GloveLabError
-from glovelab.files import answers
+from glovelab.formats import answers
 from glovelab.widgets.teaching.exercises import by_hand
 from glovelab.widgets.teaching.material import Dice, Material
 from glovelab.widgets.teaching.questions import ByHand

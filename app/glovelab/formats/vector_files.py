@@ -13,8 +13,8 @@ from typing import IO, Any
 import numpy as np
 
 from glovelab.errors import GloveLabError, LimitError
-from glovelab.files.text import TextFile, unpack
-from glovelab.files.vector_lines import Batch, Notify, text_batches
+from glovelab.formats.glove_text import Batch, Notify, text_batches
+from glovelab.formats.text_file import TextFile, unpack
 from glovelab.glove.vectors import Vectors
 
 _HEAD = 1 << 16

@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from glovelab.errors import GloveLabError, LimitError
-from glovelab.files import text
-from glovelab.files.text import TextFile
+from glovelab.formats import text_file
+from glovelab.formats.text_file import TextFile
 from tests.text_samples import cells_of
 
 CLEAN = "the chef's café is naïve\nthe café don't close\n"
@@ -53,7 +53,7 @@ def test_however_it_was_saved_the_table_is_the_same(way):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("shift", range(3))
 def test_accents_that_first_come_late_and_characters_cut_by_a_chunk(monkeypatch, encoding, shift):
-    monkeypatch.setattr(text, "_CHUNK", 64)
+    monkeypatch.setattr(text_file, "_CHUNK", 64)
     written = "plain words " * 30 + "x" * shift + "the café’s crème brûlée " * 30
     file = TextFile(io.BytesIO(written.encode(encoding)))
     assert (file.read(), file.encoding) == (written, encoding)

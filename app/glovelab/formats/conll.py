@@ -9,7 +9,7 @@ from pathlib import Path
 
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.entities import Document, Sentence, iob2
-from glovelab.files.rows import Row, read_rows
+from glovelab.formats.delimited import Row, read_rows
 
 _TAG = re.compile(r"O|[BIESLU][-_]\w[-\w.]*", re.IGNORECASE)
 _BILOU = {"L": "E", "U": "S"}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from glovelab.files.atomic import atomically
+from glovelab.formats.atomic import atomically
 
 Rows = Iterable[Iterable[object]]
 

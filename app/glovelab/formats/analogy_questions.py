@@ -10,8 +10,8 @@ from glovelab.errors import GloveLabError
 from glovelab.evaluate.analogies import Kind, Question, Section
 from glovelab.evaluate.similarity import Pair
 from glovelab.files.downloads import fetched_path, is_fetched
-from glovelab.files.pairs import read_pairs
-from glovelab.files.rows import Row, read_rows
+from glovelab.formats.delimited import Row, read_rows
+from glovelab.formats.word_pairs import read_pairs
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.files.atomic import atomically
+from glovelab.formats.atomic import atomically
 from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ import pytest
 from gensim.models import KeyedVectors
 
 from glovelab.errors import GloveLabError, LimitError
-from glovelab.files.vector_writers import write_glove, write_glove_binary, write_word2vec
-from glovelab.files.vectors import read_vectors
+from glovelab.formats.vector_files import read_vectors
+from glovelab.formats.vector_writers import write_glove, write_glove_binary, write_word2vec
 from glovelab.glove.loss import Parameters
 from glovelab.glove.vectors import Vectors
 

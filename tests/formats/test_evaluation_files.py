@@ -3,9 +3,9 @@
 import pytest
 
 from glovelab.errors import GloveLabError
-from glovelab.files.conll import read_conll
-from glovelab.files.pairs import read_pairs
-from glovelab.files.questions import read_questions
+from glovelab.formats.analogy_questions import read_questions
+from glovelab.formats.conll import read_conll
+from glovelab.formats.word_pairs import read_pairs
 
 PAIRS = "café\ttea\t7.5\ncat\tdog\t6.25\nsun\tstone\t0.5\n"
 QUESTIONS = "man king woman queen\nboy girl fiancé fiancée\n"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glovelab.errors import GloveLabError
-from glovelab.files.text import TextFile
+from glovelab.formats.text_file import TextFile
 
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 

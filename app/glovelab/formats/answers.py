@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from glovelab.errors import GloveLabError
-from glovelab.files.text import TextFile
+from glovelab.formats.text_file import TextFile
 
 FORMAT = 1
 _MOST_BYTES = 200_000

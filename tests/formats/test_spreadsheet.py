@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glovelab.files.spreadsheet import csv_bytes, write_csv
+from glovelab.formats.spreadsheet import csv_bytes, write_csv
 
 
 def read(data):

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from glovelab.errors import GloveLabError
-from glovelab.files.conll import read_conll
-from glovelab.files.pairs import read_pairs
-from glovelab.files.questions import read_questions
-from glovelab.files.vectors import read_vectors
+from glovelab.formats.analogy_questions import read_questions
+from glovelab.formats.conll import read_conll
+from glovelab.formats.vector_files import read_vectors
+from glovelab.formats.word_pairs import read_pairs
 
 PIECES = [bytes([byte]) for byte in b' \t\n\r,;:#"-.e09O'] + [
     b"",

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.files.text import TextFile
+from glovelab.formats.text_file import TextFile
 from glovelab.glove.kernels.counting import Rows
 
 VOCAB, CELLS = "vocab.txt", "cooccurrence.bin"

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.files.text import TextFile
+from glovelab.formats.text_file import TextFile
 from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.vectors import PLACEHOLDER
 

@@ -1,0 +1,1 @@
+"""File formats, one to a module, each with its reader beside its writer."""
