@@ -25,7 +25,8 @@ import numpy as np
 import psutil
 
 from glovelab.config import MB
-from glovelab.files import store, wikipedia
+from glovelab.datasets import wikipedia
+from glovelab.files import store
 from glovelab.files.corpora import open_corpus
 from glovelab.files.vector_sets import open_vectors
 from glovelab.formats.text_file import TextFile

@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 import glovelab
-from glovelab.files import english
+from glovelab.datasets import english
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from glovelab.api import count, read_pairs, read_questions, read_vectors, train
+    from glovelab.datasets.english import english_vectors
     from glovelab.errors import GloveLabError
     from glovelab.evaluate.analogies import score_analogies
     from glovelab.evaluate.similarity import score_pairs
-    from glovelab.files.english import english_vectors
     from glovelab.formats.analogy_questions import standard_pairs, standard_questions
     from glovelab.glove.vectors import Vectors
 
@@ -22,10 +22,10 @@ __all__ = [
 
 _HOMES = {
     "api": ("count", "read_pairs", "read_questions", "read_vectors", "train"),
+    "datasets.english": ("english_vectors",),
     "errors": ("GloveLabError",),
     "evaluate.analogies": ("score_analogies",),
     "evaluate.similarity": ("score_pairs",),
-    "files.english": ("english_vectors",),
     "formats.analogy_questions": ("standard_pairs", "standard_questions"),
     "glove.vectors": ("Vectors",),
 }

@@ -7,7 +7,7 @@ import pytest
 import typer
 
 from glovelab.cli import build_app, run
-from glovelab.files.downloads import DOWNLOADS
+from glovelab.datasets.downloads import DOWNLOADS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "evaluation.md").read_text("utf-8")
 

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from glovelab.cli import run
-from glovelab.files import downloads
+from glovelab.datasets import downloads
 from glovelab.formats.analogy_questions import has_pairs, standard_pairs
 
 BODY = b"cat\tdog\t3.5\n" * 50_000

@@ -96,7 +96,7 @@ def _pair_set(source: Path, encoding: str | None) -> "tuple[str, tuple[Pair, ...
 
 
 def _labelled(source: Path, encoding: str | None) -> "Labelled":
-    from glovelab.files.downloads import fetched_path
+    from glovelab.datasets.downloads import fetched_path
     from glovelab.formats.conll import read_conll
 
     if str(source).lower() == "wikigold" and not source.is_file():

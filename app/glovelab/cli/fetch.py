@@ -23,7 +23,7 @@ def fetch(
     as_json: AsJson = False,
 ) -> None:
     """Download text8, the published GloVe vectors or a test set, and print where it is."""
-    from glovelab.files.downloads import DOWNLOADS, destination, download_name
+    from glovelab.datasets.downloads import DOWNLOADS, destination, download_name
 
     wanted = [download_name(name) for name in names or []]
     for name in wanted:
@@ -47,7 +47,7 @@ def _fetch_one(name: str, folder: Path | None) -> Path:
     from rich import progress as bars
     from rich.console import Console
 
-    from glovelab.files import downloads
+    from glovelab.datasets import downloads
 
     download, console = downloads.DOWNLOADS[name], Console(stderr=True)
     notice(f"{name}: {download.about}\nFrom: {download.url}\nLicence: {download.licence}")

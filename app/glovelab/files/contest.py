@@ -11,13 +11,13 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from glovelab.analysis.power_laws import fit_growth, measure_fall, sizes
+from glovelab.datasets.downloads import fetched_path, is_fetched
 from glovelab.engine.contest import Run
 from glovelab.engine.entrants import SWEPT
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.intervals import Interval
 from glovelab.evaluate.scoring import Examination, Mark, Test
 from glovelab.evaluate.taggers import entity_f1, score_taggers, train_taggers
-from glovelab.files.downloads import fetched_path, is_fetched
 from glovelab.formats.analogy_questions import PAIR_SETS, has_pairs, standard_pairs, standard_questions
 from glovelab.formats.atomic import atomically
 from glovelab.formats.conll import Labelled, read_conll

@@ -9,8 +9,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from glovelab.config import MB, ServerLimitError, limits, refusal, require
+from glovelab.datasets import wikipedia
 from glovelab.errors import LimitError, NotFoundError
-from glovelab.files import store, tokens, wikipedia
+from glovelab.files import store, tokens
 from glovelab.files.apart import apart
 from glovelab.files.store import Description
 from glovelab.formats.text_file import TextFile

@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from glovelab.datasets.english import english_vectors
 from glovelab.errors import NotFoundError
 from glovelab.files import store
-from glovelab.files.english import english_vectors
 from glovelab.files.store import Description
 from glovelab.glove.vectors import Vectors
 

@@ -6,10 +6,10 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from glovelab.datasets.downloads import fetched_path, is_fetched
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.analogies import Kind, Question, Section
 from glovelab.evaluate.similarity import Pair
-from glovelab.files.downloads import fetched_path, is_fetched
 from glovelab.formats.delimited import Row, read_rows
 from glovelab.formats.word_pairs import read_pairs
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glovelab.files.english import english_vectors
+from glovelab.datasets.english import english_vectors
 from glovelab.widgets.explorer import quotes
 
 WIDGETS = ("nearby", "why", "map", "axes", "compare", "export")

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 
+from glovelab.datasets.english import english_vectors
 from glovelab.evaluate.analogies import score_analogies
-from glovelab.files.english import english_vectors
 from glovelab.formats.analogy_questions import standard_questions
 from glovelab.widgets.core.registry import widgets
 

@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from glovelab.datasets.english import english_rows
 from glovelab.errors import UnknownWordError
-from glovelab.files.english import english_rows
 from glovelab.glove.vectors import fold
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings

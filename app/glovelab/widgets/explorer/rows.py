@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glovelab.files.english import english_rows
+from glovelab.datasets.english import english_rows
 from glovelab.glove.cooccurrence import Table
 from glovelab.glove.vectors import Floats
 from glovelab.widgets.core import pipeline, work

@@ -1,10 +1,10 @@
 """The tests that a page can set: the standard ones by name, and a reader's own by their id."""
 
+from glovelab.datasets.downloads import fetched_path, is_fetched
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.analogies import Section
 from glovelab.evaluate.similarity import Pair
 from glovelab.files import store
-from glovelab.files.downloads import fetched_path, is_fetched
 from glovelab.files.small_files import FileKind, open_file
 from glovelab.formats.analogy_questions import (
     PAIR_SETS,

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import glovelab
+from glovelab.datasets import english
 from glovelab.errors import UnknownWordError
 from glovelab.evaluate.analogies import half
-from glovelab.files import english
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.resources import CORPUS
