@@ -14,12 +14,12 @@ import numpy as np
 
 import glovelab as api
 from benchmarks.processes import Run, glovelab, print_table, run, warm_up
-from glovelab.files.corpora import corpus_source
 from glovelab.formats import cooccurrence_binary
 from glovelab.formats.vector_writers import write_glove_binary
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.fit import Walk
 from glovelab.glove.kernels.exact import STANFORD, ExactWalker, visit
+from glovelab.storage.corpora import corpus_source
 
 COUNTING = ("--min-count", 5, "--reach", 15)
 WALKING = ("--width", 50, "--cap", 10, "--passes", 15, "--rule", "stanford", "--plain")

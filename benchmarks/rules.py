@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import get_args
 
 from glovelab.evaluate.similarity import score_pairs
-from glovelab.files.corpora import open_corpus
 from glovelab.formats.analogy_questions import standard_pairs
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
@@ -17,6 +16,7 @@ from glovelab.glove.corpus import Corpus, from_text
 from glovelab.glove.fit import fit
 from glovelab.glove.hyperparameters import Rule
 from glovelab.glove.vectors import Vectors
+from glovelab.storage.corpora import open_corpus
 from glovelab.widgets.core.settings import LARGE_DEFAULTS, Settings
 from glovelab.widgets.essay.rules import MEASURED, Measured, Run
 

@@ -26,12 +26,12 @@ import psutil
 
 from glovelab.config import MB
 from glovelab.datasets import wikipedia
-from glovelab.files import store
-from glovelab.files.corpora import open_corpus
-from glovelab.files.vector_sets import open_vectors
 from glovelab.formats.text_file import TextFile
 from glovelab.formats.vector_files import read_vectors
 from glovelab.glove.corpus import from_text
+from glovelab.storage import store
+from glovelab.storage.corpora import open_corpus
+from glovelab.storage.vector_sets import open_vectors
 
 CORPORA, VECTORS = "/api/corpora", "/api/vector-sets"
 

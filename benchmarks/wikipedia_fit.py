@@ -10,10 +10,10 @@ from statistics import median
 from gensim.models import Word2Vec
 
 from glovelab.analysis.word2vec import Sentences
-from glovelab.files.corpora import corpus_source
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.fit import Walk, fit
 from glovelab.glove.kernels.jit import cores
+from glovelab.storage.corpora import corpus_source
 from glovelab.widgets.core.settings import LARGE_DEFAULTS
 
 WIDTH, PASSES = 50, 15

@@ -1,7 +1,7 @@
 import pytest
 
 from glovelab import cli
-from glovelab.files.vector_sets import open_vectors
+from glovelab.storage.vector_sets import open_vectors
 from glovelab.web import serving
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import glovelab
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 TEXT = "the chef stirs the soup"
 
 

@@ -4,13 +4,14 @@ from pathlib import Path
 import psutil
 import pytest
 
-from glovelab.files import job_records, store
+from glovelab.files import job_records
+from glovelab.storage import store
 from glovelab.widgets.core import work
 from glovelab.widgets.core.job_process import CURVE_POINTS, PRIORITY_VARIABLE, Step
 from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, job_processes
 from tests.server import eventually
 
-STORED = Path(__file__).parents[1] / "files" / "stored" / "jobs-1"
+STORED = Path(__file__).parents[1] / "stored" / "jobs-1"
 
 
 @pytest.fixture(autouse=True)

@@ -7,8 +7,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from fastapi.testclient import TestClient
 
-from glovelab.files.corpora import open_corpus
-from glovelab.files.small_files import open_file
+from glovelab.storage.corpora import open_corpus
+from glovelab.storage.evaluation_uploads import open_file
 from glovelab.web.app import create_app
 
 MARKUP = '<img src=x onerror="alert(1)">'

@@ -55,7 +55,7 @@ def test_a_plan_fills_its_time(minutes):
 
 
 def test_the_reference_for_grade_is_complete(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "tests" / "files" / "stored" / "answers-format-1", tmp_path / "answers")
+    shutil.copytree(ROOT / "tests" / "stored" / "answers-format-1", tmp_path / "answers")
     monkeypatch.chdir(tmp_path)
     [example] = re.findall(r"^\$ glovelab (.*)", GUIDE, re.M)
     assert run(example.split()) == 0

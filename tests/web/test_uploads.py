@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
-from glovelab.files.corpora import open_corpus
-from glovelab.files.vector_sets import open_vectors, vectors_record
+from glovelab.storage.corpora import open_corpus
+from glovelab.storage.vector_sets import open_vectors, vectors_record
 
 CORPORA, VECTORS = "/api/corpora", "/api/vector-sets"
 ROWS = b"ice 1 0.5\nsteam -1 0.25\n"

@@ -19,7 +19,7 @@ def open_vectors(
     ] = None,
 ) -> None:
     """Serve the essay with these vectors open in the lab."""
-    from glovelab.files.new_vectors import import_vectors
+    from glovelab.storage.vector_uploads import import_vectors
     from glovelab.web import serving
 
     if data_dir:

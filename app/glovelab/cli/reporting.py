@@ -29,8 +29,8 @@ Encoding = Annotated[
 
 def load(file: Path, *, commonest: int | None, encoding: str | None) -> "Vectors":
     """The vectors in a file. If there is no such file, a built-in set of that name will do."""
-    from glovelab.files.vector_sets import BUILT_IN, open_vectors
     from glovelab.formats.vector_files import read_vectors
+    from glovelab.storage.vector_sets import BUILT_IN, open_vectors
 
     if str(file) in BUILT_IN and not file.exists():
         return open_vectors(str(file)).commonest(commonest)

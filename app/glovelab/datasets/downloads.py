@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glovelab.errors import GloveLabError, NotFoundError
-from glovelab.files.store import data_dir
+from glovelab.storage.store import data_dir
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from glovelab.files import store
 from glovelab.formats.analogy_questions import gensim_data
 from glovelab.formats.atomic import atomically
+from glovelab.storage import store
 
 _DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _ARTICLES = ("0",)

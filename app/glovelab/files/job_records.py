@@ -16,8 +16,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
 from glovelab.errors import NotFoundError
-from glovelab.files import store
 from glovelab.formats.atomic import atomically
+from glovelab.storage import store
 
 ID_PATTERN = r"[0-9a-f]{32}"
 ENDED_KEPT = 200

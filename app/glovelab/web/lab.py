@@ -7,10 +7,10 @@ from fastapi import Request
 
 from glovelab.config import Name, refusal
 from glovelab.errors import GloveLabError
-from glovelab.files import references, store
-from glovelab.files.corpora import CorpusRecord, corpus_record
-from glovelab.files.references import Reference
-from glovelab.files.vector_sets import VectorsRecord, vectors_record
+from glovelab.storage import owners, store
+from glovelab.storage.corpora import CorpusRecord, corpus_record
+from glovelab.storage.owners import Reference
+from glovelab.storage.vector_sets import VectorsRecord, vectors_record
 from glovelab.web.library import COOKIE
 from glovelab.web.receiving import TOO_BIG
 
@@ -61,7 +61,7 @@ def too_big(limit: Name) -> str:
 
 
 def _listed(request: Request) -> list[Reference]:
-    return references.listed(request.cookies.get(COOKIE))
+    return owners.listed(request.cookies.get(COOKIE))
 
 
 def _entry(item: str, kind: store.Kind, name: str | None) -> Entry:

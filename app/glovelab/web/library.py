@@ -4,7 +4,7 @@ import secrets
 
 from fastapi import Request, Response
 
-from glovelab.files import corpora, references, store, vector_sets
+from glovelab.storage import corpora, owners, store, vector_sets
 from glovelab.widgets.quality import sets
 
 COOKIE = "glovelab_library"
@@ -40,7 +40,7 @@ def choices(request: Request, kind: store.Kind) -> list[tuple[str, str]]:
         offered = {name: description.title for name, description in described.items()}
     else:
         offered = dict(sets.BUILT_IN[kind])
-    offered |= {each.id: each.name for each in references.listed(request.cookies.get(COOKIE), kind)}
+    offered |= {each.id: each.name for each in owners.listed(request.cookies.get(COOKIE), kind)}
     for value in request.query_params.values():
         if value not in offered and store.kind_of(value) == kind:
             offered[value] = f"From a link ({value[:6]})"

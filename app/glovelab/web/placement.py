@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from glovelab.errors import GloveLabError
-from glovelab.files.corpora import BUILT_IN
+from glovelab.storage.corpora import BUILT_IN
 from glovelab.widgets.core.controls import Described
 from glovelab.widgets.core.settings import SHARED, Settings, Value
 from glovelab.widgets.core.widget import Result, Widget

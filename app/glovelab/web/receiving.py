@@ -17,8 +17,8 @@ from starlette.requests import ClientDisconnect
 
 from glovelab.config import MB, Name, require, require_writable
 from glovelab.errors import GloveLabError
-from glovelab.files import store
-from glovelab.files.store import Upload
+from glovelab.storage import store
+from glovelab.storage.store import Upload
 
 TOO_BIG = "The upload is too big."
 

@@ -2,8 +2,8 @@ import secrets
 
 import pytest
 
-from glovelab.files.small_files import add_file
-from glovelab.files.store import Upload
+from glovelab.storage.evaluation_uploads import add_file
+from glovelab.storage.store import Upload
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from glovelab.files.corpora import open_corpus
 from glovelab.glove.cooccurrence import count
+from glovelab.storage.corpora import open_corpus
 
 NAMES = ("factorise", "normalisations", "shifted", "predictors", "softmax", "bridge", "zipf", "growth")
 TOY_SEPARATION = 0.308

@@ -11,10 +11,10 @@ from fastapi.responses import JSONResponse, RedirectResponse
 
 from glovelab.config import Name
 from glovelab.errors import GloveLabError
-from glovelab.files import new_corpora, references, small_files, store
-from glovelab.files.corpora import describe_corpus
-from glovelab.files.references import Reference
-from glovelab.files.vector_sets import describe_vectors
+from glovelab.storage import corpus_uploads, evaluation_uploads, owners, store
+from glovelab.storage.corpora import describe_corpus
+from glovelab.storage.owners import Reference
+from glovelab.storage.vector_sets import describe_vectors
 from glovelab.web import contents, errors, lab
 from glovelab.web.library import owner_of, remember
 from glovelab.web.page import CARRIED, environment, render
@@ -69,9 +69,9 @@ def _paste(request: Request, form: Form) -> Response:
     try:
         if topics:
             filled = [(name, text) for name, text in topics if name.strip() or text.strip()]
-            added = new_corpora.add_topics(owner, filled, shared=form.all("shared"))
+            added = corpus_uploads.add_topics(owner, filled, shared=form.all("shared"))
         else:
-            added = new_corpora.add_text(owner, form.get("text"))
+            added = corpus_uploads.add_text(owner, form.get("text"))
     except GloveLabError as error:
         if _scripted(request):
             raise
@@ -86,21 +86,23 @@ def _add_upload(owner: str, form: Form, kind: store.Kind) -> Reference:
         return add_vector_files(owner, form)
     if len(form.files) != 1:
         raise GloveLabError("Choose one file.", setting="files")
-    return small_files.add_file(owner, form.files[0], kind)
+    return evaluation_uploads.add_file(owner, form.files[0], kind)
 
 
 def _change(request: Request, form: Form, item: str, action: str) -> Response:
     owner, query = owner_of(request), dict(request.query_params)
     if action == "reread":
-        return _show(request, owner, form, new_corpora.read_again(owner, item, form.get("encoding").strip()))
+        return _show(
+            request, owner, form, corpus_uploads.read_again(owner, item, form.get("encoding").strip())
+        )
     if action == "rename":
-        references.rename(owner, item, form.get("name"))
+        owners.rename(owner, item, form.get("name"))
     elif action == "delete":
-        references.delete(owner, item)
+        owners.delete(owner, item)
         query = {name: value for name, value in query.items() if value != item}
     else:
         describe = describe_vectors if store.kind_of(item) == "vectors" else describe_corpus
-        references.add(owner, item, describe(item).title)
+        owners.add(owner, item, describe(item).title)
     return _go(request, owner, "/lab", query, "library")
 
 

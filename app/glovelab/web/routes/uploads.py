@@ -10,8 +10,8 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from glovelab.errors import GloveLabError
-from glovelab.files import new_corpora, new_vectors
-from glovelab.files.references import Reference
+from glovelab.storage import corpus_uploads, vector_uploads
+from glovelab.storage.owners import Reference
 from glovelab.web.errors import Problem
 from glovelab.web.library import owner_of, remember
 from glovelab.web.receiving import Form, is_multipart, read_body, received
@@ -92,14 +92,14 @@ async def add_vectors(request: Request, response: Response) -> Added:
 
 
 def add_vector_files(owner: str, form: Form) -> Reference:
-    return new_vectors.add_vectors(owner, form.files, encoding=form.get("encoding").strip())
+    return vector_uploads.add_vectors(owner, form.files, encoding=form.get("encoding").strip())
 
 
 def add_text_files(owner: str, form: Form) -> Reference:
     several = form.get("several") or "topics"
     if several not in ("topics", "joined"):
         raise GloveLabError(f"several is “{several[:60]}”. Make it topics or joined.", setting="several")
-    return new_corpora.add_files(
+    return corpus_uploads.add_files(
         owner,
         form.files,
         as_topics=several == "topics",
@@ -117,5 +117,5 @@ def _add_json(owner: str, body: bytes) -> Reference:
         problem = first["msg"].removeprefix("Value error, ")
         raise GloveLabError(f"{setting or 'The body'}: {problem}. {_SHAPE}", setting=setting) from None
     if pasted.topics is not None:
-        return new_corpora.add_topics(owner, list(pasted.topics.items()), shared=pasted.shared)
-    return new_corpora.add_text(owner, pasted.text or "")
+        return corpus_uploads.add_topics(owner, list(pasted.topics.items()), shared=pasted.shared)
+    return corpus_uploads.add_text(owner, pasted.text or "")

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Request, Response
 
 from glovelab.errors import GloveLabError
-from glovelab.files.corpora import describe_corpus
+from glovelab.storage.corpora import describe_corpus
 from glovelab.web import errors
 from glovelab.web.page import environment, render
 from glovelab.web.sharing import shared_link

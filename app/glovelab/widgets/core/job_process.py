@@ -18,7 +18,7 @@ import psutil
 
 from glovelab.errors import GloveLabError
 from glovelab.files.job_records import Job, PassLoss, ending
-from glovelab.files.results import result_name
+from glovelab.storage.results import result_name
 from glovelab.widgets.core import work
 from glovelab.widgets.core.memory import Key
 

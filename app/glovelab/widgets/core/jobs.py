@@ -17,7 +17,7 @@ from glovelab.config import limits, refusal, require_writable
 from glovelab.errors import GloveLabError
 from glovelab.files import job_records
 from glovelab.files.job_records import Record, ending, job_id, ledger
-from glovelab.files.results import result_name
+from glovelab.storage.results import result_name
 from glovelab.widgets.core.job_process import JobProcess
 from glovelab.widgets.core.work import BusyError, NeedsJobError
 

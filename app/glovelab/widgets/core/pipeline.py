@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from glovelab.config import require
 from glovelab.errors import GloveLabError, UnknownWordError
-from glovelab.files.corpora import describe_corpus, open_corpus
-from glovelab.files.vector_sets import describe_vectors, open_vectors
 from glovelab.glove import fit as fitting
 from glovelab.glove.cooccurrence import Table, count, estimate_cells
 from glovelab.glove.corpus import Corpus, from_text
 from glovelab.glove.loss import Parameters
 from glovelab.glove.vectors import Vectors, fold
+from glovelab.storage.corpora import describe_corpus, open_corpus
+from glovelab.storage.vector_sets import describe_vectors, open_vectors
 from glovelab.widgets.core import picks, work
 from glovelab.widgets.core.memory import Key, returnable
 from glovelab.widgets.core.settings import LARGE, LARGE_DEFAULTS, Settings, VectorSettings

@@ -12,8 +12,8 @@ from typing import Protocol, TypeVar
 
 from glovelab.config import MB, limits, require
 from glovelab.errors import GloveLabError
-from glovelab.files import results
 from glovelab.glove.kernels.jit import cores
+from glovelab.storage import results
 from glovelab.widgets.core.memory import MISSING, Key, Memory, weigh
 
 T = TypeVar("T")

@@ -3,9 +3,9 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.files.corpora import describe_corpus
 from glovelab.glove.corpus import BREAK, Corpus
 from glovelab.glove.tokenize import needs_segmenting
+from glovelab.storage.corpora import describe_corpus
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget

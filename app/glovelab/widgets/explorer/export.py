@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from glovelab.files.corpora import corpus_source, describe_corpus
-from glovelab.files.vector_sets import describe_vectors
 from glovelab.formats import projector
 from glovelab.formats.vector_writers import glove_chunks, word2vec_chunks
 from glovelab.glove.vectors import Vectors
+from glovelab.storage.corpora import corpus_source, describe_corpus
+from glovelab.storage.vector_sets import describe_vectors
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings, VectorSettings

@@ -6,9 +6,9 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.analysis import contexts
-from glovelab.files.corpora import corpus_source
 from glovelab.glove import tokenize
 from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.storage.corpora import corpus_source
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.core.settings import Settings
 

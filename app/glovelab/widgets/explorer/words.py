@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from glovelab.errors import GloveLabError
-from glovelab.files.corpora import describe_corpus
-from glovelab.files.vector_sets import describe_vectors
 from glovelab.glove.vectors import PLACEHOLDER, Vectors
+from glovelab.storage.corpora import describe_corpus
+from glovelab.storage.vector_sets import describe_vectors
 from glovelab.widgets.core import picks, pipeline
 from glovelab.widgets.core.settings import VectorSettings
 

@@ -4,8 +4,6 @@ from glovelab.datasets.downloads import fetched_path, is_fetched
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.analogies import Section
 from glovelab.evaluate.similarity import Pair
-from glovelab.files import store
-from glovelab.files.small_files import FileKind, open_file
 from glovelab.formats.analogy_questions import (
     PAIR_SETS,
     has_pairs,
@@ -15,6 +13,8 @@ from glovelab.formats.analogy_questions import (
 )
 from glovelab.formats.conll import Labelled, read_conll
 from glovelab.formats.word_pairs import read_pairs
+from glovelab.storage import store
+from glovelab.storage.evaluation_uploads import FileKind, open_file
 from glovelab.widgets.core import work
 
 STANDARD, WIKIGOLD = "standard", "wikigold"

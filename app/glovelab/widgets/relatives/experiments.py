@@ -12,9 +12,9 @@ from glovelab.engine.entrants import REACHES
 from glovelab.engine.methods import estimate_seconds
 from glovelab.evaluate.scoring import Mark
 from glovelab.files.contest import Record, begin_record, examination, shipped_record
-from glovelab.files.corpora import describe_corpus
 from glovelab.formats.analogy_questions import PAIR_SETS
 from glovelab.glove.vectors import Vectors
+from glovelab.storage.corpora import describe_corpus
 from glovelab.widgets.core import pipeline, work
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings

@@ -15,11 +15,11 @@ import numpy as np
 from glovelab.config import MB
 from glovelab.engine import plain
 from glovelab.errors import GloveLabError
-from glovelab.files.corpora import corpus_source, describe_corpus
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.kernels.exact import RULES, step
 from glovelab.glove.loss import weights
+from glovelab.storage.corpora import corpus_source, describe_corpus
 from glovelab.widgets.core import picks, pipeline, work
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.teaching.home import checks, report

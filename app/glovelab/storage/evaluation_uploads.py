@@ -6,13 +6,13 @@ from typing import Literal
 
 from glovelab.config import MB, require, require_writable
 from glovelab.errors import NotFoundError
-from glovelab.files import references, store
-from glovelab.files.references import Reference
-from glovelab.files.store import Upload
 from glovelab.formats.analogy_questions import read_questions
 from glovelab.formats.conll import read_conll
 from glovelab.formats.text_file import TextFile
 from glovelab.formats.word_pairs import read_pairs
+from glovelab.storage import owners, store
+from glovelab.storage.owners import Reference
+from glovelab.storage.store import Upload
 
 FileKind = Literal["pairs", "questions", "entities"]
 
@@ -44,4 +44,4 @@ def add_file(owner: str, upload: Upload, kind: FileKind) -> Reference:
     with store.draft() as folder:
         upload.path.rename(folder / "file")
         store.write_record(folder, store.Record(kind=kind))
-        return references.add(owner, item, upload.name, draft=folder)
+        return owners.add(owner, item, upload.name, draft=folder)

@@ -19,8 +19,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from glovelab.files import store
 from glovelab.formats.atomic import atomically
+from glovelab.storage import store
 
 T = TypeVar("T")
 FORMAT = 1

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from glovelab.config import require, require_writable
 from glovelab.errors import GloveLabError, NotFoundError
-from glovelab.files import store
 from glovelab.formats.atomic import atomically
+from glovelab.storage import store
 
 LONGEST_NAME = 80
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")

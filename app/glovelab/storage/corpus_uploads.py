@@ -9,21 +9,14 @@ from pathlib import Path
 
 from glovelab.config import require, require_writable
 from glovelab.errors import GloveLabError
-from glovelab.files import references, store, tokens
-from glovelab.files.apart import apart, heft
-from glovelab.files.corpora import (
-    WORTH_KEEPING,
-    CorpusRecord,
-    Source,
-    StoredText,
-    corpus_record,
-    text_path,
-)
-from glovelab.files.references import Reference, tidy_name
-from glovelab.files.store import Upload
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import BREAK, Corpus
 from glovelab.glove.tokenize import words
+from glovelab.storage import owners, store, token_cache
+from glovelab.storage.corpora import WORTH_KEEPING, CorpusRecord, Source, StoredText, corpus_record, text_path
+from glovelab.storage.owners import Reference, tidy_name
+from glovelab.storage.store import Upload
+from glovelab.storage.subprocesses import apart, heft
 
 _SUFFIXES = re.compile(r"(\.(txt|text|md|csv|gz|bz2|xz|zip))+$", re.IGNORECASE)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -71,7 +64,7 @@ def add_files(
 def read_again(owner: str, item: str, encoding: str | None) -> Reference:
     """Replace a corpus in a library with the same bytes read in another encoding."""
     require_writable()
-    name, record = references.find(owner, item).name, corpus_record(item)
+    name, record = owners.find(owner, item).name, corpus_record(item)
     topics = [text.topic for text in record.texts if text.topic]
     originals = [text_path(store.item_dir(item), number) for number in range(len(record.texts))]
     store.make_room(sum(path.stat().st_size for path in originals), what="a second reading")
@@ -82,7 +75,7 @@ def read_again(owner: str, item: str, encoding: str | None) -> Reference:
         ]
         again = _add(owner, copies, topics, record.shared, encoding, name, pasted=record.pasted)
     if again.id != item:
-        references.delete(owner, item)
+        owners.delete(owner, item)
     return again
 
 
@@ -137,9 +130,9 @@ def _add(
         read = partial(_read, moved, topics, listed, encoding or None, pasted, numbers)
         item, record = apart(read, size=heft(moved))
         store.write_record(folder, record)
-        reference = references.add(owner, item, name, draft=folder)
+        reference = owners.add(owner, item, name, draft=folder)
         if record.unpacked >= WORTH_KEEPING:
-            store.publish(numbers, tokens.location(item, "line"))
+            store.publish(numbers, token_cache.location(item, "line"))
         return reference
 
 
@@ -160,7 +153,7 @@ def _read(
     corpus = source.corpus("line")
     _require_words(corpus, setting="files" if not pasted else "topics" if topics else "text")
     if source.unpacked >= WORTH_KEEPING:
-        tokens.save(corpus, numbers)
+        token_cache.save(corpus, numbers)
     record = CorpusRecord(
         texts=[
             StoredText(topic=topic, encoding=file.encoding or "utf-8", sample=sample)

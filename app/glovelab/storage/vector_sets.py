@@ -9,9 +9,9 @@ import numpy as np
 
 from glovelab.datasets.english import english_vectors
 from glovelab.errors import NotFoundError
-from glovelab.files import store
-from glovelab.files.store import Description
 from glovelab.glove.vectors import Vectors
+from glovelab.storage import store
+from glovelab.storage.store import Description
 
 BUILT_IN = {
     "english": Description(

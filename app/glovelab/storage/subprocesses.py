@@ -18,8 +18,8 @@ from typing import TypeVar
 
 from glovelab.config import MB
 from glovelab.errors import LimitError
-from glovelab.files import store
 from glovelab.formats.text_file import unpack
+from glovelab.storage import store
 
 T = TypeVar("T")
 

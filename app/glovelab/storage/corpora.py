@@ -11,13 +11,13 @@ from pydantic import BaseModel
 from glovelab.config import MB, ServerLimitError, limits, refusal, require
 from glovelab.datasets import wikipedia
 from glovelab.errors import LimitError, NotFoundError
-from glovelab.files import store, tokens
-from glovelab.files.apart import apart
-from glovelab.files.store import Description
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import Corpus, from_text, from_topics
 from glovelab.glove.tokenize import Split
 from glovelab.resources import CORPUS
+from glovelab.storage import store, token_cache
+from glovelab.storage.store import Description
+from glovelab.storage.subprocesses import apart
 
 BUILT_IN = {
     "two-topics": Description("Cooking and astronomy", "Twenty-four sentences written for this essay."),
@@ -97,11 +97,11 @@ def open_corpus(name: str, split: Split = "line") -> Corpus:
     size = _unpacked_size(name)
     if size < WORTH_KEEPING:
         return corpus_source(name).corpus(split)
-    kept = tokens.location(name, split)
+    kept = token_cache.location(name, split)
     if not kept.exists():
         apart(partial(_keep, name, split), size=size)
     # Another process may drop what was kept at any moment, to make room.
-    return tokens.load(kept) or corpus_source(name).corpus(split)
+    return token_cache.load(kept) or corpus_source(name).corpus(split)
 
 
 def describe_corpus(name: str) -> Description:
@@ -149,9 +149,9 @@ def _unpacked_size(name: str) -> int:
 
 
 def _keep(name: str, split: Split) -> None:
-    kept = tokens.location(name, split)
+    kept = token_cache.location(name, split)
     with store.locked(kept.name):
         if not kept.exists():
             with store.draft() as folder:
-                tokens.save(corpus_source(name).corpus(split), folder)
+                token_cache.save(corpus_source(name).corpus(split), folder)
                 store.publish(folder, kept)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from glovelab.files import store
 from glovelab.glove.corpus import Corpus, Topic
 from glovelab.glove.tokenize import Split
+from glovelab.storage import store
 
 # Raise this when the same text would be split into other words: what was kept is then worked out again.
 _VERSION = 1

@@ -6,9 +6,9 @@ from multiprocessing import get_context
 import pytest
 
 from glovelab.errors import GloveLabError, LimitError, NotFoundError
-from glovelab.files import references, store
-from glovelab.files.corpora import open_corpus
-from glovelab.files.new_corpora import add_text
+from glovelab.storage import owners, store
+from glovelab.storage.corpora import open_corpus
+from glovelab.storage.corpus_uploads import add_text
 
 
 @pytest.fixture(autouse=True)
@@ -27,9 +27,9 @@ def result(key, size, *, changed=None):
 
 def test_one_text_is_stored_once_under_each_owners_own_name(data):
     mine, yours = add_text("me", "a b c"), add_text("you", "a b c")
-    references.rename("you", yours.id, "yours")
+    owners.rename("you", yours.id, "yours")
     assert mine.id == yours.id != add_text("you", "a b d").id
-    assert [each.name for each in references.listed("me")] == ["a b c"]
+    assert [each.name for each in owners.listed("me")] == ["a b c"]
     assert len(list(data.glob("items/*"))) == 2
 
 
@@ -41,11 +41,11 @@ def test_an_item_and_what_came_of_it_go_with_the_last_reference(data):
     result(("fit", item, 2), 10)
     other = result(("fit", "wikipedia", 2), 10)
 
-    references.delete("me", item)
+    owners.delete("me", item)
     assert open_corpus(item).length == 60_000
     assert len(list(data.glob(f"tokens/{item}*"))) == 2
 
-    references.delete("you", item)
+    owners.delete("you", item)
     with pytest.raises(NotFoundError):
         open_corpus(item)
     assert [path for path in data.rglob("*") if path.is_file() and path.stat().st_size] == [other]
@@ -54,12 +54,12 @@ def test_an_item_and_what_came_of_it_go_with_the_last_reference(data):
 def test_only_an_owner_renames_or_deletes():
     item = add_text("me", "a b").id
     with pytest.raises(NotFoundError):
-        references.delete("you", item)
+        owners.delete("you", item)
     with pytest.raises(NotFoundError):
-        references.rename("you", item, "taken")
-    assert references.rename("me", item, " my\n\0notes ").name == "my notes"
+        owners.rename("you", item, "taken")
+    assert owners.rename("me", item, " my\n\0notes ").name == "my notes"
     with pytest.raises(GloveLabError, match="at least one character"):
-        references.rename("me", item, " ")
+        owners.rename("me", item, " ")
 
 
 def test_an_owners_secret_is_not_on_the_disk(data):
@@ -119,8 +119,8 @@ def test_a_data_folder_that_cannot_be_made_is_a_message_and_the_toy_corpus_needs
 # A spawned process cannot import this file, so it is handed its work as source.
 CHURN = """
 from glovelab.files import references
-from glovelab.files.corpora import open_corpus
-from glovelab.files.new_corpora import add_text
+from glovelab.storage.corpora import open_corpus
+from glovelab.storage.corpus_uploads import add_text
 for _ in range(40):
     item = add_text(owner, "a b c").id
     assert open_corpus(item).length == 3

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from glovelab.config import MB, limits, refusal, require_writable
 from glovelab.errors import GloveLabError, LimitError
-from glovelab.files import references, store
-from glovelab.files.apart import apart, heft
-from glovelab.files.references import Reference
-from glovelab.files.store import Upload
-from glovelab.files.vector_sets import write_vectors
 from glovelab.formats.vector_files import read_vectors
 from glovelab.glove.vectors import Vectors
+from glovelab.storage import owners, store
+from glovelab.storage.owners import Reference
+from glovelab.storage.store import Upload
+from glovelab.storage.subprocesses import apart, heft
+from glovelab.storage.vector_sets import write_vectors
 
 
 def add_vectors(owner: str, uploads: Sequence[Upload], *, encoding: str | None = None) -> Reference:
@@ -24,7 +24,7 @@ def add_vectors(owner: str, uploads: Sequence[Upload], *, encoding: str | None =
             upload.path.replace(chosen.path.with_name("vocab.txt"))
     with store.draft() as folder:
         item = apart(partial(_read, chosen, encoding or None, folder), size=heft([chosen]))
-        return references.add(owner, item, chosen.name, draft=folder)
+        return owners.add(owner, item, chosen.name, draft=folder)
 
 
 def import_vectors(path: Path) -> str:

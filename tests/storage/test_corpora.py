@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from glovelab.errors import GloveLabError, LimitError, NotFoundError
-from glovelab.files import apart, corpora, references, store
-from glovelab.files.corpora import corpus_record, describe_corpus, open_corpus
-from glovelab.files.new_corpora import add_files, add_text, add_topics, read_again
-from glovelab.files.small_files import open_file
-from glovelab.files.vector_sets import open_vectors
 from glovelab.glove.corpus import from_topics
+from glovelab.storage import corpora, owners, store, subprocesses
+from glovelab.storage.corpora import corpus_record, describe_corpus, open_corpus
+from glovelab.storage.corpus_uploads import add_files, add_text, add_topics, read_again
+from glovelab.storage.evaluation_uploads import open_file
+from glovelab.storage.vector_sets import open_vectors
 
-SAMPLE = Path(__file__).parent / "stored" / "library-1"
+SAMPLE = Path(__file__).parents[1] / "stored" / "library-1"
 LONG = {
     "sea": "The wave broke. The tide\nturned.\n\n" * 2000,
     "sky": "The star rose. A cloud\npassed.\n\n" * 2000,
@@ -78,7 +78,7 @@ def test_tokens_dropped_for_room_are_worked_out_again(data):
 
 
 def test_a_big_text_is_read_in_another_process_and_its_errors_come_back(monkeypatch):
-    monkeypatch.setattr(apart, "WORTH_A_PROCESS", 10)
+    monkeypatch.setattr(subprocesses, "WORTH_A_PROCESS", 10)
     forbid_tokenising(monkeypatch)
     assert open_corpus(add_text("me", LONG["sea"]).id).length == 12_000
     with pytest.raises(GloveLabError, match="no words") as refused:
@@ -91,7 +91,7 @@ def test_a_big_text_is_read_in_another_process_and_its_errors_come_back(monkeypa
 )
 def test_a_reading_that_runs_out_of_memory_is_a_message(work):
     with pytest.raises(LimitError, match="ran out of memory"):
-        apart.apart(work, size=apart.WORTH_A_PROCESS)
+        subprocesses.apart(work, size=subprocesses.WORTH_A_PROCESS)
 
 
 def test_files_are_topics_named_after_them_or_one_text():
@@ -109,7 +109,7 @@ def test_reading_again_in_another_encoding_replaces_the_entry():
     again = read_again("me", first.id, "ISO-8859-2")
     assert open_corpus(again.id).words == ("je", "żaba")
     assert corpus_record(again.id).texts[0].encoding == "iso8859-2"
-    assert [(each.id, each.name) for each in references.listed("me")] == [(again.id, "polish.txt")]
+    assert [(each.id, each.name) for each in owners.listed("me")] == [(again.id, "polish.txt")]
     with pytest.raises(GloveLabError, match="not utf-8 text"):
         read_again("me", again.id, "utf-8")
     assert open_corpus(again.id).words == ("je", "żaba")
@@ -117,7 +117,7 @@ def test_reading_again_in_another_encoding_replaces_the_entry():
 
 def test_a_library_stored_in_format_1_opens(data):
     shutil.copytree(SAMPLE, data)
-    stored = {each.name: each.id for each in references.listed("sample")}
+    stored = {each.name: each.id for each in owners.listed("sample")}
     corpus = open_corpus(stored["sea.txt, sky.txt"])
     assert corpus.words == ("the", "a", "café", "rose", "star", "wave")
     assert ([topic.name for topic in corpus.topics], corpus.shared) == (["sea", "sky"], ("the", "a"))
@@ -129,7 +129,7 @@ def test_a_library_stored_in_format_1_opens(data):
 
 def test_an_id_of_one_kind_is_not_found_as_another(data):
     shutil.copytree(SAMPLE, data)
-    ids = {each.kind: each.id for each in references.listed("sample")}
+    ids = {each.kind: each.id for each in owners.listed("sample")}
     for attempt in (
         lambda: open_corpus(ids["vectors"]),
         lambda: open_vectors(ids["corpus"]),

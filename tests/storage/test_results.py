@@ -6,9 +6,9 @@ import pytest
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from glovelab.files import results, store
+from glovelab.storage import results, store
 
-SAMPLE = Path(__file__).parent / "stored" / "result-format-1.npz"
+SAMPLE = Path(__file__).parents[1] / "stored" / "result-format-1.npz"
 
 
 class Score(BaseModel):

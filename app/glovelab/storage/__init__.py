@@ -1,0 +1,1 @@
+"""The server's data folder: uploads, their owners, and cached results."""
