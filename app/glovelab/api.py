@@ -9,15 +9,15 @@ from typing import Any, TypedDict, Unpack
 
 from glovelab.evaluate.analogies import Section
 from glovelab.evaluate.similarity import Pair
-from glovelab.files import runs
-from glovelab.files.progress import Watcher
-from glovelab.files.tallies import Request
 from glovelab.formats import analogy_questions, vector_files, word_pairs
 from glovelab.glove.hyperparameters import Order, Rule
 from glovelab.glove.kernels.counting import Distance, Side
 from glovelab.glove.kernels.token_ids import Tokenising
 from glovelab.glove.tokenize import Split
 from glovelab.glove.vectors import Vectors
+from glovelab.training import trainer
+from glovelab.training.counts import Request
+from glovelab.training.progress import Watcher
 
 Place = str | os.PathLike[str]
 
@@ -75,20 +75,20 @@ def train(
     """
     request = _request(sources, text, dict(options), _Listener(on_pass))
     if out is not None:
-        return runs.train(
+        return trainer.train(
             request, Path(out), also=[also] if isinstance(also, str) else list(also), resume=resume
         )[0]
     if also or resume:
         raise TypeError("also and resume need out, the folder of the results")
     with TemporaryDirectory(prefix="glovelab-") as scratch:
-        return runs.train(request, Path(scratch), write=False)[0]
+        return trainer.train(request, Path(scratch), write=False)[0]
 
 
 def count(
     *sources: Place, text: str | Iterable[str] | None = None, out: Place, **options: Unpack[CountOptions]
 ) -> Path:
     """Count into the folder `out`, and return it, ready for `train`."""
-    runs.count(_request(sources, text, dict(options), _Listener(None)), Path(out))
+    trainer.count(_request(sources, text, dict(options), _Listener(None)), Path(out))
     return Path(out)
 
 

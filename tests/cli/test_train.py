@@ -12,15 +12,14 @@ import pytest
 
 import glovelab
 from glovelab import cli
-from glovelab.engine import training
-from glovelab.engine.recipe import PLAIN, TUNED
-from glovelab.files import memory, workspace
 from glovelab.formats import vector_writers
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.fit import Walk, fit
 from glovelab.glove.kernels import counting
 from glovelab.resources import CORPUS
+from glovelab.training import checkpoints, in_memory, memory_plan
+from glovelab.training.recipe import PLAIN, TUNED
 from tests.text_samples import two_topics, zipf_text
 
 TEXT = zipf_text(30_000, 2500)
@@ -53,14 +52,14 @@ def apart(*words, **options):
 
 
 def stop_after(monkeypatch, last, error=KeyboardInterrupt):
-    save = workspace.Workspace.save_pass
+    save = checkpoints.Workspace.save_pass
 
     def save_and_stop(self, arrays, losses):
         save(self, arrays, losses)
         if len(losses) == last:
             raise error
 
-    monkeypatch.setattr(workspace.Workspace, "save_pass", save_and_stop)
+    monkeypatch.setattr(checkpoints.Workspace, "save_pass", save_and_stop)
 
 
 def test_a_small_text_gives_the_essays_vectors(run, folder):
@@ -78,7 +77,7 @@ def test_the_record_spells_out_settings_that_give_the_same_vectors_in_memory(run
     record = json.loads((folder / "out/settings.json").read_text())
     assert record["settings"] == asdict(defaults) | {"width": 6, "passes": 4}
     assert (record["format"], record["length"], len(record["losses"])) == (1, 30_000, 4)
-    again = training.train(from_text(TEXT).trimmed(5), type(defaults)(**record["settings"]))
+    again = in_memory.train(from_text(TEXT).trimmed(5), type(defaults)(**record["settings"]))
     assert glovelab.read_vectors("out").matrix[:-1] == pytest.approx(again.matrix, abs=1e-6)
 
 
@@ -149,7 +148,7 @@ def test_what_cannot_be_resumed_is_refused_and_kept(run, folder, monkeypatch):
     assert "no file" in run("train", "typo.txt", "--out", "out", "--overwrite", status=1)
     (folder / "text.txt").write_text(TEXT + " more")
     assert "have changed" in run(*resume, "text.txt", status=1)
-    with workspace.Workspace(folder / "out"):
+    with checkpoints.Workspace(folder / "out"):
         assert "Another run" in run(*resume, status=1)
     (folder / "out/.unfinished/stripe-0").write_bytes(bytes(80))
     assert "damaged" in run(*resume, status=1)
@@ -183,8 +182,8 @@ def test_earlier_results_are_replaced_only_when_asked_and_only_by_whole_ones(run
 def test_past_the_memory_allowed_cells_stay_on_disk_and_nothing_else_changes(run, folder, monkeypatch):
     assert "on disk" not in run("train", "text.txt", "--out", "roomy", *QUICK)
     run("count", "text.txt", "--out", "roomy-count")
-    monkeypatch.setattr(memory, "_PROGRAM", 0)
-    monkeypatch.setattr(memory, "_SMALLEST_SEGMENT", 1000)
+    monkeypatch.setattr(memory_plan, "_PROGRAM", 0)
+    monkeypatch.setattr(memory_plan, "_SMALLEST_SEGMENT", 1000)
     monkeypatch.setattr(counting, "_SLICE", 1000)
     assert "on disk" in run("train", "text.txt", "--out", "tight", *QUICK, "--memory", "700kB")
     assert "on disk" in run("count", "text.txt", "--out", "tight-count", "--memory", "300kB")

@@ -9,7 +9,7 @@ import typer
 import glovelab
 from glovelab import api
 from glovelab.cli import build_app, run
-from glovelab.engine.recipe import ESSAY, NAMES, PLAIN, TUNED
+from glovelab.training.recipe import ESSAY, NAMES, PLAIN, TUNED
 from tests.text_samples import TOY
 
 PAGE = (Path(__file__).parents[2] / "docs" / "training.md").read_text("utf-8")

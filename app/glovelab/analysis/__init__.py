@@ -1,1 +1,1 @@
-"""Questions about vectors and counts: geometry, projections, comparison, and the SVD and word2vec baselines."""
+"""Questions about vectors and counts: geometry, projections, comparison, SVD and word2vec."""

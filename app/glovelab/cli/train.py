@@ -8,9 +8,9 @@ import typer
 from glovelab.cli.reporting import AsJson, Encoding, print_json
 
 if TYPE_CHECKING:
-    from glovelab.files.progress import Watcher
-    from glovelab.files.runs import Outcome
-    from glovelab.files.tallies import Request
+    from glovelab.training.counts import Request
+    from glovelab.training.progress import Watcher
+    from glovelab.training.trainer import Outcome
 
 app = typer.Typer()
 
@@ -118,12 +118,12 @@ def train(
     """Train word vectors on text, or on a folder that `count` or the C program has counted."""
     given = dict(locals())
     from glovelab.cli.watching import watching
-    from glovelab.files import runs
-    from glovelab.files.workspace import can_resume
+    from glovelab.training import trainer
+    from glovelab.training.checkpoints import can_resume
 
     try:
         with watching(quiet=quiet) as watcher:
-            _, outcome = runs.train(_request(given, watcher), out, also=also or (), resume=resume)
+            _, outcome = trainer.train(_request(given, watcher), out, also=also or (), resume=resume)
     except KeyboardInterrupt as stop:
         if can_resume(out):
             stop.add_note("Add --resume to continue from the last pass.")
@@ -160,16 +160,16 @@ def count(
     """Count text into vocab.txt and cooccurrence.bin, from which `train` or the C program can train."""
     given = dict(locals())
     from glovelab.cli.watching import watching
-    from glovelab.files import runs
+    from glovelab.training import trainer
 
     with watching(quiet=quiet) as watcher:
-        outcome = runs.count(_request(given, watcher), out)
+        outcome = trainer.count(_request(given, watcher), out)
     _conclude(outcome, given)
 
 
 def _request(given: dict[str, Any], watcher: "Watcher") -> "Request":
-    from glovelab.engine.recipe import NAMES
-    from glovelab.files.tallies import Request
+    from glovelab.training.counts import Request
+    from glovelab.training.recipe import NAMES
 
     return Request(
         sources=given["sources"] or (),

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from glovelab.files.progress import Watcher
+from glovelab.training.progress import Watcher
 
 
 class _Printer(Watcher):

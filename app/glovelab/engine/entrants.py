@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from glovelab.analysis.word2vec import Lesson
 from glovelab.engine.methods import Glove, Method, Svd
-from glovelab.engine.recipe import SMALL_TEXT, TUNED
+from glovelab.training.recipe import SMALL_TEXT, TUNED
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass
 from glovelab.analysis import svd, word2vec
 from glovelab.analysis.normalisations import Normalisation, normalise
 from glovelab.analysis.word2vec import Lesson
-from glovelab.engine import training
-from glovelab.engine.recipe import Recipe
 from glovelab.glove import fit
 from glovelab.glove.cooccurrence import Side, count, estimate_cells
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.vectors import Vectors
+from glovelab.training import in_memory
+from glovelab.training.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def settings_of(method: Method) -> Settings:
 def make_vectors(corpus: Corpus, method: Method, *, threads: int = 1) -> Vectors:
     """Everything from tokens to vectors, counting included."""
     if isinstance(method, Recipe):
-        return training.train(corpus, method, threads=threads)
+        return in_memory.train(corpus, method, threads=threads)
     if isinstance(method, Lesson):
         return Vectors(corpus.words, word2vec.learn(corpus, method, threads=threads))
     if isinstance(method, Svd):

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.recipe import Recipe
 from glovelab.glove.kernels.counting import Later, Rows
 from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.kernels.token_ids import Tokens
 from glovelab.glove.loss import Floats
+from glovelab.training.recipe import Recipe
 
 _COMMONEST = 20_000
 _TICKETS_A_WORD = 16

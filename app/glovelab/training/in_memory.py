@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.departures import filled_out, polished, thinned
-from glovelab.engine.recipe import Recipe
 from glovelab.glove.cooccurrence import joined
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.fit import Walker, come_to_rest, require_pairs, take_passes
@@ -17,6 +15,8 @@ from glovelab.glove.kernels.counting import Later, Room, count_rows
 from glovelab.glove.kernels.exact import ExactWalker
 from glovelab.glove.kernels.token_ids import Tokens
 from glovelab.glove.vectors import Vectors
+from glovelab.training.negatives import filled_out, polished, thinned
+from glovelab.training.recipe import Recipe
 
 
 def train(

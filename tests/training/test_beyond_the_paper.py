@@ -4,12 +4,12 @@ from functools import partial
 import numpy as np
 import pytest
 
-from glovelab.engine.departures import filled_out, polished, thinned
-from glovelab.engine.recipe import PLAIN, TUNED
-from glovelab.engine.training import train
 from glovelab.glove.cooccurrence import count, joined
 from glovelab.glove.corpus import BREAK, from_text
 from glovelab.glove.fit import Walk, fit
+from glovelab.training.in_memory import train
+from glovelab.training.negatives import filled_out, polished, thinned
+from glovelab.training.recipe import PLAIN, TUNED
 from tests.text_samples import two_topics, zipf_text
 
 

@@ -10,14 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.departures import chance_kept
-from glovelab.engine.recipe import COUNTING, SMALL_TEXT, TUNED, Recipe, choose
-from glovelab.engine.training import count_by
 from glovelab.errors import GloveLabError
-from glovelab.files import sources
-from glovelab.files.memory import Budget
-from glovelab.files.progress import Watcher
-from glovelab.files.workspace import Workspace
 from glovelab.formats import cooccurrence_binary
 from glovelab.glove.cooccurrence import expected_cells
 from glovelab.glove.corpus import kept_words
@@ -26,6 +19,13 @@ from glovelab.glove.kernels.counting import Later, Room, Rows
 from glovelab.glove.kernels.jit import cores
 from glovelab.glove.kernels.token_ids import Numbering, Tokens
 from glovelab.glove.tokenize import Text, needs_segmenting
+from glovelab.training import sources
+from glovelab.training.checkpoints import Workspace
+from glovelab.training.in_memory import count_by
+from glovelab.training.memory_plan import Budget
+from glovelab.training.negatives import chance_kept
+from glovelab.training.progress import Watcher
+from glovelab.training.recipe import COUNTING, SMALL_TEXT, TUNED, Recipe, choose
 
 COUNTED = "counted.json"
 """The record that `count` writes."""

@@ -9,19 +9,19 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from glovelab.engine.departures import polished
-from glovelab.engine.recipe import COUNTING, PLAIN
 from glovelab.errors import GloveLabError
-from glovelab.files.memory import allowed_bytes, budget
-from glovelab.files.prepared import Plan, prepare, restore
-from glovelab.files.tallies import COUNTED, RESULTS, TRAINED, Request, tally
-from glovelab.files.workspace import Workspace
 from glovelab.formats import cooccurrence_binary, vector_writers
 from glovelab.glove.cooccurrence import bands
 from glovelab.glove.fit import DivergedError, come_to_rest, require_pairs, take_passes
 from glovelab.glove.kernels.counting import Rows
 from glovelab.glove.kernels.jit import workers
 from glovelab.glove.vectors import PLACEHOLDER, Vectors
+from glovelab.training.checkpoints import Workspace
+from glovelab.training.counts import COUNTED, RESULTS, TRAINED, Request, tally
+from glovelab.training.memory_plan import allowed_bytes, budget
+from glovelab.training.negatives import polished
+from glovelab.training.plan import Plan, prepare, restore
+from glovelab.training.recipe import COUNTING, PLAIN
 
 FORMAT = 1
 """Of the two records."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import psutil
 
-from glovelab.engine.recipe import Recipe
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.glove.kernels.blocked import row_length
 from glovelab.glove.kernels.counting import SHORTEST_SEGMENT
+from glovelab.training.recipe import Recipe
 
 _PROGRAM = 200e6
 """Python, numpy and the compiled kernels."""

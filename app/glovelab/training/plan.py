@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.engine.departures import filled_out
-from glovelab.engine.recipe import DEPARTURES, Recipe
-from glovelab.engine.training import groups_for
 from glovelab.errors import GloveLabError
-from glovelab.files.memory import budget
-from glovelab.files.tallies import Request, tally
-from glovelab.files.workspace import MappedCells, Workspace
 from glovelab.glove.cooccurrence import Table, joined
 from glovelab.glove.fit import Walker, require_pairs
 from glovelab.glove.kernels.blocked import BlockedWalker
 from glovelab.glove.kernels.blocks import Blocks, CellSource, Stripe, cut
 from glovelab.glove.kernels.exact import ExactWalker
+from glovelab.training.checkpoints import MappedCells, Workspace
+from glovelab.training.counts import Request, tally
+from glovelab.training.in_memory import groups_for
+from glovelab.training.memory_plan import budget
+from glovelab.training.negatives import filled_out
+from glovelab.training.recipe import DEPARTURES, Recipe
 
 _TABLE = {"starts": np.int64, "columns": np.int32, "counts": np.float64}
 
