@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from glovelab import cli
-from glovelab.engine.entrants import ENTRANTS
-from glovelab.files.contest import read_record
+from glovelab.contest.baselines import ENTRANTS
+from glovelab.contest.report import read_record
 
 TEXT = "the king and the queen\nthe man and the woman\nthe boy and the girl\n" * 40
 

@@ -9,8 +9,8 @@ import typer
 from glovelab.errors import GloveLabError
 
 if TYPE_CHECKING:
-    from glovelab.engine.contest import Run
-    from glovelab.files.contest import Record
+    from glovelab.contest.experiments import Run
+    from glovelab.contest.report import Record
     from glovelab.glove.corpus import Corpus
 
 app = typer.Typer()
@@ -33,8 +33,8 @@ def contest(
     threads: Annotated[int, typer.Option(min=1, help="With more than 1, gensim does not repeat.")] = 1,
 ) -> None:
     """Tune and score GloVe, SVD, skip-gram and CBOW on one text, then sweep width, reach and size."""
-    from glovelab.engine.contest import Ground, plan
-    from glovelab.files.contest import examination, write_record
+    from glovelab.contest.experiments import Ground, plan
+    from glovelab.contest.report import examination, write_record
     from glovelab.formats.text_file import TextFile
     from glovelab.glove.corpus import from_text
 
@@ -59,7 +59,7 @@ def contest(
 
 
 def _open(out: Path, name: str, whole: "Corpus", min_count: int) -> "Record":
-    from glovelab.files.contest import begin_record, digest, plain_entities, read_record, write_record
+    from glovelab.contest.report import begin_record, digest, plain_entities, read_record, write_record
     from glovelab.glove.fit import require_pairs
 
     corpus = whole.trimmed(min_count)

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from glovelab.engine.contest import plan
+from glovelab.contest.experiments import plan
+from glovelab.contest.report import shipped_record
 from glovelab.evaluate.intervals import Interval
 from glovelab.evaluate.scoring import Mark
-from glovelab.files.contest import shipped_record
 from glovelab.widgets.relatives.claims import judge_claims
 from glovelab.widgets.relatives.experiments import SourceSettings
 

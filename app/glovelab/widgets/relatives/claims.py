@@ -9,9 +9,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from glovelab.engine.entrants import REACHES, WIDTHS
+from glovelab.contest.baselines import REACHES, WIDTHS
+from glovelab.contest.report import Record, Text
 from glovelab.evaluate.scoring import Mark, compare
-from glovelab.files.contest import Record, Text
 from glovelab.formats.analogy_questions import PAIR_SETS
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives.contest import Entry, entry

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from glovelab.engine.contest import Run
-from glovelab.engine.entrants import ENTRANTS
-from glovelab.engine.methods import Settings
+from glovelab.contest.baselines import ENTRANTS
+from glovelab.contest.experiments import Run
+from glovelab.contest.methods import Settings
 from glovelab.evaluate.scoring import Mark, Marks, compare, merit
 from glovelab.widgets.core import figures
 from glovelab.widgets.core.controls import Control

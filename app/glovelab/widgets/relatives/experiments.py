@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from glovelab.config import require
-from glovelab.engine.contest import Experiment, Ground, Piece, Run, plan
-from glovelab.engine.entrants import REACHES
-from glovelab.engine.methods import estimate_seconds
+from glovelab.contest.baselines import REACHES
+from glovelab.contest.experiments import Experiment, Ground, Piece, Run, plan
+from glovelab.contest.methods import estimate_seconds
+from glovelab.contest.report import Record, begin_record, examination, shipped_record
 from glovelab.evaluate.scoring import Mark
-from glovelab.files.contest import Record, begin_record, examination, shipped_record
 from glovelab.formats.analogy_questions import PAIR_SETS
 from glovelab.glove.vectors import Vectors
 from glovelab.storage.corpora import describe_corpus

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from glovelab.engine.contest import Run
-from glovelab.engine.contest import Sweep as Varied
-from glovelab.engine.methods import Settings
+from glovelab.contest.experiments import Run
+from glovelab.contest.experiments import Sweep as Varied
+from glovelab.contest.methods import Settings
+from glovelab.contest.report import Record
 from glovelab.evaluate.scoring import Marks, compare
-from glovelab.files.contest import Record
 from glovelab.widgets.core import figures
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure

@@ -13,8 +13,8 @@ from typing import Literal, get_args
 from threadpoolctl import threadpool_limits
 
 from glovelab.analysis.excerpts import excerpt, opening
-from glovelab.engine.entrants import ENTRANTS, REACHES, SHARES, SWEPT, WIDTHS
-from glovelab.engine.methods import Glove, Method, Settings, make_vectors, settings_of
+from glovelab.contest.baselines import ENTRANTS, REACHES, SHARES, SWEPT, WIDTHS
+from glovelab.contest.methods import Glove, Method, Settings, make_vectors, settings_of
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.scoring import Examination, Marks, merit
 from glovelab.glove.corpus import Corpus, from_text

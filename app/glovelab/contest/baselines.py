@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from glovelab.analysis.word2vec import Lesson
-from glovelab.engine.methods import Glove, Method, Svd
+from glovelab.contest.methods import Glove, Method, Svd
 from glovelab.training.recipe import SMALL_TEXT, TUNED
 
 

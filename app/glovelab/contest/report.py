@@ -11,9 +11,9 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from glovelab.analysis.power_laws import fit_growth, measure_fall, sizes
+from glovelab.contest.baselines import SWEPT
+from glovelab.contest.experiments import Run
 from glovelab.datasets.downloads import fetched_path, is_fetched
-from glovelab.engine.contest import Run
-from glovelab.engine.entrants import SWEPT
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.intervals import Interval
 from glovelab.evaluate.scoring import Examination, Mark, Test

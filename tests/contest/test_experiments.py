@@ -1,6 +1,6 @@
-from glovelab.engine.contest import TUNED_FROM, Ground, Piece, Run, plan
-from glovelab.engine.entrants import ENTRANTS, SWEPT
-from glovelab.engine.methods import settings_of
+from glovelab.contest.baselines import ENTRANTS, SWEPT
+from glovelab.contest.experiments import TUNED_FROM, Ground, Piece, Run, plan
+from glovelab.contest.methods import settings_of
 from glovelab.evaluate.scoring import Examination, Mark
 from glovelab.formats.analogy_questions import standard_questions
 from glovelab.glove.corpus import from_text
