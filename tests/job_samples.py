@@ -4,7 +4,7 @@ import random
 
 import psutil
 
-from glovelab.widgets.core import job_process
+from glovelab.jobs import job_process
 
 WIDGET = "fit"
 SHORT = {"width": 300, "passes": 200}

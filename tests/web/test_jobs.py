@@ -4,10 +4,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from glovelab.files import job_records
+from glovelab.jobs import job_records, work
+from glovelab.jobs.job_process import CURVE_POINTS, PRIORITY_VARIABLE, Step
 from glovelab.storage import store
-from glovelab.widgets.core import work
-from glovelab.widgets.core.job_process import CURVE_POINTS, PRIORITY_VARIABLE, Step
 from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, job_processes
 from tests.server import eventually
 
@@ -111,7 +110,7 @@ def test_a_job_that_fails_gives_the_reason(client):
 
 
 def test_a_job_far_past_its_estimate_is_stopped(client, monkeypatch):
-    monkeypatch.setattr("glovelab.widgets.core.jobs._OVERRUN", 0)
+    monkeypatch.setattr("glovelab.jobs.queue._OVERRUN", 0)
     stopped = ended(client, start(client, endless(client)))
     assert (stopped["state"], "GLOVELAB_JOB_SECONDS" in stopped["message"]) == ("failed", True)
 

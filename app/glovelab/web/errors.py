@@ -7,7 +7,7 @@ from starlette.responses import PlainTextResponse
 
 from glovelab.config import ReadOnlyError
 from glovelab.errors import GloveLabError, LimitError, NotFoundError
-from glovelab.widgets.core.work import BusyError, NeedsJobError
+from glovelab.jobs.work import BusyError, NeedsJobError
 
 _STATUSES = {NotFoundError: 404, ReadOnlyError: 403, NeedsJobError: 409, BusyError: 503}
 

@@ -17,11 +17,11 @@ from markupsafe import Markup, escape
 
 from glovelab.config import limits
 from glovelab.errors import GloveLabError
+from glovelab.jobs import queue
 from glovelab.resources import TEMPLATES
 from glovelab.web import assets, contents, errors, library, typesetting
 from glovelab.web.placement import Placement, spell
 from glovelab.web.plots import plot
-from glovelab.widgets.core import jobs
 from glovelab.widgets.core.pipeline import OWN_FIT
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.core.settings import SHARED, Value
@@ -48,7 +48,7 @@ def environment() -> Environment:
         "contents": contents,
         "features": assets.features,
         "limits": limits,
-        "job_offer": jobs.offer,
+        "job_offer": queue.offer,
         "carried": CARRIED,
         "tools": jinja.list_templates(filter_func=lambda name: name.startswith("tools/")),
         "measured_rules": rules.measured,

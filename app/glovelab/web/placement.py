@@ -8,11 +8,11 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from glovelab.errors import GloveLabError
+from glovelab.jobs.work import BusyError, NeedsJobError
 from glovelab.storage.corpora import BUILT_IN
 from glovelab.widgets.core.controls import Described
 from glovelab.widgets.core.settings import SHARED, Settings, Value
 from glovelab.widgets.core.widget import Result, Widget
-from glovelab.widgets.core.work import BusyError, NeedsJobError
 
 if TYPE_CHECKING:
     from glovelab.web.page import Page

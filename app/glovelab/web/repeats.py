@@ -7,7 +7,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from glovelab.config import MB, limits
-from glovelab.widgets.core.memory import MISSING, Key, Memory
+from glovelab.jobs.cache import MISSING, Key, Memory
 
 
 class Repeats:

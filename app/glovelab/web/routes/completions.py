@@ -4,7 +4,8 @@ from fastapi import APIRouter, Request
 from pydantic import Field
 
 from glovelab.analysis.autocomplete import Completer
-from glovelab.widgets.core import pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import VectorSettings
 
 OFFERED = 8

@@ -10,14 +10,14 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from glovelab.errors import GloveLabError, LimitError
-from glovelab.files.job_records import ID_PATTERN, Job
+from glovelab.jobs import queue
+from glovelab.jobs.job_records import ID_PATTERN, Job
+from glovelab.jobs.work import NeedsJobError, duration
 from glovelab.web.errors import Problem
 from glovelab.web.page import Page, environment
 from glovelab.web.placement import spell
-from glovelab.widgets.core import jobs
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.core.settings import Value
-from glovelab.widgets.core.work import NeedsJobError, duration
 
 router = APIRouter(tags=["Jobs"])
 
@@ -65,7 +65,7 @@ def start_job(asked: JobRequest, request: Request, response: Response) -> Job:
 @router.get("/api/jobs/{id}", summary="Follow a job", response_model=Job, responses=_refusals(404, 422, 503))
 def read_job(id: JobId, response: Response) -> Job:
     response.headers.update(_FRESH)
-    return jobs.status(id)
+    return queue.status(id)
 
 
 @router.delete(
@@ -73,7 +73,7 @@ def read_job(id: JobId, response: Response) -> Job:
 )
 def cancel_job(id: JobId) -> Job:
     """A job that has already ended stays as it is."""
-    return jobs.cancel(id)
+    return queue.cancel(id)
 
 
 @router.post("/jobs", include_in_schema=False)
@@ -86,7 +86,7 @@ def press_button(
 ) -> Response:
     """Start or cancel. Without a script, the reader is then sent back to the widget."""
     if cancel:
-        jobs.cancel(cancel)
+        queue.cancel(cancel)
     else:
         _start(widget, dict(parse_qsl(settings, keep_blank_values=True)))
     if "text/html" not in request.headers.get("accept", ""):
@@ -102,7 +102,7 @@ def press_button(
 @router.get("/jobs/{id}", include_in_schema=False)
 def show_progress(request: Request, id: str) -> Response:
     """The changing part of a job's panel, or 204 once the job is over."""
-    job = jobs.status(id)
+    job = queue.status(id)
     if not job.active:
         return Response(status_code=204, headers=_FRESH)
     return HTMLResponse(Page(request).include("jobs/progress.html", job=job), headers=_FRESH)
@@ -133,7 +133,7 @@ def _start(name: str, raw: Mapping[str, Value]) -> Job:
         # As with the GET, it is the settings that are too large, and not the request's body.
         raise GloveLabError(str(error), setting=error.setting) from None
     settings = {key: spell(value) for key, value in widget.spelt_out(given).items() if value is not None}
-    return jobs.start(name, settings, need)
+    return queue.start(name, settings, need)
 
 
 environment().globals |= {"duration": duration, "loss_curve": loss_curve}

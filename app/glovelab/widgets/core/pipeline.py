@@ -13,10 +13,11 @@ from glovelab.glove.cooccurrence import Table, count, estimate_cells
 from glovelab.glove.corpus import Corpus, from_text
 from glovelab.glove.loss import Parameters
 from glovelab.glove.vectors import Vectors, fold
+from glovelab.jobs import work
+from glovelab.jobs.cache import Key, returnable
 from glovelab.storage.corpora import describe_corpus, open_corpus
 from glovelab.storage.vector_sets import describe_vectors, open_vectors
-from glovelab.widgets.core import picks, work
-from glovelab.widgets.core.memory import Key, returnable
+from glovelab.widgets.core import picks
 from glovelab.widgets.core.settings import LARGE, LARGE_DEFAULTS, Settings, VectorSettings
 
 S = TypeVar("S", bound=Settings)

@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 
 from glovelab.analysis.window_pairs import count_readings
 from glovelab.glove.cooccurrence import Table
-from glovelab.widgets.core import figures, picks, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, picks, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings, Word
 

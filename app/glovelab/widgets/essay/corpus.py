@@ -5,8 +5,9 @@ from pydantic import BaseModel, Field
 
 from glovelab.glove.corpus import BREAK, Corpus
 from glovelab.glove.tokenize import needs_segmenting
+from glovelab.jobs import work
 from glovelab.storage.corpora import describe_corpus
-from glovelab.widgets.core import pipeline, work
+from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
 

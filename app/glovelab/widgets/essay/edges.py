@@ -12,7 +12,8 @@ from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import BREAK
 from glovelab.glove.loss import weights
 from glovelab.glove.vectors import unit_rows
-from glovelab.widgets.core import picks, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import picks, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import short
 from glovelab.widgets.core.settings import Settings

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from glovelab.analysis import geometry
 from glovelab.glove.loss import Floats
 from glovelab.glove.vectors import row_lengths, unit_rows
-from glovelab.widgets.core import figures, picks, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, picks, pipeline
 from glovelab.widgets.core.settings import LARGE, Settings
 from glovelab.widgets.essay import cells
 

@@ -7,7 +7,8 @@ from glovelab.glove.cooccurrence import Table
 from glovelab.glove.fit import Fit
 from glovelab.glove.loss import Floats, Parameters, weights
 from glovelab.glove.vectors import Vectors
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.essay.quality import Quality, judge
 

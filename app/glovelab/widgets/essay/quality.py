@@ -12,7 +12,8 @@ from glovelab.formats.analogy_questions import standard_pairs
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.loss import Floats
 from glovelab.glove.vectors import fold, unit_rows
-from glovelab.widgets.core import picks, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import picks, pipeline
 from glovelab.widgets.core.settings import Settings
 
 MOST_JUDGED = 400

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 from glovelab.analysis.window_pairs import count_readings
 from glovelab.errors import LimitError
 from glovelab.glove.cooccurrence import count
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings

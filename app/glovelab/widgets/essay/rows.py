@@ -6,7 +6,8 @@ import numpy as np
 from pydantic import Field
 
 from glovelab.analysis import geometry
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget

@@ -7,8 +7,9 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.glove.hyperparameters import Rule
+from glovelab.jobs import work
 from glovelab.resources import CORPUS
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Value

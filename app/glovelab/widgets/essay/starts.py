@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field
 
 from glovelab.glove.fit import Fit
 from glovelab.glove.loss import Floats
-from glovelab.widgets.core import pipeline, work
+from glovelab.jobs import work
+from glovelab.jobs.cache import Key
+from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.memory import Key
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.essay.quality import judge
 

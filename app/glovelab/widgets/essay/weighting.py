@@ -4,7 +4,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.glove.loss import Floats, weights
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget

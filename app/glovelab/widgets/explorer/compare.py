@@ -10,7 +10,8 @@ from glovelab.analysis.comparison import Comparison, rows_of
 from glovelab.analysis.geometry import principal_axes
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.vectors import Vectors, fold
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import VectorSettings, Word

@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 from glovelab.analysis import contexts
 from glovelab.glove import tokenize
 from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.jobs import work
 from glovelab.storage.corpora import corpus_source
-from glovelab.widgets.core import pipeline, work
+from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import Settings
 
 # Past these sizes the text would be slow to read again, so a passage is put together from its tokens.

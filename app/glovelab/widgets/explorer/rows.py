@@ -8,7 +8,8 @@ import numpy as np
 from glovelab.datasets.english import english_rows
 from glovelab.glove.cooccurrence import Table
 from glovelab.glove.vectors import Floats
-from glovelab.widgets.core import pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import VectorSettings
 
 

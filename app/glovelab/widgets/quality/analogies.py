@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.evaluate.analogies import Tally, answer, known_questions, mark_answers
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import VectorSettings

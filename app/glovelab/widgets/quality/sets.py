@@ -13,9 +13,9 @@ from glovelab.formats.analogy_questions import (
 )
 from glovelab.formats.conll import Labelled, read_conll
 from glovelab.formats.word_pairs import read_pairs
+from glovelab.jobs import work
 from glovelab.storage import store
 from glovelab.storage.evaluation_uploads import FileKind, open_file
-from glovelab.widgets.core import work
 
 STANDARD, WIKIGOLD = "standard", "wikigold"
 

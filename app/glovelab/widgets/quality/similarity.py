@@ -6,7 +6,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.evaluate.similarity import SimilarityScore, pair_cosines, score_pairs
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import VectorSettings

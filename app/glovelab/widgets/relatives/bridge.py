@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from glovelab.analysis.softmax import steps_to_glove
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings

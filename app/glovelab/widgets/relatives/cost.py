@@ -5,7 +5,8 @@ from pydantic import Field
 
 from glovelab.analysis import power_laws as laws
 from glovelab.analysis.power_laws import PowerLaw, Size
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget

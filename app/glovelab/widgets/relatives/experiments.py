@@ -14,8 +14,9 @@ from glovelab.contest.report import Record, begin_record, examination, shipped_r
 from glovelab.evaluate.scoring import Mark
 from glovelab.formats.analogy_questions import PAIR_SETS
 from glovelab.glove.vectors import Vectors
+from glovelab.jobs import work
 from glovelab.storage.corpora import describe_corpus
-from glovelab.widgets.core import pipeline, work
+from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.essay.quality import judge

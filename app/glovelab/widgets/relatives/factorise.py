@@ -9,7 +9,8 @@ from pydantic import Field
 
 from glovelab.analysis import svd
 from glovelab.analysis.normalisations import Normalisation
-from glovelab.widgets.core import figures, picks, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, picks, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.widget import Result, widget

@@ -5,7 +5,8 @@ from pydantic import BaseModel, Field
 
 from glovelab.analysis.normalisations import Normalisation
 from glovelab.analysis.svd import Factors, factorise
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives import tables

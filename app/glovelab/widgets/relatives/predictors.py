@@ -9,7 +9,8 @@ from pydantic import Field
 
 from glovelab.analysis import word2vec
 from glovelab.analysis.word2vec import Lesson
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import LARGE, Settings, Word

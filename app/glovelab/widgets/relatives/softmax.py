@@ -10,7 +10,8 @@ from glovelab.analysis import softmax as sums
 from glovelab.analysis.excerpts import excerpt
 from glovelab.glove import fit
 from glovelab.glove.cooccurrence import count
-from glovelab.widgets.core import figures, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget

@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 
 from glovelab.analysis import svd
 from glovelab.analysis.normalisations import Normalisation, normalise
+from glovelab.jobs.cache import Key
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.memory import Key
 from glovelab.widgets.core.settings import Settings, Word
 
 NAMES: dict[Normalisation, str] = {

@@ -12,7 +12,8 @@ from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import Table, count
 from glovelab.glove.corpus import BREAK, Corpus
 from glovelab.glove.fit import Fit
-from glovelab.widgets.core import picks, pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import picks, pipeline
 from glovelab.widgets.core.settings import LARGE, LONGEST_TEXT, SHARED, Value, VectorSettings
 
 T = TypeVar("T")

@@ -19,8 +19,9 @@ from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.kernels.exact import RULES, step
 from glovelab.glove.loss import weights
+from glovelab.jobs import work
 from glovelab.storage.corpora import corpus_source, describe_corpus
-from glovelab.widgets.core import picks, pipeline, work
+from glovelab.widgets.core import picks, pipeline
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.teaching.home import checks, report
 from glovelab.widgets.teaching.material import Material, cells_of

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from glovelab.analysis.normalisations import Normalisation, normalise
 from glovelab.analysis.svd import factorise
-from glovelab.widgets.core import pipeline, work
+from glovelab.jobs import work
+from glovelab.widgets.core import pipeline
 from glovelab.widgets.teaching.exercises import exercise
 from glovelab.widgets.teaching.material import Dice, Material
 from glovelab.widgets.teaching.numbers import shown

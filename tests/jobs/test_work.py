@@ -7,8 +7,8 @@ import pytest
 from numpy.typing import NDArray
 
 from glovelab.errors import LimitError
-from glovelab.widgets.core import work
-from glovelab.widgets.core.memory import MISSING, Memory, returnable, weigh
+from glovelab.jobs import work
+from glovelab.jobs.cache import MISSING, Memory, returnable, weigh
 
 
 @dataclass(frozen=True)

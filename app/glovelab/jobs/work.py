@@ -13,8 +13,8 @@ from typing import Protocol, TypeVar
 from glovelab.config import MB, limits, require
 from glovelab.errors import GloveLabError
 from glovelab.glove.kernels.jit import cores
+from glovelab.jobs.cache import MISSING, Key, Memory, weigh
 from glovelab.storage import results
-from glovelab.widgets.core.memory import MISSING, Key, Memory, weigh
 
 T = TypeVar("T")
 

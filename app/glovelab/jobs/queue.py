@@ -15,11 +15,11 @@ from filelock import BaseFileLock
 
 from glovelab.config import limits, refusal, require_writable
 from glovelab.errors import GloveLabError
-from glovelab.files import job_records
-from glovelab.files.job_records import Record, ending, job_id, ledger
+from glovelab.jobs import job_records
+from glovelab.jobs.job_process import JobProcess
+from glovelab.jobs.job_records import Record, ending, job_id, ledger
+from glovelab.jobs.work import BusyError, NeedsJobError
 from glovelab.storage.results import result_name
-from glovelab.widgets.core.job_process import JobProcess
-from glovelab.widgets.core.work import BusyError, NeedsJobError
 
 _POLL_SECONDS = 0.2
 # Estimates are rough and a job gives way to requests, so it is stopped only this many times past its limit.

@@ -17,10 +17,10 @@ from typing import IO, Any
 import psutil
 
 from glovelab.errors import GloveLabError
-from glovelab.files.job_records import Job, PassLoss, ending
+from glovelab.jobs import work
+from glovelab.jobs.cache import Key
+from glovelab.jobs.job_records import Job, PassLoss, ending
 from glovelab.storage.results import result_name
-from glovelab.widgets.core import work
-from glovelab.widgets.core.memory import Key
 
 CURVE_POINTS = 200
 PRIORITY_VARIABLE = "GLOVELAB_JOB_PRIORITY"

@@ -1,1 +1,0 @@
-"""Reading and writing: text, tables, vectors, question sets, and the store of what readers add."""
