@@ -13,10 +13,10 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from glovelab.engine import plain
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.fit import Walk, fit
 from glovelab.storage.corpora import open_corpus
+from glovelab.teaching.take_home import plain
 from tests.browser import harness
 
 ROUNDS = 15

@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from glovelab.cli import run
-from glovelab.widgets.teaching.worksheet import Worksheet, code_of
+from glovelab.teaching.worksheet import Worksheet, code_of
 from tests.browser.harness import drag, readout, settle
 
 SHEET = "sheet_seed=a&students=2"

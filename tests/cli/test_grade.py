@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 
 from glovelab.cli import run
-from glovelab.widgets.teaching.worksheet import Worksheet
+from glovelab.teaching.worksheet import Worksheet
 
 SAMPLE = Path(__file__).parents[1] / "stored" / "answers-format-1" / "answers-Zoe.json"
 TEACHERS = {"sheet_seed": "week three", "questions": "cell,weight,update"}

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glovelab.engine import plain
 from glovelab.errors import GloveLabError
 from glovelab.glove import cooccurrence
 from glovelab.glove.cooccurrence import count, estimate_cells
 from glovelab.glove.corpus import from_text
 from glovelab.glove.kernels import counting
+from glovelab.teaching.take_home import plain
 from tests.text_samples import cells_of, two_topics, zipf_text
 
 FIGURES = json.loads((Path(__file__).parents[1] / "two-topics-figures.json").read_text())

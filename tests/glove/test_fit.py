@@ -11,13 +11,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.stats import ortho_group
 
-from glovelab.engine import plain
 from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import Table, count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.fit import DivergedError, Walk, fit, walker_for
 from glovelab.glove.kernels import exact
 from glovelab.glove.loss import Parameters, objective, weights
+from glovelab.teaching.take_home import plain
 from tests.text_samples import TOY, two_topics, zipf_text
 
 FIGURES = json.loads((Path(__file__).parents[1] / "two-topics-figures.json").read_text())

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glovelab.engine import plain
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.glove.corpus import BREAK, from_text, from_topics
 from glovelab.glove.kernels.token_ids import Numbering
 from glovelab.glove.tokenize import documents, needs_segmenting, words
+from glovelab.teaching.take_home import plain
 from tests.text_samples import two_topics
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200)

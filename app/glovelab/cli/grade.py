@@ -36,8 +36,8 @@ def grade(
 ) -> None:
     """Mark the answers files that students downloaded from a worksheet."""
     from glovelab.formats.spreadsheet import csv_bytes, write_csv
-    from glovelab.widgets.teaching.grading import mark_files, rows
-    from glovelab.widgets.teaching.worksheet import Worksheet
+    from glovelab.teaching.grading import mark_files, rows
+    from glovelab.teaching.worksheet import Worksheet
 
     if out and out.exists() and not overwrite:
         raise GloveLabError(f"{out} exists already. Name another file, or add --overwrite.")

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from glovelab.engine import plain
+from glovelab.teaching.take_home import plain
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.essay import maps

@@ -4,10 +4,10 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
 from glovelab.errors import GloveLabError
+from glovelab.teaching.exercises import attempts, exercises
+from glovelab.teaching.material import Material
 from glovelab.web.contents import PARTS, Part
 from glovelab.web.page import Page, environment
-from glovelab.widgets.teaching.exercises import attempts, exercises
-from glovelab.widgets.teaching.material import Material
 
 router = APIRouter(include_in_schema=False)
 

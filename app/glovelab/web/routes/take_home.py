@@ -2,17 +2,17 @@
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from glovelab.teaching.material import Material
+from glovelab.teaching.take_home import programs
 from glovelab.web.page import environment
-from glovelab.widgets.teaching import take_home
-from glovelab.widgets.teaching.material import Material
 
 router = APIRouter(include_in_schema=False)
-environment().globals["plain_code"] = take_home.plain_code
+environment().globals["plain_code"] = programs.plain_code
 
-_VERSIONS = {"glove": take_home.whole, "homework": take_home.homework}
+_VERSIONS = {"glove": programs.whole, "homework": programs.homework}
 _FORMS = {
-    "py": (take_home.script, "text/x-python"),
-    "ipynb": (take_home.notebook, "application/x-ipynb+json"),
+    "py": (programs.script, "text/x-python"),
+    "ipynb": (programs.notebook, "application/x-ipynb+json"),
 }
 
 

@@ -8,15 +8,10 @@ from fastapi import APIRouter, Request, Response
 
 from glovelab.errors import GloveLabError
 from glovelab.storage.corpora import describe_corpus
-from glovelab.web import errors
-from glovelab.web.page import environment, render
-from glovelab.web.sharing import shared_link
-from glovelab.widgets.core.controls import describe
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.teaching.exercises import by_hand
-from glovelab.widgets.teaching.gift import gift
-from glovelab.widgets.teaching.numbers import readings
-from glovelab.widgets.teaching.worksheet import (
+from glovelab.teaching.exercises import by_hand
+from glovelab.teaching.gift import gift
+from glovelab.teaching.numbers import readings
+from glovelab.teaching.worksheet import (
     SETTINGS,
     USUAL_QUESTIONS,
     Worksheet,
@@ -24,6 +19,11 @@ from glovelab.widgets.teaching.worksheet import (
     code_of,
     tidy,
 )
+from glovelab.web import errors
+from glovelab.web.page import environment, render
+from glovelab.web.sharing import shared_link
+from glovelab.widgets.core.controls import describe
+from glovelab.widgets.core.settings import Settings
 
 router = APIRouter(include_in_schema=False)
 environment().globals["describe_corpus"] = describe_corpus

@@ -9,8 +9,7 @@ import sys
 import nbformat
 import pytest
 
-from glovelab.engine import plain
-from glovelab.widgets.teaching import take_home
+from glovelab.teaching.take_home import plain, programs
 
 AWKWARD = (
     'He said """stop""" and '
@@ -125,7 +124,7 @@ def test_the_homework_s_checks_catch_the_usual_slips(code, run):
 
 def test_a_large_corpus_says_how_its_fit_differs_and_a_huge_one_is_refused(client, code, monkeypatch):
     assert "order=exact" in code("glove.py", corpus="wikipedia")[:400]
-    monkeypatch.setattr(take_home, "MOST_TEXT", 1000)
+    monkeypatch.setattr(programs, "MOST_TEXT", 1000)
     reply = client.get("/take-home/glove.py?corpus=wikipedia")
     assert reply.status_code == 422 and "glovelab train" in reply.text
 

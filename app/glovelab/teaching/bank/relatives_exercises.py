@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from glovelab.analysis.normalisations import Normalisation, normalise
 from glovelab.analysis.svd import factorise
 from glovelab.jobs import work
+from glovelab.teaching.exercises import exercise
+from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.numbers import shown
+from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 from glovelab.widgets.core import pipeline
-from glovelab.widgets.teaching.exercises import exercise
-from glovelab.widgets.teaching.material import Dice, Material
-from glovelab.widgets.teaching.numbers import shown
-from glovelab.widgets.teaching.questions import ByHand, Prediction, Search, smallest
 
 MOST_TERMS = 40
 

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from glovelab.config import MB
-from glovelab.engine import plain
 from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
@@ -21,10 +20,10 @@ from glovelab.glove.kernels.exact import RULES, step
 from glovelab.glove.loss import weights
 from glovelab.jobs import work
 from glovelab.storage.corpora import corpus_source, describe_corpus
+from glovelab.teaching.material import Material, cells_of
+from glovelab.teaching.take_home import demo, homework_checks, plain
 from glovelab.widgets.core import picks, pipeline
 from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.teaching.home import checks, report
-from glovelab.widgets.teaching.material import Material, cells_of
 
 MOST_TEXT = 5 * MB
 _SECONDS_A_VISIT = 2e-5
@@ -74,7 +73,7 @@ def whole(m: Material) -> list[Cell]:
         about += f" Expect it to take about {work.duration(seconds)}; `glovelab train` is the quick way."
     return [
         Cell(about, _preamble()),
-        *(Cell("", code) for code in (_functions(plain) | _functions(report)).values()),
+        *(Cell("", code) for code in (_functions(plain) | _functions(demo)).values()),
         _given(s),
         Cell("", f"if __name__ == '__main__':\n    {_RUN}", "script"),
         Cell("", f"at_rest = {_RUN}", "notebook"),
@@ -91,13 +90,13 @@ def homework(m: Material) -> list[Cell]:
     cases = {"count": _count_cases(), "weight": _weight_cases(), "update": _update_cases(s.rule)}
     listed = f"CASES = {pformat(cases, width=110, compact=True, sort_dicts=False)}"
     checking = Cell(
-        "The checks. Leave them as they are.", "\n\n\n".join([*_functions(checks).values(), listed])
+        "The checks. Leave them as they are.", "\n\n\n".join([*_functions(homework_checks).values(), listed])
     )
     cells = [Cell(about, _preamble()), checking._replace(only="notebook")]
     for name in _TASKS:
         cells.append(Cell(f"Write `{name}`.", _blank(name, _functions(plain)[name], s.rule)))
         cells.append(Cell("", f"check_{name}(CASES[{name!r}])\nprint('{name}: right')", "notebook"))
-    rest = [code for name, code in (_functions(plain) | _functions(report)).items() if name not in _TASKS]
+    rest = [code for name, code in (_functions(plain) | _functions(demo)).items() if name not in _TASKS]
     last = f"check_objective({_RUN}, {m.fit(order='exact').at_rest!r})"
     each = "".join(f"        passes({name!r}, lambda: check_{name}(CASES[{name!r}])),\n" for name in _TASKS)
     ending = f"    if not (all(results) and passes('fit', lambda: {last})):\n        raise SystemExit(1)"

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from glovelab.glove.loss import weights
-from glovelab.widgets.teaching.exercises import exercise
-from glovelab.widgets.teaching.material import Dice, Material
-from glovelab.widgets.teaching.numbers import exactly, shown, term
-from glovelab.widgets.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction
+from glovelab.teaching.exercises import exercise
+from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.numbers import exactly, shown, term
+from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction
 
 
 def _weight_working(x: float, cap: float, alpha: float) -> str:

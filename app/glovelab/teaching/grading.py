@@ -7,7 +7,7 @@ from pathlib import Path
 
 from glovelab.errors import GloveLabError
 from glovelab.formats.answers import read_answers
-from glovelab.widgets.teaching.worksheet import Worksheet, variant_of
+from glovelab.teaching.worksheet import Worksheet, variant_of
 
 
 @dataclass

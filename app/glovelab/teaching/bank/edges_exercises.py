@@ -3,11 +3,11 @@
 import numpy as np
 
 from glovelab.errors import GloveLabError
+from glovelab.teaching.exercises import exercise
+from glovelab.teaching.material import MOST_FITS, Dice, Material
+from glovelab.teaching.numbers import shown, vector
+from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 from glovelab.widgets.essay.cells import dense_row
-from glovelab.widgets.teaching.exercises import exercise
-from glovelab.widgets.teaching.material import MOST_FITS, Dice, Material
-from glovelab.widgets.teaching.numbers import shown, vector
-from glovelab.widgets.teaching.questions import ByHand, Prediction, Search, smallest
 
 
 @exercise(7, "empty-cells", "Ask about a pair that never met")

@@ -10,12 +10,12 @@ from scipy.sparse import csr_array
 from scipy.stats import spearmanr
 
 from glovelab.analysis.normalisations import normalise
-from glovelab.engine import plain
 from glovelab.errors import GloveLabError
+from glovelab.teaching.exercises import attempts, by_hand, exercises
+from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.questions import ByHand, Prediction, Search
+from glovelab.teaching.take_home import plain
 from glovelab.web.contents import ESSAY
-from glovelab.widgets.teaching.exercises import attempts, by_hand, exercises
-from glovelab.widgets.teaching.material import Dice, Material
-from glovelab.widgets.teaching.questions import ByHand, Prediction, Search
 
 SETTINGS = [
     {},

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from glovelab.errors import GloveLabError
+from glovelab.teaching.numbers import exactly, readings, shown
 from glovelab.widgets.core.settings import Settings, Value
-from glovelab.widgets.teaching.numbers import exactly, readings, shown
 
 TOLERANCE = 0.01
 """An answer may miss by this share, which allows for rounding along the way."""

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from glovelab.glove.loss import Parameters
-from glovelab.widgets.teaching.exercises import exercise
-from glovelab.widgets.teaching.material import Dice, Material, cells_of
-from glovelab.widgets.teaching.numbers import shown, term, vector
-from glovelab.widgets.teaching.questions import ByHand, Prediction, Search, smallest
+from glovelab.teaching.exercises import exercise
+from glovelab.teaching.material import Dice, Material, cells_of
+from glovelab.teaching.numbers import shown, term, vector
+from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 
 
 @exercise(1, "backwards", "Read the text backwards")

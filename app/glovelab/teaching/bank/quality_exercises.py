@@ -6,11 +6,11 @@ import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
+from glovelab.teaching.exercises import exercise
+from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.numbers import shown, vector
+from glovelab.teaching.questions import ByHand, Prediction, Search
 from glovelab.widgets.core import pipeline
-from glovelab.widgets.teaching.exercises import exercise
-from glovelab.widgets.teaching.material import Dice, Material
-from glovelab.widgets.teaching.numbers import shown, vector
-from glovelab.widgets.teaching.questions import ByHand, Prediction, Search
 
 ANALOGIES = (("man", "king", "woman"), ("france", "paris", "italy"), ("walk", "walked", "play"))
 UNIT_VECTORS = ((1, 0), (0, 1), (0.6, 0.8), (0.8, 0.6), (-0.6, 0.8), (0.8, -0.6), (0.28, 0.96), (0.96, 0.28))

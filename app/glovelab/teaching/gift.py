@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from glovelab.widgets.teaching.questions import Band, ByHand
-from glovelab.widgets.teaching.worksheet import Worksheet
+from glovelab.teaching.questions import Band, ByHand
+from glovelab.teaching.worksheet import Worksheet
 
 # Moodle reads numbers in its own way, so the question says which way is safe.
 _HOW = "<p>Give a decimal number, to three significant figures unless it is whole.</p>"

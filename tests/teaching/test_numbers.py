@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glovelab.errors import GloveLabError
-from glovelab.widgets.teaching.numbers import readings, shown
+from glovelab.teaching.numbers import readings, shown
 
 TYPED = {
     "1.5": 1.5, " 1,5 ": 1.5, "3/2": 1.5, "3 / 2": 1.5, "1 1/2": 1.5, "1 + 1/2": 1.5, "1½": 1.5, "½": 0.5,

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from glovelab.engine.plain import count, fit, objective, read, words
+from glovelab.teaching.take_home.plain import count, fit, objective, read, words
 
 
 def separation(vocabulary: list[str], unit: np.ndarray, topics: list[set[str]]) -> float:

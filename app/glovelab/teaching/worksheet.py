@@ -13,9 +13,9 @@ from functools import cached_property
 
 from glovelab.errors import GloveLabError
 from glovelab.formats import answers
-from glovelab.widgets.teaching.exercises import by_hand
-from glovelab.widgets.teaching.material import Dice, Material
-from glovelab.widgets.teaching.questions import ByHand
+from glovelab.teaching.exercises import by_hand
+from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.questions import ByHand
 
 SETTINGS = (
     "corpus", "text", "split", "min_count", "reach", "distance", "side",

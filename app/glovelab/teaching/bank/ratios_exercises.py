@@ -8,10 +8,10 @@ import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import Table
-from glovelab.widgets.teaching.exercises import exercise
-from glovelab.widgets.teaching.material import Dice, Material
-from glovelab.widgets.teaching.numbers import shown
-from glovelab.widgets.teaching.questions import ByHand, Prediction, Search, smallest
+from glovelab.teaching.exercises import exercise
+from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.numbers import shown
+from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 
 
 class Probe(NamedTuple):

@@ -5,9 +5,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from glovelab.errors import GloveLabError
-from glovelab.widgets.teaching.exercises import by_hand
-from glovelab.widgets.teaching.gift import escaped
-from glovelab.widgets.teaching.worksheet import Worksheet, class_list, code_of
+from glovelab.teaching.exercises import by_hand
+from glovelab.teaching.gift import escaped
+from glovelab.teaching.worksheet import Worksheet, class_list, code_of
 
 TEACHERS = {"sheet_seed": "week three", "students": "Ada\r\n\r\nZoë <O'Neil>", "reach": "3"}
 SHEET = Worksheet.from_query

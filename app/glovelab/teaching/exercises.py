@@ -9,9 +9,9 @@ from importlib import import_module
 from typing import TypeVar, get_type_hints
 
 from glovelab.errors import GloveLabError
-from glovelab.widgets.teaching import bank
-from glovelab.widgets.teaching.material import Dice, Material
-from glovelab.widgets.teaching.questions import ByHand, Question, Verdict
+from glovelab.teaching import bank
+from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.questions import ByHand, Question, Verdict
 
 Pose = TypeVar("Pose", bound=Callable[[Material, Dice], Question])
 

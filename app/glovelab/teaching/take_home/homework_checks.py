@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from glovelab.engine.plain import count, update, weight
+from glovelab.teaching.take_home.plain import count, update, weight
 
 
 def check_count(cases: list[Any]) -> None:

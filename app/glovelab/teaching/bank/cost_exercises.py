@@ -6,12 +6,12 @@ import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
+from glovelab.teaching.exercises import exercise
+from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.numbers import shown
+from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.essay.cells import dense_row
-from glovelab.widgets.teaching.exercises import exercise
-from glovelab.widgets.teaching.material import Dice, Material
-from glovelab.widgets.teaching.numbers import shown
-from glovelab.widgets.teaching.questions import ByHand, Prediction, Search, smallest
 
 
 @exercise(6, "repeated-cells", "Repeat the text")

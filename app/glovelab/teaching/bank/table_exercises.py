@@ -3,10 +3,10 @@
 import numpy as np
 
 from glovelab.errors import GloveLabError
-from glovelab.widgets.teaching.exercises import exercise
-from glovelab.widgets.teaching.material import Dice, Line, Material, cells_of
-from glovelab.widgets.teaching.numbers import shown
-from glovelab.widgets.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction, smallest
+from glovelab.teaching.exercises import exercise
+from glovelab.teaching.material import Dice, Line, Material, cells_of
+from glovelab.teaching.numbers import shown
+from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction, smallest
 
 
 def _rules(m: Material) -> str:

@@ -3,11 +3,11 @@
 import math
 
 from glovelab.glove.kernels.exact import RULES, step
+from glovelab.teaching.exercises import exercise
+from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.numbers import exactly, shown, term, vector
+from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction
 from glovelab.widgets.core.settings import Value
-from glovelab.widgets.teaching.exercises import exercise
-from glovelab.widgets.teaching.material import Dice, Material
-from glovelab.widgets.teaching.numbers import exactly, shown, term, vector
-from glovelab.widgets.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction
 
 RULE_IN_WORDS = {
     "accumulating": "add the slope’s square to the sum first, and then step downhill by rate × slope / √sum",
