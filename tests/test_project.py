@@ -62,7 +62,7 @@ def test_the_wheel_serves_the_whole_site_from_anywhere(tmp_path):
     script = """
 import re
 from glovelab.resources import STATIC
-from glovelab.web.contents import PARTS
+from glovelab.render.contents import PARTS
 assets = re.findall(r'"(/static/[^"]+)"', client.get("/").text)
 print(STATIC, {client.get(path).status_code for path in [*assets, *(part.path for part in PARTS.values())]})
 """

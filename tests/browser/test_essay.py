@@ -6,8 +6,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from glovelab.web.contents import ESSAY
-from glovelab.web.typesetting import fixed, num
+from glovelab.render.contents import ESSAY
+from glovelab.render.typesetting import fixed, num
 from tests.browser.harness import drag, readout, settle
 from tests.server import Server
 

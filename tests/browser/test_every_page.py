@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from glovelab.web.contents import PARTS
+from glovelab.render.contents import PARTS
 from tests.browser.harness import settle
 
 PATHS = [*(part.path for part in PARTS.values()), "/docs", "/embed/fit", "/nowhere"]

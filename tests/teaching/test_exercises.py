@@ -11,11 +11,11 @@ from scipy.stats import spearmanr
 
 from glovelab.analysis.normalisations import normalise
 from glovelab.errors import GloveLabError
+from glovelab.render.contents import ESSAY
 from glovelab.teaching.exercises import attempts, by_hand, exercises
 from glovelab.teaching.material import Dice, Material
 from glovelab.teaching.questions import ByHand, Prediction, Search
 from glovelab.teaching.take_home import plain
-from glovelab.web.contents import ESSAY
 
 SETTINGS = [
     {},

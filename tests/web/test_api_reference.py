@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from glovelab.web.api_reference import kind
+from glovelab.render.api_reference import kind
 
 
 def test_the_page_holds_every_route_loads_nothing_foreign_and_has_no_dead_anchor(client):

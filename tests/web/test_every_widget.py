@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import plotly.graph_objects as go
 import pytest
 
-from glovelab.web.contents import PARTS
+from glovelab.render.contents import PARTS
 from glovelab.widgets.core.registry import widgets
 
 MARKUP = "<img src=x onerror=alert(1)>"

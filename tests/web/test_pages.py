@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from glovelab.web import typesetting
+from glovelab.render import typesetting
 
 
 @pytest.mark.parametrize(

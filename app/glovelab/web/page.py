@@ -18,10 +18,11 @@ from markupsafe import Markup, escape
 from glovelab.config import limits
 from glovelab.errors import GloveLabError
 from glovelab.jobs import queue
+from glovelab.render import assets, contents, typesetting
+from glovelab.render.plots import plot
 from glovelab.resources import TEMPLATES
-from glovelab.web import assets, contents, errors, library, typesetting
+from glovelab.web import errors, library
 from glovelab.web.placement import Placement, spell
-from glovelab.web.plots import plot
 from glovelab.widgets.core.pipeline import OWN_FIT
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.core.settings import SHARED, Value

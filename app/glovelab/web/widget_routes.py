@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from glovelab.web.contents import PARTS
+from glovelab.render.contents import PARTS
 from glovelab.web.errors import Problem
 from glovelab.web.page import render
 from glovelab.widgets.core.registry import widgets

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from fastapi import APIRouter, FastAPI, Request, Response
 
-from glovelab.web.api_reference import Reference, reference
+from glovelab.render.api_reference import Reference, reference
 from glovelab.web.page import render
 
 router = APIRouter()

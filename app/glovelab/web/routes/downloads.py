@@ -6,11 +6,11 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
 from glovelab.formats import spreadsheet
+from glovelab.render.sheets import sheet_names, sheet_title, sheets
 from glovelab.web.page import environment
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.explorer import export
-from glovelab.widgets.explorer.sheets import sheet_names, sheet_title, sheets
 
 router = APIRouter(prefix="/download", include_in_schema=False)
 environment().globals.update({"sheet_names": sheet_names, "sheet_title": sheet_title})

@@ -4,9 +4,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
 from glovelab.errors import GloveLabError
+from glovelab.render.contents import PARTS, Part
 from glovelab.teaching.exercises import attempts, exercises
 from glovelab.teaching.material import Material
-from glovelab.web.contents import PARTS, Part
 from glovelab.web.page import Page, environment
 
 router = APIRouter(include_in_schema=False)

@@ -11,11 +11,12 @@ from fastapi.responses import JSONResponse, RedirectResponse
 
 from glovelab.config import Name
 from glovelab.errors import GloveLabError
+from glovelab.render import contents
 from glovelab.storage import corpus_uploads, evaluation_uploads, owners, store
 from glovelab.storage.corpora import describe_corpus
 from glovelab.storage.owners import Reference
 from glovelab.storage.vector_sets import describe_vectors
-from glovelab.web import contents, errors, lab
+from glovelab.web import errors, lab
 from glovelab.web.library import owner_of, remember
 from glovelab.web.page import CARRIED, environment, render
 from glovelab.web.receiving import Form, read_fields, received

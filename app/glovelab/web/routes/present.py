@@ -8,8 +8,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from glovelab.errors import GloveLabError, NotFoundError
+from glovelab.render.contents import PARTS
 from glovelab.resources import TEMPLATES
-from glovelab.web.contents import PARTS
 from glovelab.web.page import render
 from glovelab.web.sharing import shared_link
 from glovelab.widgets.core.controls import describe

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from glovelab.web.assets import assets, fingerprint
+from glovelab.render.assets import assets, fingerprint
 
 router = APIRouter(include_in_schema=False)
 

@@ -1,0 +1,1 @@
+"""Results as HTML, figures and CSV tables. Nothing here imports FastAPI."""
