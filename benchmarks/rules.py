@@ -18,7 +18,7 @@ from glovelab.glove.hyperparameters import Rule
 from glovelab.glove.vectors import Vectors
 from glovelab.storage.corpora import open_corpus
 from glovelab.widgets.core.settings import LARGE_DEFAULTS, Settings
-from glovelab.widgets.essay.rules import MEASURED, Measured, Run
+from glovelab.widgets.essay.rules_widget import MEASURED, Measured, Run
 
 
 def measure(title: str, whole: Corpus, s: Settings) -> list[Run]:

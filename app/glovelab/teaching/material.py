@@ -13,7 +13,7 @@ from glovelab.glove.cooccurrence import Table, count
 from glovelab.glove.corpus import BREAK, Corpus
 from glovelab.glove.fit import Fit
 from glovelab.jobs import work
-from glovelab.widgets.core import picks, pipeline
+from glovelab.widgets.core import example_words, pipeline
 from glovelab.widgets.core.settings import LARGE, LONGEST_TEXT, SHARED, Value, VectorSettings
 
 T = TypeVar("T")
@@ -122,7 +122,7 @@ class Material:
 
     def telling(self, dice: Dice) -> list[int]:
         """Up to a dozen words that are worth asking about, in a random order."""
-        return dice.shuffled(picks.telling(self.corpus)[:12].tolist())
+        return dice.shuffled(example_words.telling(self.corpus)[:12].tolist())
 
 
 def cells_of(table: Table) -> dict[tuple[int, int], float]:

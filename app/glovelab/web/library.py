@@ -5,7 +5,7 @@ import secrets
 from fastapi import Request, Response
 
 from glovelab.storage import corpora, owners, store, vector_sets
-from glovelab.widgets.quality import sets
+from glovelab.widgets.quality import set_choice
 
 COOKIE = "glovelab_library"
 # The longest that browsers keep a cookie. Each addition starts it again.
@@ -39,7 +39,7 @@ def choices(request: Request, kind: store.Kind) -> list[tuple[str, str]]:
         described = corpora.BUILT_IN if kind == "corpus" else vector_sets.BUILT_IN
         offered = {name: description.title for name, description in described.items()}
     else:
-        offered = dict(sets.BUILT_IN[kind])
+        offered = dict(set_choice.BUILT_IN[kind])
     offered |= {each.id: each.name for each in owners.listed(request.cookies.get(COOKIE), kind)}
     for value in request.query_params.values():
         if value not in offered and store.kind_of(value) == kind:

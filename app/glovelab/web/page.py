@@ -26,7 +26,7 @@ from glovelab.web.placement import Placement, spell
 from glovelab.widgets.core.pipeline import OWN_FIT
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.core.settings import SHARED, Value
-from glovelab.widgets.essay import rules
+from glovelab.widgets.essay import rules_widget
 
 CARRIED = (*SHARED, "controls")
 """What a link to another page takes along."""
@@ -52,7 +52,7 @@ def environment() -> Environment:
         "job_offer": queue.offer,
         "carried": CARRIED,
         "tools": jinja.list_templates(filter_func=lambda name: name.startswith("tools/")),
-        "measured_rules": rules.measured,
+        "measured_rules": rules_widget.measured,
         "zip": zip,
     }
     return jinja

@@ -8,7 +8,7 @@ import pytest
 from glovelab.teaching.take_home import plain
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.essay import maps
+from glovelab.widgets.essay import playback
 
 SOUP = "the chef stirs the soup"
 
@@ -170,7 +170,7 @@ def test_word_order_matters_when_only_the_left_is_counted(api):
 
 @pytest.mark.parametrize("change", [{"passes": 30}, {"rate": 0.07}, {"alpha": 0.7}, {"cap": 7.5}])
 def test_the_map_moves_and_does_not_flip(change):
-    before, after = maps.frames(Settings())[-1], maps.frames(Settings(**change))[-1]
+    before, after = playback.frames(Settings())[-1], playback.frames(Settings(**change))[-1]
     assert all(np.corrcoef(before[:, axis], after[:, axis])[0, 1] > 0.8 for axis in (0, 1))
 
 

@@ -16,7 +16,7 @@ from glovelab.glove.vectors import Vectors
 from glovelab.render.sheets import sheet_names, sheets
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.core.widget import Result
-from glovelab.widgets.explorer.export import FORMATS
+from glovelab.widgets.explorer.export_widget import FORMATS
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "exports.md").read_text()
 UNUSUAL = {"split": "sentence", "reach": 4, "distance": "uniform", "side": "left", "min_count": 2, "cap": 2.5}

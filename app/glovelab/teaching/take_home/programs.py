@@ -22,7 +22,7 @@ from glovelab.jobs import work
 from glovelab.storage.corpora import corpus_source, describe_corpus
 from glovelab.teaching.material import Material, cells_of
 from glovelab.teaching.take_home import demo, homework_checks, plain
-from glovelab.widgets.core import picks, pipeline
+from glovelab.widgets.core import example_words, pipeline
 from glovelab.widgets.core.settings import Settings
 
 MOST_TEXT = 5 * MB
@@ -185,7 +185,7 @@ def _given(s: Settings) -> Cell:
         for name, text in _texts(s).items()
     )
     settings = s.model_dump(include=set(Settings.model_fields) - {"corpus", "text", "order"})
-    word = corpus.words[picks.example(corpus, ["moon"])]
+    word = corpus.words[example_words.example(corpus, ["moon"])]
     code = (
         f"TEXTS = {{\n{texts}}}\n"
         f"SHARED = {pformat(list(corpus.shared), compact=True)}  # words of no one topic\n"

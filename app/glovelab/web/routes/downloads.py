@@ -10,7 +10,7 @@ from glovelab.render.sheets import sheet_names, sheet_title, sheets
 from glovelab.web.page import environment
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.registry import widgets
-from glovelab.widgets.explorer import export
+from glovelab.widgets.explorer import export_widget
 
 router = APIRouter(prefix="/download", include_in_schema=False)
 environment().globals.update({"sheet_names": sheet_names, "sheet_title": sheet_title})
@@ -18,13 +18,13 @@ environment().globals.update({"sheet_names": sheet_names, "sheet_title": sheet_t
 
 @router.get("/{file}")
 def vectors_or_text(request: Request, file: str) -> Response:
-    files = [*export.FORMATS, export.TEXT_FILE]
+    files = [*export_widget.FORMATS, export_widget.TEXT_FILE]
     if file not in files:
         raise HTTPException(404, f"There is no download called “{file[:60]}”. There are {', '.join(files)}.")
-    s = pipeline.with_defaults(export.ExportSettings.parse(request.query_params))
-    if file == export.TEXT_FILE:
-        return _attachment(file, export.text_chunks(s))
-    return _attachment(file, export.FORMATS[file].chunks(export.exported(s)))
+    s = pipeline.with_defaults(export_widget.ExportSettings.parse(request.query_params))
+    if file == export_widget.TEXT_FILE:
+        return _attachment(file, export_widget.text_chunks(s))
+    return _attachment(file, export_widget.FORMATS[file].chunks(export_widget.exported(s)))
 
 
 @router.get("/{widget}/{sheet}.csv")

@@ -17,7 +17,7 @@ from glovelab.jobs import work
 from glovelab.jobs.cache import Key, returnable
 from glovelab.storage.corpora import describe_corpus, open_corpus
 from glovelab.storage.vector_sets import describe_vectors, open_vectors
-from glovelab.widgets.core import picks
+from glovelab.widgets.core import example_words
 from glovelab.widgets.core.settings import LARGE, LARGE_DEFAULTS, Settings, VectorSettings
 
 S = TypeVar("S", bound=Settings)
@@ -111,7 +111,7 @@ class Trained:
 
 def trained(s: Settings) -> Trained:
     def train() -> Trained:
-        mapped = picks.mapped(corpus(s))
+        mapped = example_words.mapped(corpus(s))
         trail = returnable(s.passes, len(mapped), s.width)
 
         def on_pass(number: int, loss: float, parameters: Parameters) -> None:
@@ -169,4 +169,4 @@ def chosen(s: Settings, setting: str, *favourites: str, place: int = 0) -> int:
     """The rank of the word in a setting. If none is given: a favourite, or else a telling word."""
     if (word := getattr(s, setting)) is not None:
         return find(s, word, setting)
-    return picks.example(corpus(s), favourites, place)
+    return example_words.example(corpus(s), favourites, place)

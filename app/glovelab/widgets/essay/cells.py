@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from glovelab.analysis.window_pairs import count_readings
 from glovelab.glove.cooccurrence import Table
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, picks, pipeline
+from glovelab.widgets.core import example_words, figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings, Word
 
@@ -115,7 +115,7 @@ def chosen_cell(s: CellSettings, *favourites: str) -> tuple[int, int]:
         row = position(table, largest_cells(s)[0])[0]
     if s.second is not None:
         return row, pipeline.find(s, s.second, "second")
-    telling = picks.telling(corpus)
+    telling = example_words.telling(corpus)
     counts = dense_row(table, row)[telling]
     # A telling partner makes a better example than "the", which would win on count alone.
     better = counts[: max(2, 4 * len(telling) // 5)]
@@ -128,7 +128,7 @@ def shown_words(s: Settings, *, by_topic: bool) -> NDArray[np.int64]:
     ranks = np.arange(min(len(corpus.words), MOST_SHOWN))
     if not (by_topic and corpus.topics):
         return ranks
-    ranks = np.sort(picks.telling(corpus)[:MOST_SHOWN])
+    ranks = np.sort(example_words.telling(corpus)[:MOST_SHOWN])
     return ranks[np.argsort(corpus.topic_of[ranks] % (len(corpus.topics) + 1), kind="stable")]
 
 

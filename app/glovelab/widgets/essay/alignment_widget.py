@@ -1,0 +1,89 @@
+"""Part 7: two fits of one table, before and after one is turned to face the other."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from glovelab.analysis import geometry
+from glovelab.glove.loss import Parameters
+from glovelab.glove.vectors import unit_rows
+from glovelab.widgets.core import example_words, figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import Settings
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay import playback
+from glovelab.widgets.essay.fit_summary import SAMPLED_CELLS, sample, sampled_objective
+
+
+class AlignmentSettings(Settings):
+    other_seed: Annotated[int | None, Control("Other seed", kind="number")] = Field(
+        None, ge=0, le=2**32 + 1, description="The second fit's seed. Left out, the next after the first's."
+    )
+    aligned: Annotated[bool, Control("Second fit", names={"true": "aligned", "false": "as it came"})] = Field(
+        False, description="Whether the figure turns the second fit to face the first."
+    )
+
+
+class Together(BaseModel):
+    agreement: float = Field(description="The mean cosine between a word's vectors in the two fits.")
+    average_objective: float = Field(description="The objective of the two fits' average.")
+
+
+class Alignment(Result):
+    other_seed: int
+    cells: int = Field(
+        description=f"The cells in the objectives: all, or up to {SAMPLED_CELLS:,} evenly spaced."
+    )
+    objectives: list[float] = Field(description="Of the first fit and of the second.")
+    before: Together
+    after: Together
+
+    def maps(self, s: AlignmentSettings) -> list[Figure]:
+        first, second, turned = two_fits(s, self.other_seed)
+        ranks = example_words.mapped(pipeline.corpus(s))
+        units = [unit_rows(each.vectors[ranks]) for each in (first, turned if s.aligned else second)]
+        view = geometry.principal_axes(units[0])
+        titles = [f"Seed {s.seed}", f"Seed {self.other_seed}, {'aligned' if s.aligned else 'as it came'}"]
+        summaries = [
+            "The first fit, from its own best viewpoint.",
+            "The second fit, from that same viewpoint.",
+        ]
+        return [
+            Figure(
+                title,
+                summary,
+                playback.topic_traces(s, ranks, unit @ view),
+                figures.plane(1.05, showlegend=False),
+                340,
+            )
+            for title, summary, unit in zip(titles, summaries, units, strict=True)
+        ]
+
+
+def two_fits(s: Settings, other_seed: int) -> tuple[Parameters, Parameters, Parameters]:
+    """The first, the second, and the second turned to face the first."""
+    first, second = (pipeline.fit(s.but(seed=seed)).parameters for seed in (s.seed, other_seed))
+    rotation = geometry.rotation_onto(*(np.vstack([each.word, each.context]) for each in (second, first)))
+    return first, second, geometry.rotated(second, rotation)
+
+
+@widget("alignment", "Two fits side by side", controls="aligned seed other_seed width")
+def alignment(s: AlignmentSettings) -> Alignment:
+    """How far two starts agree, and what their average is worth, before and after alignment."""
+    other_seed = s.seed + 1 if s.other_seed is None else s.other_seed
+    (first, second, turned), table = two_fits(s, other_seed), pipeline.table(s)
+
+    def together(other: Parameters) -> Together:
+        average = Parameters(*((a + b) / 2 for a, b in zip(first, other, strict=True)))
+        cosines = (unit_rows(first.vectors) * unit_rows(other.vectors)).sum(axis=1)
+        return Together(agreement=cosines.mean(), average_objective=sampled_objective(s, average))
+
+    return Alignment(
+        other_seed=other_seed,
+        cells=len(table.counts[sample(table)]),
+        objectives=[sampled_objective(s, each) for each in (first, second)],
+        before=together(second),
+        after=together(turned),
+    )

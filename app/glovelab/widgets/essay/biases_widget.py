@@ -1,0 +1,68 @@
+"""Part 3: what the biases take up, seen by fitting without them."""
+
+import numpy as np
+from pydantic import Field
+
+from glovelab.glove.fit import Fit
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import Settings
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay.fit_summary import Outcome, outcome, outcome_of
+from glovelab.widgets.essay.metrics import correlation
+
+_PLOTTED = 300
+
+
+class Biased(Outcome):
+    length_correlation: float | None = Field(description="Between a word vector's length and ln frequency.")
+
+
+class Biases(Result):
+    correlation: float | None = Field(
+        description="Between bias and ln frequency. Null if either is constant."
+    )
+    with_biases: Biased
+    without_biases: Biased
+
+    def scatter(self, s: Settings) -> Figure:
+        corpus, biases = pipeline.corpus(s), pipeline.fit(s).parameters.word_bias
+        size = len(corpus.words)
+        ranks = (
+            np.arange(size)
+            if size <= _PLOTTED
+            else np.unique(np.geomspace(1, size, _PLOTTED).astype(int) - 1)
+        )
+        points = np.column_stack([np.log(corpus.counts[ranks]), biases[ranks]])
+        trace = figures.words("words", points, [corpus.words[rank] for rank in ranks], figures.BIAS, size=6)
+        trace["text"] = [text if place < 8 else "" for place, text in enumerate(trace["text"])]
+        trend = "cannot be measured" if self.correlation is None else f"is {self.correlation:.2f}"
+        summary = f"Each dot is a word. The correlation between its bias and its log frequency {trend}."
+        return Figure(
+            "Bias against frequency", summary, [trace], figures.axes("ln frequency", "word bias b"), 300
+        )
+
+
+@widget("biases", "Switch the biases off", controls="reach width passes rule")
+def biases(s: Settings) -> Biases:
+    """How closely the word biases follow frequency, and the same fit with its biases held at zero."""
+    frequency = np.log(pipeline.corpus(s).counts)
+
+    def described(found: Outcome, fit: Fit) -> Biased:
+        lengths = np.linalg.norm(fit.parameters.word, axis=1)
+        return Biased(**dict(found), length_correlation=correlation(frequency, lengths))
+
+    def both() -> Biases:
+        fit, without = pipeline.fit(s), pipeline.another_fit(s, biases=False)
+        return Biases(
+            correlation=correlation(frequency, fit.parameters.word_bias),
+            with_biases=described(outcome(s), fit),
+            without_biases=described(outcome_of(s, without), without),
+        )
+
+    pipeline.fit(s)  # the figure needs it, so a job must keep it
+    seconds = pipeline.table_seconds(s) + pipeline.fit_seconds(s)
+    return work.heavy(
+        pipeline.fit_key("biases", s), Biases, both, seconds=seconds, what="fitting without biases"
+    )

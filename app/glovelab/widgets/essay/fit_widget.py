@@ -1,0 +1,85 @@
+"""The playground: one fit, its loss curve, and its words on a map, pass by pass."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from glovelab.glove.vectors import Vectors
+from glovelab.widgets.core import example_words, figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure, short
+from glovelab.widgets.core.settings import Settings, Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay import playback
+from glovelab.widgets.essay.fit_summary import Near, Outcome, loss_axes, nearest, outcome
+from glovelab.widgets.essay.metrics import Quality, judge
+
+NEIGHBOURS = 5
+
+
+class FitSettings(Settings):
+    word: Word = Field(None, description="The word whose neighbours are listed.")
+    at: Annotated[int | None, Control("Pass shown", most="passes", play=True)] = Field(
+        None, ge=1, le=1000, description="The pass that the map shows. The findings are those of the last."
+    )
+
+
+class Fitted(Outcome, Result):
+    words: int = Field(description="Distinct words.")
+    pairs: int = Field(description="Filled cells, and so equations.")
+    unknowns: int = Field(description="Two vectors and two biases for each word.")
+    word: str
+    neighbours: list[Near]
+    at: int
+
+    @property
+    def passes(self) -> int:
+        return len(self.losses)
+
+    def so_far(self, s: Settings) -> tuple[int, Quality, list[Near]]:
+        """The pass, quality and neighbours to show. Earlier passes are kept only for the words on the map."""
+        if self.at == self.passes or self.words > example_words.MAPPED:
+            return self.passes, self, self.neighbours
+        vectors = Vectors(pipeline.corpus(s).words, pipeline.trained(s).trail[self.at - 1])
+        return self.at, judge(s).of(vectors.matrix), nearest(s, vectors, self.word, NEIGHBOURS)
+
+    def curve(self, height: int = 190) -> Figure:
+        traces = [
+            figures.line("during each pass", np.arange(self.passes) + 1, self.losses, figures.ACCENT),
+            figures.dots("at rest", [self.passes], [self.at_rest], figures.INK, 9, symbol="diamond-open"),
+            figures.dots("shown", [self.at], [self.losses[self.at - 1]], showlegend=False, hoverinfo="skip"),
+        ]
+        summary = f"The loss starts at {short(self.first_pass)} and ends at {short(self.last_pass)}."
+        return Figure("The loss", summary, traces, loss_axes(self.losses, [self.at_rest]), height)
+
+    def map(self, s: Settings) -> Figure:
+        corpus, frames = pipeline.corpus(s), playback.frames(s)
+        ranks, points = example_words.mapped(corpus), frames[self.at - 1]
+        traces = playback.topic_traces(s, ranks, points)
+        traces += [playback.ring(self.word, point) for point in points[ranks == corpus.index[self.word]]]
+        which = "Each word" if len(ranks) == self.words else f"{len(ranks)} common words, each"
+        how = (
+            "at its own coordinates, with the whole map turned to hold it steady"
+            if s.width <= 2
+            else f"by its direction, flattened from {s.width} dimensions"
+        )
+        layout = figures.plane(1.08 * float(np.abs(frames).max()), showlegend=bool(corpus.topics))
+        summary = f"{which} placed {how}. Choose one to list its neighbours."
+        return Figure(f"The words after pass {self.at}", summary, traces, layout, 440, picks=["word"])
+
+
+@widget("fit", "Fit the vectors", controls="corpus rule seed word reach width cap alpha passes rate at")
+def fit(s: FitSettings) -> Fitted:
+    """Fits vectors to the corpus, and gives the loss of each pass, the objective and a word's neighbours."""
+    word = pipeline.corpus(s).words[pipeline.chosen(s, "word", "moon")]
+    found, table = outcome(s), pipeline.table(s)
+    return Fitted(
+        **dict(found),
+        words=table.size,
+        pairs=table.filled,
+        unknowns=2 * table.size * (s.width + 1),
+        word=word,
+        neighbours=nearest(s, pipeline.fit_vectors(s), word, NEIGHBOURS),
+        at=min(s.at or s.passes, s.passes),
+    )

@@ -1,0 +1,106 @@
+"""How the essay judges vectors: by the corpus's topics, or else by people's similarity scores."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, Field
+
+from glovelab.analysis import geometry
+from glovelab.formats.analogy_questions import standard_pairs
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.loss import Floats
+from glovelab.glove.vectors import fold, unit_rows
+from glovelab.jobs import work
+from glovelab.widgets.core import example_words, pipeline
+from glovelab.widgets.core.settings import Settings
+
+MOST_JUDGED = 400
+"""Purity compares every pair of words, so only the commonest of each topic are judged."""
+FEWEST_PAIRS = 20
+
+Measure = Literal["separation", "similarity"]
+
+
+class Quality(BaseModel):
+    separation: float | None = Field(None, description="Mean cosine within topics, minus that across.")
+    within: float | None = Field(None, description="Mean cosine between two words of one topic.")
+    across: float | None = Field(None, description="Mean cosine between words of different topics.")
+    purity: float | None = Field(None, description="Share of a word's five nearest that are of its topic.")
+    similarity: float | None = Field(None, description="Spearman's correlation on WordSim-353.")
+    reason: str | None = Field(None, description="Why separation and purity are null.")
+
+    @property
+    def score(self) -> float | None:
+        return self.similarity if self.separation is None else self.separation
+
+
+@dataclass(frozen=True, eq=False)
+class Judge:
+    measure: Measure | None
+    reason: str | None
+    ranks: NDArray[np.int64]
+    """The words whose cosines are needed."""
+    answers: NDArray[np.int64] | Floats
+    """Each word's topic, or people's score for each pair."""
+    pairs: NDArray[np.int64] | None = None
+    """(2, pairs) places in `ranks`."""
+
+    @property
+    def name(self) -> str:
+        return "word similarity" if self.measure == "similarity" else "separation"
+
+    def cosines(self, vectors: Floats) -> Floats:
+        unit = unit_rows(vectors[self.ranks].astype(float))
+        return unit @ unit.T
+
+    def of(self, vectors: Floats) -> Quality:
+        return self.of_cosines(self.cosines(vectors))
+
+    def of_cosines(self, cosines: Floats) -> Quality:
+        if self.measure != "separation":
+            return Quality(similarity=self._similarity(cosines), reason=self.reason)
+        topics = self.answers.astype(np.int64)
+        within, across = (float(each.mean()) for each in geometry.by_topic(cosines, topics))
+        return Quality(
+            separation=within - across, within=within, across=across, purity=geometry.purity(cosines, topics)
+        )
+
+    def _similarity(self, cosines: Floats) -> float | None:
+        if self.pairs is None:
+            return None
+        from scipy.stats import rankdata  # slow to import, and the toy corpus never needs it
+
+        return correlation(rankdata(cosines[tuple(self.pairs)].round(12)), rankdata(self.answers))
+
+
+def judge(s: Settings) -> Judge:
+    return work.cached(pipeline.corpus_key("judge", s), lambda: _judge(pipeline.corpus(s)))
+
+
+def _judge(corpus: Corpus) -> Judge:
+    telling = example_words.telling(corpus)
+    ranks = np.sort(telling[corpus.topic_of[telling] >= 0][:MOST_JUDGED])
+    topics = corpus.topic_of[ranks]
+    if 2 <= len(set(topics)) < len(topics):
+        return Judge("separation", None, ranks, topics)
+    lack = "The topics have too few words of their own" if corpus.topics else "This text has no topics"
+    pairs = [(fold(first), fold(second), score) for first, second, score in standard_pairs("wordsim-353")]
+    known = [
+        (corpus.index[a], corpus.index[b], score) for a, b, score in pairs if corpus.index.keys() >= {a, b}
+    ]
+    if len(known) < FEWEST_PAIRS:
+        reason = (
+            f"{lack}, and too few of the word pairs that people have scored are in it, so there is no score."
+        )
+        return Judge(None, reason, ranks[:0], topics[:0])
+    first, second, scores = zip(*known, strict=True)
+    ranks, places = np.unique([first, second], return_inverse=True)
+    reason = f"{lack}, so it is judged on the {len(known)} pairs of WordSim-353 whose words it has."
+    return Judge("similarity", reason, ranks, np.array(scores), places.reshape(2, -1))
+
+
+def correlation(x: Floats, y: Floats) -> float | None:
+    """Pearson's, or None if either side never varies."""
+    return float(np.corrcoef(x, y)[0, 1]) if min(np.ptp(x), np.ptp(y)) > 1e-12 else None

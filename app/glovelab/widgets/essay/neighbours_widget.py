@@ -1,0 +1,68 @@
+"""Part 5: a word's nearest neighbours, beside the cosines of all the topic words."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from glovelab.analysis import geometry
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import Settings, Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay.fit_summary import Near, nearest, outcome
+from glovelab.widgets.essay.metrics import Quality, judge
+
+
+class NeighboursSettings(Settings):
+    word: Word = Field(None, description="The word whose neighbours are listed.")
+    count: Annotated[int, Control("How many")] = Field(5, ge=1, le=30, description="How many to list.")
+
+
+class Neighbours(Quality, Result):
+    word: str
+    topic: str | None
+    neighbours: list[Near]
+
+    def examples(self, s: Settings) -> list[str]:
+        favourites = (("moon",), ("chef", "king"), ("onion", "music"))
+        unnamed = s.but(word=None)
+        ranks = [
+            pipeline.chosen(unnamed, "word", *each, place=place) for place, each in enumerate(favourites)
+        ]
+        return [pipeline.corpus(s).words[rank] for rank in dict.fromkeys(ranks)]
+
+    def histogram(self, s: Settings) -> Figure:
+        judged = judge(s)
+        cosines = judged.cosines(pipeline.fit_vectors(s).matrix)
+        edges = np.linspace(-1, 1, 21)
+        traces, means = [], []
+        groups = geometry.by_topic(cosines, judged.answers.astype(np.int64))
+        for name, group, number in zip(("within a topic", "across topics"), groups, (0, 2), strict=True):
+            shares = np.histogram(np.clip(group, -1, 1), edges)[0] / len(group)
+            traces.append(
+                figures.line(
+                    name, edges[1:] - 0.05, shares, figures.SERIES[number], figures.DASHES[number // 2]
+                )
+            )
+            traces[-1]["line"]["shape"] = "hvh"
+            means.append(figures.rule(x=float(group.mean()), colour=figures.SERIES[number]))
+        layout = figures.axes(
+            "cosine", "share of pairs", yaxis={"tickformat": ".0%", "rangemode": "tozero"}, shapes=means
+        )
+        summary = f"The dotted lines are the means: {self.within:.3f} within and {self.across:.3f} across."
+        return Figure("Every pair of topic words", summary, traces, layout, 240)
+
+
+@widget("neighbours", "Meet the neighbours", controls="word seed count reach")
+def neighbours(s: NeighboursSettings) -> Neighbours:
+    """The words with the largest cosine to one word, and the fit's purity and separation."""
+    corpus, rank = pipeline.corpus(s), pipeline.chosen(s, "word", "moon")
+    word, topic = corpus.words[rank], corpus.topic_of[rank]
+    return Neighbours(
+        **outcome(s).model_dump(include=set(Quality.model_fields)),
+        word=word,
+        topic=corpus.topics[topic].name if topic >= 0 else None,
+        neighbours=nearest(s, pipeline.fit_vectors(s), word, s.count),
+    )

@@ -1,0 +1,54 @@
+"""Part 3: the ratio on real text, from rows that ship with the package."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from glovelab.datasets.english import english_rows
+from glovelab.errors import UnknownWordError
+from glovelab.glove.vectors import fold
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.settings import Settings
+from glovelab.widgets.core.widget import widget
+from glovelab.widgets.essay import cells
+from glovelab.widgets.essay.ratio_widget import Probe, Ratios, compare
+
+
+class ProbesSettings(Settings):
+    first: Annotated[str, Control("First word")] = Field(
+        "ice", max_length=200, description="A word with a row."
+    )
+    second: Annotated[str, Control("Second word")] = Field("steam", max_length=200, description="Another.")
+    probes: Annotated[str, Control("Probes", kind="line")] = Field(
+        "solid gas water fashion", max_length=120, description="Any words of the text, with spaces between."
+    )
+
+
+class RealRatios(Ratios):
+    asked: list[Probe] = Field(description="The probes that were named, in their order.")
+    words: int = Field(description="The length of the text.")
+    reach: int = Field(description="The reach that it was counted at.")
+
+    def with_rows(self) -> list[str]:
+        return sorted(english_rows().words)
+
+
+@widget("probes", "Ice against steam, on real text", controls="first second probes")
+def probes(s: ProbesSettings) -> RealRatios:
+    """The ratio probe on ten million words of English, counted beforehand with fixed settings."""
+    english, named = english_rows(), [fold(word) for word in s.probes.replace(",", " ").split()]
+    ranks = [english.find(s.first, setting="first"), english.find(s.second, setting="second")]
+    for word in named:
+        if word not in english.index:
+            raise UnknownWordError(word, english.contexts, setting="probes")
+    rows = np.array([cells.dense_row(english.table, rank) for rank in ranks])
+    names = english.contexts[ranks[0]], english.contexts[ranks[1]]
+    found = compare(english.contexts, names, rows, [english.index[word] for word in named])
+    by_word = {probe.word: probe for probe in found.probes}
+    return RealRatios(
+        **dict(found),
+        asked=[by_word[word] for word in named],
+        words=english.length,
+        reach=english.window.reach,
+    )

@@ -1,0 +1,170 @@
+"""Part 3: two words compared through every other, by the ratio of their probabilities."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from glovelab.errors import GloveLabError
+from glovelab.glove.loss import Floats
+from glovelab.widgets.core import example_words, figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import Settings, Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay import cells
+
+ALL_PROBES = 60
+"""Up to this many words, every one is a probe. Past it, the most telling are."""
+
+Group = Literal["both", "only_first", "only_second", "neither"]
+_GROUPS: tuple[Group, ...] = ("both", "only_first", "only_second", "neither")
+
+
+class RatioSettings(Settings):
+    first: Annotated[Word, Control("First word")] = Field(None, description="The word i, above the line.")
+    second: Annotated[Word, Control("Second word")] = Field(None, description="The word j, below it.")
+    probe: Word = Field(None, description="A probe word k that must be among those shown.")
+
+
+class Probe(BaseModel):
+    word: str
+    group: Group = Field(description="Which of the two words it was seen beside.")
+    first_count: float
+    second_count: float
+    given_first: float = Field(description="P(k | first)")
+    given_second: float = Field(description="P(k | second)")
+    ratio: float | None
+    reason: str | None = Field(description="Why the ratio is null.")
+
+
+class Ratios(Result):
+    first: str
+    second: str
+    first_total: float = Field(description="The sum of the first word's row.")
+    second_total: float
+    both: int = Field(description="How many words were seen beside both: only these have a useful ratio.")
+    only_first: int
+    only_second: int
+    neither: int
+    probes: list[Probe] = Field(description=f"Every word or, of more than {ALL_PROBES}, the most telling.")
+
+    def among(self, *groups: Group) -> list[Probe]:
+        return [probe for probe in self.probes if probe.group in groups]
+
+    def probabilities(self) -> Figure:
+        probes = self.among("both", "only_first", "only_second")[:24]
+        words = [probe.word for probe in probes]
+        traces = [
+            figures.bars(
+                figures.label(self.first), words, [p.given_first for p in probes], figures.SERIES[0]
+            ),
+            figures.bars(
+                figures.label(self.second), words, [p.given_second for p in probes], figures.SERIES[2]
+            ),
+        ]
+        top = max(probes, key=lambda probe: probe.given_first + probe.given_second)
+        summary = f"Each probe’s share of each word’s company. The largest shares go to “{top.word}”."
+        return Figure(
+            "Probabilities", summary, traces, figures.bar_axes("P(probe | word)"), 90 + 27 * len(probes)
+        )
+
+    def ratios(self) -> Figure:
+        probes = self.among("both")
+        words, ratios = [probe.word for probe in probes], np.array([probe.ratio for probe in probes])
+        colours = [figures.SERIES[0 if ratio > 1 else 2] for ratio in ratios]
+        trace = figures.bars(
+            "ratio",
+            words,
+            ratios - 1,
+            colours,
+            base=1,
+            hovertext=[f"{x:.3g}" for x in ratios],
+            hoverinfo="y+text",
+        )
+        layout = figures.bar_axes("ratio (log scale)", shapes=[figures.rule(x=1)])
+        far = float(np.abs(np.log10(ratios)).max()) + 0.15
+        layout["xaxis"] |= {"type": "log", "range": [-far, far], "dtick": 1 if far > 1 else "D2"}
+        summary = f"Probes right of 1 belong with “{self.first}”, and those left of it with “{self.second}”."
+        table = [["Probe", "Ratio"], *zip(words, ratios.tolist(), strict=True)]
+        return Figure("Ratios", summary, [trace], layout, 90 + 27 * len(probes), table=table)
+
+
+def compare(words: Sequence[str], names: tuple[str, str], rows: Floats, wanted: Sequence[int]) -> Ratios:
+    """From two dense rows (2, V). The `wanted` probes are always listed."""
+    totals = rows.sum(axis=1)
+    given = rows / totals[:, None]
+    groups = 2 * (rows[0] == 0) + (rows[1] == 0)
+    ranks = (
+        np.arange(len(words))
+        if len(words) <= ALL_PROBES
+        else np.union1d(_telling(rows, totals, groups), wanted)
+    )
+
+    def probe(k: int) -> Probe:
+        return Probe(
+            word=words[k],
+            group=_GROUPS[groups[k]],
+            first_count=rows[0, k],
+            second_count=rows[1, k],
+            given_first=given[0, k],
+            given_second=given[1, k],
+            ratio=given[0, k] / given[1, k] if rows[1, k] else None,
+            reason=None if rows[1, k] else f"It was never seen beside “{names[1]}”, so the divisor is zero.",
+        )
+
+    probes = [probe(int(k)) for k in ranks]
+    probes.sort(key=lambda p: (_GROUPS.index(p.group), -(p.ratio or 0), -p.given_first - p.given_second))
+    sizes = dict(zip(_GROUPS, np.bincount(groups, minlength=4).tolist(), strict=True))
+    return Ratios(
+        first=names[0], second=names[1], first_total=totals[0], second_total=totals[1], probes=probes, **sizes
+    )
+
+
+def _telling(rows: Floats, totals: Floats, groups: Floats) -> list[int]:
+    """The probes whose counts lean furthest each way, for their size, and the commonest for contrast."""
+    together = rows.sum(axis=0)
+    lean = (rows[0] - together * totals[0] / totals.sum()) / np.sqrt(together + 1)
+    balance = np.log((rows[0] + 1) / (rows[1] + 1) * totals[1] / totals[0])
+    evidence = lean * np.abs(balance)
+    wishes = [(0, evidence, 4), (0, -evidence, 4), (0, together, 2), (1, together, 2), (2, together, 2)]
+    chosen: list[int] = []
+    for group, merit, count in wishes:
+        members = np.flatnonzero(groups == group)
+        chosen += members[np.argsort(-merit[members], kind="stable")[:count]].tolist()
+    return chosen
+
+
+def two_words(s: RatioSettings) -> tuple[int, int]:
+    """The reader's two words. One left out is picked to differ from the other, and to have company."""
+    corpus, table = pipeline.corpus(s), pipeline.table(s)
+    pairs = [("chef", "astronomer"), ("war", "music")]
+    favourites = next((pair for pair in pairs if corpus.index.keys() >= set(pair)), ())
+    order = np.array(
+        [*(corpus.index[word] for word in favourites), *example_words.telling(corpus)[:2000], 0, 1]
+    )
+    order = order[np.argsort(np.diff(table.starts)[order] == 0, kind="stable")]
+    first, second = (
+        None if word is None else pipeline.find(s, word, name)
+        for name, word in (("first", s.first), ("second", s.second))
+    )
+    first = int(order[order != second][0]) if first is None else first
+    second = int(order[order != first][0]) if second is None else second
+    for name, rank in (("first", first), ("second", second)):
+        if not len(table.row(rank)[0]):
+            raise GloveLabError(
+                f"“{corpus.words[rank]}” has no neighbours in this table, so it has no probabilities. "
+                "Choose another word, or add text.",
+                setting=name,
+            )
+    return first, second
+
+
+@widget("ratio", "Probe two words", controls="first second probe reach corpus")
+def ratio(s: RatioSettings) -> Ratios:
+    """P(k | first) / P(k | second) for probe words k, grouped by which of the two they were seen beside."""
+    words, (first, second) = pipeline.corpus(s).words, two_words(s)
+    rows = np.array([cells.dense_row(pipeline.table(s), rank) for rank in (first, second)])
+    wanted = [] if s.probe is None else [pipeline.find(s, s.probe, "probe")]
+    return compare(words, (words[first], words[second]), rows, wanted)

@@ -1,0 +1,106 @@
+"""Part 5: the same fit at several reaches, each from many starts."""
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import LARGE, Settings
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay import cells, seeds
+from glovelab.widgets.essay.fit_summary import outcome_of
+from glovelab.widgets.essay.metrics import Measure, judge
+from glovelab.widgets.essay.seeds import Spread, StartsSettings
+
+
+class AtReach(BaseModel):
+    reach: int
+    pairs: int
+    below_one: int
+    mean_logarithm: float
+    mean_word_bias: float = Field(description="From the first start, as are the next two.")
+    mean_dot_product: float
+    at_rest: float
+    scores: Spread | None = Field(description="The measure at each start. Null if the corpus has none.")
+    objectives: Spread | None
+
+
+class Sweep(Result):
+    starts: int
+    measure: Measure | None
+    reason: str | None = Field(description="Why the measure is not separation.")
+    reaches: list[AtReach]
+
+    def at(self, reach: int) -> AtReach:
+        return next(each for each in self.reaches if each.reach == reach)
+
+    def clouds(self, s: Settings, *, objective: bool) -> Figure:
+        name = "objective at rest" if objective else judge(s).name
+        spreads = [found for each in self.reaches if (found := each.objectives if objective else each.scores)]
+        reaches, places = [each.reach for each in self.reaches], np.arange(len(spreads))
+        x = (places[:, None] + 0.5 * seeds.jitter(self.starts)).ravel()
+        y, means = np.ravel([each.values for each in spreads]), [each.mean for each in spreads]
+        colour = figures.SERIES[2 if objective else 0]
+        traces = [
+            figures.dots("one start", x, y, colour, 5, opacity=0.5, hoverinfo="y"),
+            figures.line("mean", places, means, figures.INK, mode="lines+markers", hoverinfo="y"),
+        ]
+        traces[0]["customdata"] = [[reach] for reach in reaches for _ in range(self.starts)]
+        traces[1]["customdata"] = [[reach] for reach in reaches]
+        ticks = {"tickvals": places.tolist(), "ticktext": list(map(str, reaches)), "showgrid": False}
+        here = reaches.index(s.reach)
+        band = {"type": "rect", "x0": here - 0.4, "x1": here + 0.4, "yref": "paper", "y0": 0, "y1": 1}
+        band |= {"fillcolor": "var(--wash)", "line": {"width": 0}, "layer": "below"}
+        best = reaches[int(np.argmin(means) if objective else np.argmax(means))]
+        summary = (
+            f"The mean is {'lowest' if objective else 'highest'} at reach {best}. "
+            f"Yours, {s.reach}, is shaded."
+        )
+        table = [["Reach", "Mean", "Lowest", "Highest"]] + [
+            [reach, each.mean, each.lowest, each.highest]
+            for reach, each in zip(reaches, spreads, strict=True)
+        ]
+        layout = figures.axes("reach", name, xaxis=ticks, shapes=[band])
+        title = f"{name.capitalize()}, from {self.starts} starts"
+        return Figure(title, summary, traces, layout, 300, picks=["reach"], table=table)
+
+
+def at_reach(s: Settings, count: int) -> AtReach:
+    def measure() -> AtReach:
+        first, totals = outcome_of(s, pipeline.another_fit(s)), cells.cached_totals(s)
+        scores, _, objectives = seeds.scores(s, count).T
+        return AtReach(
+            reach=s.reach,
+            pairs=totals.filled,
+            below_one=totals.below_one,
+            mean_logarithm=totals.mean_logarithm,
+            mean_word_bias=first.mean_word_bias,
+            mean_dot_product=first.mean_dot_product,
+            at_rest=first.at_rest,
+            scores=seeds.spread(scores),
+            objectives=seeds.spread(objectives),
+        )
+
+    return work.cached((*pipeline.fit_key("at reach", s), count), measure)
+
+
+@widget("reach", "Sweep the reach", controls="reach distance passes width starts")
+def reach(s: StartsSettings) -> Sweep:
+    """The table and the fit at several reaches, and the spread of the score over many starts at each."""
+    usual = (1, 2, 3, 5, 8) if pipeline.corpus(s).length < LARGE else (1, 2, 3, 5, 10)
+    count = s.how_many(sum(seeds.seconds_a_start(s.but(reach=each)) for each in usual))
+    cases = [s.but(reach=each) for each in sorted({*usual, s.reach})]
+    costs = [pipeline.table_seconds(case) + (count + 1) * seeds.seconds_a_start(case) for case in cases]
+
+    def sweep() -> Sweep:
+        reaches = []
+        for case in cases:
+            reaches.append(at_reach(case, count))
+            work.report(sum(costs[: len(reaches)]) / sum(costs))
+        return Sweep(starts=count, measure=judge(s).measure, reason=judge(s).reason, reaches=reaches)
+
+    key = (*pipeline.fit_key("sweep", cases[0]), count, *(case.reach for case in cases))
+    return work.heavy(
+        key, Sweep, sweep, seconds=sum(costs), what=f"sweeping {len(cases)} reaches from {count} starts"
+    )

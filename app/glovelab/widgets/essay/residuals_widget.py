@@ -1,0 +1,103 @@
+"""Part 5: how near the fit comes to the table."""
+
+import numpy as np
+from pydantic import Field
+
+from glovelab.glove.loss import weights
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import Settings
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay import cells
+from glovelab.widgets.essay.cells import Cell, CellSettings
+from glovelab.widgets.essay.fit_summary import SAMPLED_CELLS, sample
+
+_PLOTTED = 600
+_GRID = 24
+
+
+class Equation(Cell):
+    """One cell's equation, term by term."""
+
+    logarithm: float
+    dot_product: float
+    word_bias: float
+    context_bias: float
+    prediction: float
+    error: float
+
+
+class Residuals(Result):
+    cells: int = Field(description=f"The cells measured: all, or up to {SAMPLED_CELLS:,} evenly spaced.")
+    typical_error: float = Field(description="The root of the weighted mean of e².")
+    explained: float | None = Field(description="Weighted R² of ln X. Null if all counts are equal.")
+    worst: Equation = Field(description="The cell with the largest error.")
+    example: Equation = Field(description="A well-counted pair of telling words.")
+
+    def scatter(self, s: Settings) -> Figure:
+        table, words = pipeline.table(s), pipeline.corpus(s).words
+        places = np.union1d(np.arange(table.filled)[sample(table, _PLOTTED)], cells.largest_cells(s))
+        rows, columns, targets = table.rows[places], table.columns[places], np.log(table.counts[places])
+        names = [
+            f"{figures.label(words[i])}–{figures.label(words[j])}" for i, j in zip(rows, columns, strict=True)
+        ]
+        ends = [targets.min() - 0.1, targets.max() + 0.1]
+        predictions = pipeline.fit(s).parameters.predict(rows, columns)
+        traces = [
+            figures.line("equal", ends, ends, figures.FAINT, "dot", hoverinfo="skip"),
+            figures.dots(
+                "cells", targets, predictions, figures.DOT, 6, opacity=0.5, text=names, hoverinfo="text+x+y"
+            ),
+        ]
+        which = (
+            "a filled cell" if len(places) == table.filled else "one of a sample of cells, or of the largest"
+        )
+        summary = f"Each dot is {which}. A perfect fit would put them all on the dotted line."
+        layout = figures.axes("target, ln X", "prediction", showlegend=False)
+        return Figure("Prediction against target", summary, traces, layout, 400)
+
+    def heatmap(self, s: Settings) -> Figure:
+        ranks = np.arange(min(_GRID, len(pipeline.corpus(s).words)))
+        counts = cells.block(pipeline.table(s), ranks)
+        errors = pipeline.fit(s).parameters.predict(ranks[:, None], ranks) - np.log(
+            np.where(counts, counts, np.nan)
+        )
+        words = list(pipeline.corpus(s).words[: len(ranks)])
+        trace, layout = cells.heatmap(words, errors, "error", colorscale=figures.DIVERGING, zmid=0)
+        summary = f"The {len(ranks)} commonest words. Orange is too high, blue too low, and blank never seen."
+        return Figure("The errors, laid over the table", summary, [trace], layout, 400)
+
+
+def equation(s: Settings, i: int, j: int) -> Equation:
+    parameters, words = pipeline.fit(s).parameters, pipeline.corpus(s).words
+    count, prediction = cells.dense_row(pipeline.table(s), i)[j], float(parameters.predict(i, j))
+    return Equation(
+        row=words[i],
+        column=words[j],
+        count=count,
+        logarithm=np.log(count),
+        dot_product=parameters.word[i] @ parameters.context[j],
+        word_bias=parameters.word_bias[i],
+        context_bias=parameters.context_bias[j],
+        prediction=prediction,
+        error=prediction - np.log(count),
+    )
+
+
+@widget("residuals", "How good is the fit?", controls="width passes reach alpha")
+def residuals(s: Settings) -> Residuals:
+    """The fit's errors: their typical size, the share of ln X's variation explained, and the worst cell."""
+    parameters, table = pipeline.fit(s).parameters, pipeline.table(s)
+    rows, columns, counts = (array[sample(table)] for array in (table.rows, table.columns, table.counts))
+    targets, f = np.log(counts), weights(counts, s.cap, s.alpha)
+    errors = parameters.predict(rows, columns) - targets
+    mean_square = np.average(errors**2, weights=f)
+    variance = np.average((targets - np.average(targets, weights=f)) ** 2, weights=f)
+    worst = np.abs(errors).argmax()
+    return Residuals(
+        cells=len(counts),
+        typical_error=np.sqrt(mean_square),
+        explained=1 - mean_square / variance if variance > 1e-12 else None,
+        worst=equation(s, rows[worst], columns[worst]),
+        example=equation(s, *cells.chosen_cell(CellSettings(**dict(s)), "chef")),
+    )

@@ -1,0 +1,86 @@
+"""Part 7: turn both tables of vectors, and see what changes."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from glovelab.analysis import geometry
+from glovelab.errors import GloveLabError
+from glovelab.glove.loss import Floats
+from glovelab.glove.vectors import unit_rows
+from glovelab.widgets.core import example_words, figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import Settings, Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay import playback
+from glovelab.widgets.essay.fit_summary import SAMPLED_CELLS, sample, sampled_objective
+
+_DRAWN = 12
+
+
+class RotationSettings(Settings):
+    angle: Annotated[float, Control("Angle in degrees", step=5, play=True)] = Field(
+        60, ge=0, le=360, description="How far to turn the plane of the first two coordinates."
+    )
+    word: Word = Field(None, description="The word whose coordinates are listed.")
+
+
+class Rotation(Result):
+    word: str
+    before: list[float] = Field(description="The word's first two coordinates.")
+    after: list[float]
+    cells: int = Field(
+        description=f"The cells in the objectives: all, or up to {SAMPLED_CELLS:,} evenly spaced."
+    )
+    objective_before: float
+    objective_after: float
+    largest_cosine_change: float = Field(description="Among the words of the playground's map.")
+
+    def dial(self, s: RotationSettings) -> Figure:
+        flat, ranks = pipeline.fit_vectors(s).matrix[:, :2], example_words.mapped(pipeline.corpus(s))
+        furthest = ranks[np.argsort(-np.linalg.norm(flat[ranks], axis=1))[:_DRAWN]]
+        ranks = np.union1d(furthest, [pipeline.corpus(s).index[self.word]])
+        points = flat[ranks] @ geometry.turn(2, s.angle)
+        radius = float(np.linalg.norm(points, axis=1).max())
+        arc = np.array([self.before @ geometry.turn(2, angle) for angle in np.linspace(0, s.angle, 40)])
+        path = np.vstack([[0, 0], arc, [0, 0]])
+        traces = [
+            figures.line(
+                "turn", path[:, 0], path[:, 1], figures.FAINT, "dot", hoverinfo="skip", showlegend=False
+            ),
+            *playback.topic_traces(s, ranks, points),
+            playback.ring(self.word, arc[-1]),
+        ]
+        axis = {"range": [-1.1 * radius, 1.1 * radius], "zeroline": True, "showgrid": False}
+        layout = figures.axes(
+            "first coordinate", "second coordinate", xaxis=axis, yaxis=axis | {"scaleanchor": "x"}
+        )
+        summary = f"The outermost words, turned {s.angle:g} degrees. The wedge is the path of “{self.word}”."
+        return Figure("The first two coordinates", summary, traces, layout, 400, picks=["word"])
+
+
+def _cosines(vectors: Floats) -> Floats:
+    unit = unit_rows(vectors.astype(float))
+    return unit @ unit.T
+
+
+@widget("rotation", "Turn the dial", controls="angle word")
+def rotation(s: RotationSettings) -> Rotation:
+    """A word's coordinates, the objective and the cosines, before and after both tables are rotated."""
+    if s.width < 2:
+        raise GloveLabError("width 1 leaves no plane to turn in. Set width to 2 or more.", setting="width")
+    corpus, rank = pipeline.corpus(s), pipeline.chosen(s, "word", "chef")
+    before, table, ranks = pipeline.fit(s).parameters, pipeline.table(s), example_words.mapped(corpus)
+    after = geometry.rotated(before, geometry.turn(s.width, s.angle))
+    old, new = before.vectors, after.vectors
+    return Rotation(
+        word=corpus.words[rank],
+        before=old[rank, :2].tolist(),
+        after=new[rank, :2].tolist(),
+        cells=len(table.counts[sample(table)]),
+        objective_before=sampled_objective(s, before),
+        objective_after=sampled_objective(s, after),
+        largest_cosine_change=np.abs(_cosines(new[ranks]) - _cosines(old[ranks])).max(),
+    )

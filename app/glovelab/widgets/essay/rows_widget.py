@@ -1,0 +1,115 @@
+"""Part 6: the table's own rows used as vectors, against the fit."""
+
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from glovelab.analysis import geometry
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import Settings, Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay import cells, seeds
+from glovelab.widgets.essay.fit_summary import Near, near, nearest
+from glovelab.widgets.essay.metrics import Measure, Quality, judge
+from glovelab.widgets.essay.seeds import Spread, StartsSettings
+
+NEIGHBOURS = 5
+
+
+class RowsSettings(StartsSettings):
+    word: Word = Field(None, description="The word whose neighbours are listed.")
+
+
+class Rival(Quality):
+    neighbours: list[Near]
+    numbers_a_word: int
+
+
+class Rows(Result):
+    word: str
+    raw: Rival
+    fit: Rival = Field(description="From the first start.")
+    starts: int
+    measure: Measure | None
+    scores: Spread | None = Field(description="The fit's measure at each start. Null if the corpus has none.")
+    purities: Spread | None
+    starts_above_raw: int | None = Field(description="How many starts score above the raw rows.")
+
+    def strip(self, name: str, spread: Spread, raw: float) -> Figure:
+        heights = seeds.jitter(self.starts)
+        traces = [
+            figures.dots(
+                "one start", spread.values[1:], heights[1:], figures.DOT, 7, opacity=0.5, hoverinfo="x"
+            ),
+            figures.dots(
+                "your seed", spread.values[:1], [0], figures.INK, 10, symbol="diamond", hoverinfo="x"
+            ),
+            figures.line("raw rows", [raw, raw], [-0.7, 0.7], figures.COUNT, hoverinfo="x"),
+        ]
+        traces[-1]["line"]["width"] = 3
+        above = sum(value > raw + 1e-9 for value in spread.values)
+        summary = f"The fit scores above the raw rows’ {raw:.3f} from {above} of {self.starts} starts."
+        table = [
+            ["Vectors", name],
+            ["raw rows", raw],
+            *([f"start {k}", x] for k, x in enumerate(spread.values)),
+        ]
+        low, high = min(raw, spread.lowest), max(raw, spread.highest)
+        room = 0.06 * (high - low) + 0.001
+        layout = figures.axes(
+            name, "", xaxis={"range": [low - room, high + room]}, yaxis={"visible": False}, margin={"l": 12}
+        )
+        return Figure(
+            f"{name.capitalize()} among {self.starts} starts", summary, traces, layout, 170, table=table
+        )
+
+
+def unit_table(s: Settings) -> Any:
+    """The table as a sparse matrix with rows of length one."""
+
+    def scale() -> Any:
+        rows = pipeline.table(s).to_scipy()
+        rows.data /= np.repeat(np.sqrt((rows * rows).sum(axis=1)), np.diff(rows.indptr))
+        return rows
+
+    return work.cached(pipeline.table_key("unit rows", s), scale)
+
+
+def raw_quality(s: Settings) -> Quality:
+    def measure() -> Quality:
+        judged = unit_table(s)[judge(s).ranks]
+        return judge(s).of_cosines((judged @ judged.T).toarray())
+
+    return work.cached(pipeline.table_key("raw quality", s), measure)
+
+
+def raw_neighbours(s: Settings, rank: int) -> list[Near]:
+    row = cells.dense_row(pipeline.table(s), rank)
+    cosines = unit_table(s) @ (row / (np.linalg.norm(row) or 1))
+    others = [other for other in geometry.ranked(cosines)[: NEIGHBOURS + 1] if other != rank]
+    return [near(s, pipeline.corpus(s).words[other], cosines[other]) for other in others[:NEIGHBOURS]]
+
+
+@widget("rows", "Raw rows against the fit", controls="word reach width seed starts")
+def rows(s: RowsSettings) -> Rows:
+    """Neighbours and scores from the raw rows and from the fit, and the raw score among many starts."""
+    words, rank = pipeline.corpus(s).words, pipeline.chosen(s, "word", "onion", "music")
+    count = s.how_many(seeds.seconds_a_start(s))
+    scores, purities, _ = seeds.scores(s, count).T
+    raw, vectors = raw_quality(s), pipeline.fit_vectors(s)
+    fitted = judge(s).of(vectors.matrix)
+    return Rows(
+        word=words[rank],
+        raw=Rival(**dict(raw), neighbours=raw_neighbours(s, rank), numbers_a_word=len(words)),
+        fit=Rival(
+            **dict(fitted), neighbours=nearest(s, vectors, words[rank], NEIGHBOURS), numbers_a_word=s.width
+        ),
+        starts=count,
+        measure=judge(s).measure,
+        scores=seeds.spread(scores),
+        purities=seeds.spread(purities),
+        starts_above_raw=None if raw.score is None else (scores > raw.score + 1e-9).sum(),
+    )

@@ -1,0 +1,111 @@
+"""Part 5: the AdaGrad rules, from one start and in one order."""
+
+from functools import cache
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from glovelab.glove.hyperparameters import Rule
+from glovelab.jobs import work
+from glovelab.resources import CORPUS
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import Settings, Value
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay.fit_summary import Outcome, loss_axes, outcome_of
+from glovelab.widgets.essay.metrics import Measure, judge
+
+MEASURED = CORPUS / "rules.json"
+
+
+class Run(BaseModel):
+    text: str
+    words: int
+    rule: Rule
+    at_rest: float
+    similarity: float | None
+    pairs: int
+
+
+class Measured(BaseModel):
+    """The rules on real text, from `benchmarks/rules.py`."""
+
+    settings: dict[str, Value]
+    runs: list[Run]
+
+
+@cache
+def measured() -> Measured:
+    return Measured.model_validate_json(MEASURED.read_bytes())
+
+
+class RulesSettings(Settings):
+    stanford: Annotated[bool, Control("Stanford rule", names={"true": "shown", "false": "hidden"})] = Field(
+        False, description="Adds the released program in full as a third rule."
+    )
+
+
+class Walked(Outcome):
+    travelled: float = Field(description="The mean distance from a word vector's start to its end.")
+
+
+class Busy(BaseModel):
+    word: str
+    updates: int = Field(description="How often its word vector is updated in one pass.")
+
+
+class Compared(Result):
+    rules: dict[Rule, Walked]
+    measure: Measure | None
+    start_length: float = Field(description="The mean length of a word vector before the walk.")
+    busiest: Busy
+    quietest: Busy
+
+    def curves(self) -> Figure:
+        traces = [
+            figures.line(rule, np.arange(len(walked.losses)) + 1, walked.losses, colour, dash)
+            for (rule, walked), colour, dash in zip(
+                self.rules.items(), figures.SERIES, figures.DASHES, strict=False
+            )
+        ]
+        ends = ", ".join(
+            f"{rule} at {figures.short(walked.last_pass)}" for rule, walked in self.rules.items()
+        )
+        layout = loss_axes(*(walked.losses for walked in self.rules.values()))
+        return Figure("The same objective under each rule", f"The curves end: {ends}.", traces, layout, 300)
+
+
+def compare(s: RulesSettings, names: list[Rule]) -> Compared:
+    corpus, table = pipeline.corpus(s), pipeline.table(s)
+    start = pipeline.another_fit(s.but(passes=0)).parameters.word
+    rules = {}
+    for rule in names:
+        fit = pipeline.another_fit(s.but(rule=rule))
+        travelled = np.linalg.norm(fit.parameters.word - start, axis=1).mean()
+        rules[rule] = Walked(**dict(outcome_of(s, fit)), travelled=travelled)
+        work.report(len(rules) / len(names))
+    updates = np.diff(table.starts)
+    busiest, quietest = (
+        Busy(word=corpus.words[rank], updates=updates[rank])
+        for rank in (updates.argmax(), np.where(updates, updates, np.inf).argmin())
+    )
+    length = np.linalg.norm(start, axis=1).mean()
+    return Compared(
+        rules=rules, measure=judge(s).measure, start_length=length, busiest=busiest, quietest=quietest
+    )
+
+
+@widget("rules", "Race the rules", controls="cap reach width seed stanford corpus")
+def rules(s: RulesSettings) -> Compared:
+    """Textbook AdaGrad beside the released program's, on the same start and the same order of cells."""
+    names: list[Rule] = ["accumulating", "released", "stanford"]
+    names = names[: 2 + s.stanford]
+    return work.heavy(
+        (*pipeline.fit_key("rules", s.but(rule="accumulating")), s.stanford),
+        Compared,
+        lambda: compare(s, names),
+        seconds=pipeline.table_seconds(s) + len(names) * pipeline.fit_seconds(s),
+        what=f"fitting under {len(names)} rules",
+    )

@@ -1,0 +1,52 @@
+"""Part 3: the word vectors, the context vectors and their sum, compared."""
+
+from pydantic import BaseModel, Field
+
+from glovelab.glove.loss import Floats, Parameters
+from glovelab.glove.vectors import Vectors
+from glovelab.widgets.core import pipeline
+from glovelab.widgets.core.settings import Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.essay.fit_summary import Near, nearest
+from glovelab.widgets.essay.metrics import Measure, judge
+from glovelab.widgets.essay.seeds import Spread, StartsSettings, over_starts, seconds_a_start, spread
+
+
+class SumSettings(StartsSettings):
+    word: Word = Field(None, description="The word whose neighbours are listed.")
+
+
+class Choice(BaseModel):
+    neighbours: list[Near] = Field(description="From the first start.")
+    scores: Spread | None = Field(description="Null if the corpus cannot be scored.")
+
+
+class Summed(Result):
+    word: str
+    starts: int
+    measure: Measure | None
+    choices: dict[str, Choice] = Field(description="word, context and sum.")
+    sum_wins: int = Field(description="The starts at which the sum scores above both of its parts.")
+
+
+def three(parameters: Parameters) -> dict[str, Floats]:
+    return {"word": parameters.word, "context": parameters.context, "sum": parameters.vectors}
+
+
+@widget("sum", "One vector, the other, or their sum", controls="word side reach width")
+def summed(s: SumSettings) -> Summed:
+    """Neighbours and scores from w alone, from w̃ alone and from w + w̃, over many starts."""
+    words, judged, count = pipeline.corpus(s).words, judge(s), s.how_many(seconds_a_start(s))
+    word = words[pipeline.chosen(s, "word", "comet", "music")]
+    scores = over_starts(
+        pipeline.fit_key("sum", s),
+        s,
+        count,
+        lambda fit: [judged.of(v).score for v in three(fit.parameters).values()],
+    )
+    choices = {
+        name: Choice(neighbours=nearest(s, Vectors(words, matrix), word, 5), scores=spread(scored))
+        for (name, matrix), scored in zip(three(pipeline.fit(s).parameters).items(), scores.T, strict=True)
+    }
+    wins = (scores[:, 2] > scores[:, :2].max(axis=1)).sum()
+    return Summed(word=word, starts=count, measure=judged.measure, choices=choices, sum_wins=wins)

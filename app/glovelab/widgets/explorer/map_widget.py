@@ -1,0 +1,132 @@
+"""A map of the reader's own lists of words, with a measure of how far to trust it."""
+
+import re
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from glovelab.analysis import projections
+from glovelab.analysis.comparison import rows_of
+from glovelab.errors import GloveLabError
+from glovelab.glove.vectors import Vectors
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import VectorSettings
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.explorer import word_choice
+
+EXAMPLES = {
+    "food": "bread cheese soup rice apple cherry wine orange",
+    "colours": "red green blue yellow black silver",
+    "countries": "france germany italy china india turkey",
+}
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
+_NAMED = re.compile(r"([^:,：]{1,30})[:：](.*)")
+
+
+class MapSettings(VectorSettings):
+    lists: Annotated[str | None, Control("Lists, one a line", kind="text")] = Field(
+        None,
+        max_length=1500,
+        description="Words divided by spaces or commas. A line may begin with a name and a colon.",
+    )
+
+
+class Point(BaseModel):
+    word: str
+    list: str
+    x: float
+    y: float
+
+
+class FalseNeighbour(BaseModel):
+    word: str
+    seems_nearest: str = Field(description="The word nearest to it on the map.")
+    true_place: int = Field(description="That word's place among the mapped words, by cosine.")
+
+
+class WordMap(Result):
+    lists: str
+    points: list[Point]
+    missing: list[str] = Field(description="Typed words that the vectors lack.")
+    variance_kept: float | None = Field(description="The share on the map. Null if all the vectors are one.")
+    nearest_kept: int = Field(
+        description="How many words have the same nearest word on the map as by cosine."
+    )
+    worst: FalseNeighbour | None = Field(description="The most misleading pair, if any misleads.")
+
+    def figure(self) -> Figure:
+        names, traces = list(dict.fromkeys(point.list for point in self.points)), []
+        for number, name in enumerate(names):
+            mine = [point for point in self.points if point.list == name]
+            turn, colour = divmod(number, len(figures.SERIES))
+            traces.append(
+                figures.words(
+                    figures.label(name),
+                    [(point.x, point.y) for point in mine],
+                    [point.word for point in mine],
+                    figures.SERIES[colour],
+                    symbol=SYMBOLS[(turn + colour) % len(SYMBOLS)],
+                )
+            )
+        summary = f"{len(self.points)} words on the plane in which they spread most"
+        if self.variance_kept is not None:
+            summary += f", which holds {self.variance_kept:.0%} of their variance"
+        table = [("Word", "List", "Across", "Up"), *((p.word, p.list, p.x, p.y) for p in self.points)]
+        layout = figures.plane(showlegend=1 < len(names) <= 12)
+        return Figure("The lists on one map", f"{summary}.", traces, layout, 500, table=table)
+
+
+def example(s: VectorSettings) -> str:
+    """The usual lists if the vectors know them, or else a few unlike words with their neighbours."""
+    vectors = pipeline.vectors(s)
+    usual = {
+        name: found for name, each in EXAMPLES.items() if len(found := word_choice.known(vectors, each)) >= 5
+    }
+    if len(usual) == len(EXAMPLES):
+        return "\n".join(f"{name}: {' '.join(found)}" for name, found in usual.items())
+    lines = []
+    for seed in word_choice.unlike(s, 3):
+        members = [seed, *(each.word for each in vectors.neighbours(seed, 6))]
+        name = re.sub("[:,：]", "", seed[:20])
+        lines.append(f"near {name}: {', '.join(word for word in members if len(word) <= 60)}")
+    return "\n".join(lines)
+
+
+def read(vectors: Vectors, typed: str) -> list[tuple[str, str]]:
+    """Each word with the name of its list."""
+    pairs = []
+    for number, line in enumerate(filter(str.strip, typed.splitlines()), 1):
+        first = line.split()[0]
+        named = None if first in vectors and not first.endswith(":") else _NAMED.match(line)
+        name, rest = named.groups() if named else ("", line)
+        pairs += [(word, name.strip() or f"list {number}") for word in word_choice.split(vectors, rest)]
+    return pairs
+
+
+@widget("map", "Map your own lists", controls="lists")
+def word_map(s: MapSettings) -> WordMap:
+    """Lists of words on their first two principal components. A word in two lists stays in the first."""
+    vectors, typed = pipeline.vectors(s), s.lists or example(s)
+    pairs = read(vectors, typed)
+    found, missing = word_choice.sort_out(vectors, [word for word, _ in pairs], "lists")
+    if len(found) < 2:
+        lacking = f" These vectors lack {', '.join(word[:30] for word in missing[:5])}." if missing else ""
+        raise GloveLabError(f"A map needs two words or more in lists.{lacking}", setting="lists")
+    list_of = {vectors.words[vectors.find(word)]: name for word, name in reversed(pairs) if word in vectors}
+    unit = rows_of(vectors, found)
+    flat, kept = projections.shadow(unit)
+    seems = (projections.ranks_by_distance(flat) == 1).argmax(axis=1)
+    places = projections.ranks_by_distance(unit)[np.arange(len(found)), seems]
+    at = int(places.argmax())
+    worst = FalseNeighbour(word=found[at], seems_nearest=found[seems[at]], true_place=places[at])
+    return WordMap(
+        lists=typed,
+        points=[Point(word=w, list=list_of[w], x=x, y=y) for w, (x, y) in zip(found, flat, strict=True)],
+        missing=missing,
+        variance_kept=kept,
+        nearest_kept=np.sum(places == 1),
+        worst=worst if worst.true_place > 1 else None,
+    )

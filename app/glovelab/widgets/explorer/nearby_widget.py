@@ -1,0 +1,108 @@
+"""A word's neighbours, as a list and as a ring round it."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from glovelab.analysis import projections
+from glovelab.errors import GloveLabError
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure, Spec
+from glovelab.widgets.core.settings import VectorSettings, Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.explorer import context_counts, word_choice
+
+FAVOURITES = "spring moon water king"
+_SAMPLED = 5000
+_INNERMOST = 0.38
+
+
+class NearbySettings(VectorSettings):
+    word: Annotated[Word, Control("Word")] = Field(None, description="The word at the centre.")
+    count: Annotated[int, Control("Neighbours")] = Field(24, ge=1, le=60, description="How many to show.")
+
+
+class Near(BaseModel):
+    word: str
+    cosine: float
+    rank: int = Field(description="Its place in the vocabulary, where 1 is the commonest.")
+    group: int = Field(description="Which cluster of these neighbours it falls in, from 0.")
+
+
+class Nearby(Result):
+    word: str
+    rank: int = Field(description="The word's place in the vocabulary, where 1 is the commonest.")
+    vocabulary: int
+    width: int
+    typical_cosine: float = Field(
+        description=f"The median cosine to other words, over an even sample of about {_SAMPLED:,}."
+    )
+    neighbours: list[Near]
+
+    def known(self, s: VectorSettings, examples: str) -> list[str]:
+        return word_choice.known(pipeline.vectors(s), examples)
+
+    def explicable(self, s: VectorSettings) -> set[str]:
+        """The neighbours whose closeness `why` can account for."""
+        with_rows = context_counts.words_with_rows(s)
+        return {each.word for each in self.neighbours if each.word in with_rows and self.word in with_rows}
+
+    def ring(self, s: VectorSettings) -> Figure:
+        vectors = pipeline.vectors(s)
+        names = [each.word for each in self.neighbours]
+        bearings, groups = projections.ring(
+            vectors.unit[self.rank - 1], vectors.unit[[*map(vectors.find, names)]]
+        )
+        cosines = np.array([each.cosine for each in self.neighbours])
+        best, worst = cosines[0], cosines[-1]
+        radii = 1 - (1 - _INNERMOST) * (cosines - worst) / (best - worst or 1)
+        points = radii[:, None] * np.column_stack([np.cos(bearings), np.sin(bearings)])
+        centre = figures.words("the word", [0, 0], [self.word], figures.INK, size=11)
+        spokes = np.full((len(points), 3, 2), np.nan)
+        spokes[:, 0], spokes[:, 1] = 0.16 * points / radii[:, None], points
+        faint = {"color": "var(--grid)", "width": 1}
+        traces = [figures.line("spokes", *spokes.reshape(-1, 2).T, line=faint, hoverinfo="skip"), centre]
+        for group in range(groups.max() + 1):
+            members = np.flatnonzero(groups == group)
+            texts = [names[member] for member in members]
+            traces.append(figures.words(f"group {group}", points[members], texts, figures.SERIES[group]))
+        circles = [_circle(radius) for radius in {radii[0], 1}]
+        summary = (
+            f"Nearer the centre is nearer to “{self.word[:60]}”: the cosine is {best:.2f} on the inner "
+            f"circle and {worst:.2f} on the outer. Words that are alike sit side by side."
+        )
+        table = [("Word", "Cosine", "Group"), *((n.word, n.cosine, n.group + 1) for n in self.neighbours)]
+        layout = figures.plane(1.14, showlegend=False, shapes=circles)
+        return Figure(f"Around “{self.word[:60]}”", summary, traces, layout, 460, ["word"], table)
+
+
+def _circle(radius: float) -> Spec:
+    box = {"x0": -radius, "y0": -radius, "x1": radius, "y1": radius}
+    return {"type": "circle", "layer": "below", "line": {"color": "var(--line)", "width": 1}, **box}
+
+
+@widget("nearby", "Look up a word", controls="word count vectors corpus")
+def nearby(s: NearbySettings) -> Nearby:
+    """The words with the largest cosine to one word, in any vectors."""
+    vectors, word = pipeline.vectors(s), word_choice.chosen(s, "word", FAVOURITES)
+    found, row = vectors.neighbours(word, s.count), vectors.find(word)
+    if not found:
+        raise GloveLabError("These vectors hold one word, so it has no neighbours.", setting="vectors")
+    if not vectors.unit[row].any():
+        raise GloveLabError(f"“{word[:60]}” has a vector of zeros, so nothing is near it.", setting="word")
+    ranks = [vectors.find(each.word) for each in found]
+    groups = projections.ring(vectors.unit[row], vectors.unit[ranks]).groups
+    sample = np.arange(0, len(vectors), max(1, len(vectors) // _SAMPLED))
+    return Nearby(
+        word=word,
+        rank=row + 1,
+        vocabulary=len(vectors),
+        width=vectors.width,
+        typical_cosine=np.median(vectors.unit[sample[sample != row]] @ vectors.unit[row]),
+        neighbours=[
+            Near(word=each.word, cosine=each.cosine, rank=rank + 1, group=group)
+            for each, rank, group in zip(found, ranks, groups, strict=True)
+        ],
+    )

@@ -1,0 +1,130 @@
+"""One analogy, drawn as offsets."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from glovelab.glove.vectors import Floats, unit_rows
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure, Spec
+from glovelab.widgets.core.settings import VectorSettings, Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.quality.named_words import named
+
+EXAMPLES = ("man", "king", "woman"), ("chef", "soup", "astronomer")
+ANSWERS, DRAWN = 8, 4
+INPUT, ANSWER = figures.INK, figures.SERIES[1]
+Exclude = Annotated[bool, Control("The three words", names={"true": "cannot answer", "false": "can answer"})]
+
+
+class AnalogySettings(VectorSettings):
+    a: Annotated[Word, Control("This word")] = Field(None, description="a, in “a is to b as c is to what”.")
+    b: Annotated[Word, Control("is to this")] = Field(None, description="b, where the offset from a ends.")
+    c: Annotated[Word, Control("as this is to…")] = Field(
+        None, description="c, to which the offset is added."
+    )
+    exclude: Exclude = Field(True, description="Leave a, b and c out of the answers, as the paper does.")
+
+
+class Candidate(BaseModel):
+    word: str
+    cosine: float = Field(description="Its cosine with b − a + c.")
+
+
+class Analogy(Result):
+    a: str
+    b: str
+    c: str
+    answers: list[Candidate] = Field(description="The nearest to b − a + c, best first.")
+    passed_over: list[Candidate] = Field(
+        description="Those of a, b and c that are left out and would have won."
+    )
+    offset_cosine: float | None = Field(
+        description="The cosine of b − a with the answer − c: 1 if parallel. Null if either has no length."
+    )
+    places: dict[str, int] = Field(
+        description="The answer's place among the neighbours of b, and of c. Empty if it is one of the three."
+    )
+
+    def offsets(self, s: AnalogySettings) -> Figure:
+        vectors, inputs = pipeline.vectors(s), [self.a, self.b, self.c]
+        others = [each.word for each in self.answers if each.word not in inputs][:DRAWN]
+        points = _on_plane(vectors.unit[[vectors.find(word) for word in inputs + others]])
+        a, b, c = points[:3]
+        target = b - a + c
+        winner = self.answers[0].word if self.answers else None
+        colours = [ANSWER if word == winner else INPUT for word in inputs]
+        colours += [ANSWER if word == winner else figures.MUTED for word in others]
+        traces = [
+            figures.words("word", point, [word], colour, size=6 if colour == figures.MUTED else 9)
+            for word, point, colour in zip(inputs + others, points, colours, strict=True)
+        ]
+        traces.insert(
+            3, figures.words("target", target, ["b − a + c"], figures.ACCENT, size=13, symbol="circle-open")
+        )
+        sides = [
+            figures.line("", [start[0], end[0]], [start[1], end[1]], figures.FAINT, "dot", hoverinfo="skip")
+            for start, end in [(a, c), (b, target)]
+        ]
+        layout = figures.plane(showlegend=False, annotations=[_arrow(a, b), _arrow(c, target)])
+        everything = np.vstack([points, target])
+        for axis, low, high in zip(("xaxis", "yaxis"), everything.min(0), everything.max(0), strict=True):
+            layout[axis] = layout[axis] | {"range": [low - 0.14, high + 0.14]}
+        summary = (
+            f"The arrow from {self.a} to {self.b} is laid down again at {self.c}, and ends at the ring. "
+            "Those four points are exact. Other words lie off this plane, and look nearer than they are."
+        )
+        table = [
+            ["Word", "Across", "Up"],
+            *zip([*inputs, *others, "b − a + c"], *everything.T.tolist(), strict=True),
+        ]
+        return Figure("The same step, taken twice", summary, sides + traces, layout, height=320, table=table)
+
+    def ranking(self) -> Figure:
+        ranked = [*self.passed_over, *self.answers]
+        skipped = len(self.passed_over)
+        colours = [figures.FAINT] * skipped + [ANSWER] + [figures.ACCENT] * (len(self.answers) - 1)
+        texts = [f"{each.cosine:.2f}{', left out' * (at < skipped)}" for at, each in enumerate(ranked)]
+        bars = figures.bars(
+            "cosine", [each.word for each in ranked], [each.cosine for each in ranked], colours,
+            text=texts, textposition="auto", cliponaxis=False,
+        )  # fmt: skip
+        summary = (
+            f"The answer is {self.answers[0].word}." if self.answers else "No other word is left to answer."
+        )
+        return Figure("Nearest to the ring", summary, [bars], figures.bar_axes("cosine"), height=320)
+
+
+def _on_plane(rows: Floats) -> Floats:
+    """(n, 2) the rows as seen on the plane through the first three, with b − a running left to right."""
+    offsets = np.pad(rows - rows[0], [(0, 0), (0, 1)]).astype(float)  # even width 1 then has room for a plane
+    basis, along = np.linalg.qr(offsets[1:3].T)
+    return offsets @ basis * np.where(np.diag(along) < 0, -1, 1)
+
+
+def _arrow(start: Floats, end: Floats) -> Spec:
+    (ax, ay), (x, y) = figures.numbers([start, end])
+    ends = {"ax": ax, "ay": ay, "x": x, "y": y, "axref": "x", "ayref": "y", "standoff": 8, "startstandoff": 7}
+    return ends | {"text": "", "arrowhead": 2, "arrowwidth": 2, "arrowcolor": figures.ACCENT}
+
+
+@widget("analogy", "Finish an analogy", controls="a b c exclude vectors")
+def analogy(s: AnalogySettings) -> Analogy:
+    """a is to b as c is to what? The words nearest b − a + c, and how far the offset is to thank."""
+    vectors = pipeline.vectors(s)
+    a, b, c = inputs = named(vectors, s, "abc", *EXAMPLES)
+    nearest = [Candidate(**each._asdict()) for each in vectors.analogy(a, b, c, ANSWERS + 3, exclude=False)]
+    answers = [each for each in nearest if not (s.exclude and each.word in inputs)][:ANSWERS]
+    passed_over = nearest[: nearest.index(answers[0])] if answers else nearest
+    offset_cosine, places = None, {}
+    if answers:
+        rows = vectors.unit[[vectors.find(word) for word in (a, b, c, answers[0].word)]]
+        first, second = unit_rows(rows[1::2] - rows[0::2])
+        offset_cosine = first @ second if first.any() and second.any() else None
+        if answers[0].word not in inputs:
+            places = {word: vectors.place(answers[0].word, around=word) for word in (b, c)}
+    return Analogy(
+        a=a, b=b, c=c, answers=answers, passed_over=passed_over, offset_cosine=offset_cosine, places=places
+    )

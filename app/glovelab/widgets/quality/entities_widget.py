@@ -1,0 +1,122 @@
+"""Two taggers of named entities, one of which is given the vectors."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from glovelab.evaluate import entities as tagging
+from glovelab.evaluate.taggers import (
+    EntityScore,
+    Taggers,
+    estimate_seconds,
+    score_taggers,
+    tag,
+    train_taggers,
+)
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import VectorSettings
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.quality import set_choice
+
+
+class EntitiesSettings(VectorSettings):
+    entities: Annotated[str, Control("Labelled text", menu="entities")] = Field(
+        set_choice.WIKIGOLD, max_length=80, description="wikigold, or the id of a CoNLL file that was added."
+    )
+    sentence: Annotated[str, Control("A sentence to tag, with its capitals", kind="line")] = Field(
+        "Last spring Margaret left Boston for Egypt with Arthur, who spoke Persian.",
+        max_length=500,
+        description="Both taggers mark the names in it.",
+    )
+
+
+class Tagged(BaseModel):
+    word: str
+    has_vector: bool
+    plain: str = Field(description="The plain tagger's tag, in IOB2.")
+    with_vectors: str
+
+
+class Entities(Result):
+    title: str
+    score: EntityScore | None = Field(description="Null if the labelled text has not been fetched.")
+    fetch: str | None = Field(description="The command that gets the text, if it has not been fetched.")
+    tagged: list[Tagged] = Field(description="The sentence, word by word.")
+
+    def phrases(self, tagger: str) -> list[tuple[str, str | None]]:
+        """The sentence in pieces: each entity with its kind, and each other word with None."""
+        words = [each.word for each in self.tagged]
+        pieces: list[tuple[str, str | None]] = [(word, None) for word in words]
+        for kind, start, stop in reversed(tagging.entities([getattr(each, tagger) for each in self.tagged])):
+            pieces[start:stop] = [(" ".join(words[start:stop]), kind)]
+        return pieces
+
+    def without_vectors(self) -> list[str]:
+        return list(
+            dict.fromkeys(each.word for each in self.tagged if each.word.isalpha() and not each.has_vector)
+        )
+
+    def scores(self, score: EntityScore) -> Figure:
+        rows = [each for each in (score.overall, *score.kinds) if each.plain.named]
+        names = [f"{each.name} ({each.plain.named:,})" for each in rows]
+        traces = [
+            figures.bars(
+                name,
+                names,
+                f1,
+                colour,
+                text=[f"{each:.1%}" for each in f1],
+                textposition="outside",
+                cliponaxis=False,
+            )
+            for name, colour, f1 in [
+                ("plain features", figures.FAINT, [each.plain.f1 for each in rows]),
+                ("with vectors", figures.ACCENT, [each.with_vectors.f1 for each in rows]),
+            ]
+        ]
+        layout = figures.bar_axes("F1")
+        layout["xaxis"] |= {"range": [0, 1.15], "tickvals": [0, 0.25, 0.5, 0.75, 1], "tickformat": ".0%"}
+        summary = "F1 for each kind of entity. In brackets is how many the test documents hold."
+        return Figure("On documents that training never saw", summary, traces, layout, 80 + 44 * len(rows))
+
+
+@dataclass(frozen=True)
+class Trained:
+    taggers: Taggers
+    score: EntityScore
+
+
+@widget("entities", "Find the names", controls="sentence entities vectors")
+def entities(s: EntitiesSettings) -> Entities:
+    """Entity-level F1 of a CRF with plain features and with vectors added, and both taggers on a sentence."""
+    vectors, labelled, title = (
+        pipeline.vectors(s),
+        set_choice.labelled(s.entities),
+        set_choice.title("entities", s.entities),
+    )
+    if labelled is None:
+        return Entities(title=title, score=None, fetch=f"glovelab fetch {s.entities}", tagged=[])
+
+    def train() -> Trained:
+        taggers = train_taggers(labelled, vectors, work.report)
+        return Trained(taggers, score_taggers(taggers, labelled, vectors))
+
+    key, seconds = (
+        (*pipeline.vectors_key("taggers", s), s.entities),
+        estimate_seconds(labelled, vectors.width),
+    )
+    trained = work.heavy(key, Trained, train, seconds=seconds, what="training the two taggers")
+    words = tagging.tokens(s.sentence)
+    [plain], [helped] = (
+        tag(trained.taggers.plain, [words]),
+        tag(trained.taggers.with_vectors, [words], vectors),
+    )
+    tagged = [
+        Tagged(word=word, has_vector=word in vectors, plain=first, with_vectors=second)
+        for word, first, second in zip(words, tagging.iob2(plain), tagging.iob2(helped), strict=True)
+    ]
+    return Entities(title=title, score=trained.score, fetch=None, tagged=tagged)

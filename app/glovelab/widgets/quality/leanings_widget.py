@@ -1,0 +1,87 @@
+"""Vectors keep the habits of their text, stereotypes among them."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import VectorSettings, Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.quality.named_words import named
+
+EXAMPLES = ("he", "she"), ("chef", "astronomer")
+COLOURS = figures.SERIES[0], figures.SERIES[1]
+YARDSTICK = 20_000
+
+
+class LeaningsSettings(VectorSettings):
+    words: Annotated[str, Control("Words to weigh", kind="line")] = Field(
+        "nurse engineer teacher soldier cook judge dancer lawyer secretary scientist singer doctor",
+        max_length=300,
+        description="Words, with spaces or commas between.",
+    )
+    first: Annotated[Word, Control("Between this")] = Field(None, description="The word at one end.")
+    second: Annotated[Word, Control("and this")] = Field(None, description="The word at the other end.")
+
+
+class Leaning(BaseModel):
+    word: str
+    lean: float = Field(description="Its cosine with the second word, less its cosine with the first.")
+
+
+class Leanings(Result):
+    first: str
+    second: str
+    leanings: list[Leaning] = Field(
+        description="From the most like the first word to the most like the second."
+    )
+    usual_low: float = Field(description=f"A tenth of the {YARDSTICK:,} commonest words lean less than this.")
+    usual_high: float = Field(description="A tenth of them lean more than this.")
+    unknown: list[str] = Field(description="Words that have no vector.")
+
+    def bars(self) -> Figure:
+        words, leans = [each.word for each in self.leanings], [each.lean for each in self.leanings]
+        bars = figures.bars("lean", words, leans, [COLOURS[lean > 0] for lean in leans])
+        band = {
+            "type": "rect",
+            "x0": self.usual_low,
+            "x1": self.usual_high,
+            "yref": "paper",
+            "y0": 0,
+            "y1": 1,
+        }
+        band |= {"fillcolor": figures.FAINT, "opacity": 0.2, "line": {"width": 0}, "layer": "below"}
+        axis = f"← nearer {figures.label(self.first)}   ·   nearer {figures.label(self.second)} →"
+        layout = figures.bar_axes(axis, shapes=[band])
+        extent = 1.1 * max(*map(abs, [*leans, self.usual_low, self.usual_high]), 0.01)
+        layout["xaxis"] |= {"range": [-extent, extent], "zeroline": True}
+        summary = (
+            f"Each bar is a word’s cosine with {self.second}, less its cosine with {self.first}. "
+            "Eight in ten words of the vocabulary fall within the shaded band."
+        )
+        return Figure(
+            "Which way each word leans", summary, [bars], layout, height=70 + 22 * max(len(words), 3)
+        )
+
+
+@widget("leanings", "Weigh words between two others", controls="words first second vectors")
+def leanings(s: LeaningsSettings) -> Leanings:
+    """How much nearer each word is to one of two words than to the other, beside what is usual."""
+    vectors = pipeline.vectors(s)
+    first, second = named(vectors, s, ("first", "second"), *EXAMPLES)
+    axis = vectors.unit[vectors.find(second)] - vectors.unit[vectors.find(first)]
+    typed = dict.fromkeys(s.words.replace(",", " ").split())
+    rows = dict.fromkeys(vectors.find(word) for word in typed if word in vectors)
+    found = [Leaning(word=vectors.words[row], lean=vectors.unit[row] @ axis) for row in rows]
+    low, high = np.quantile(vectors.unit[:YARDSTICK] @ axis, [0.1, 0.9])
+    return Leanings(
+        first=first,
+        second=second,
+        leanings=sorted(found, key=lambda each: each.lean),
+        usual_low=low,
+        usual_high=high,
+        unknown=[word for word in typed if word not in vectors],
+    )

@@ -1,0 +1,82 @@
+"""A word with two meanings has one vector."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import VectorSettings, Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.quality.named_words import named
+
+EXAMPLES = ("bat", "bird", "ball"), ("the", "chef", "astronomer")
+NEIGHBOURS = 30
+COLOURS = figures.SERIES[:2]
+
+
+class SensesSettings(VectorSettings):
+    word: Annotated[Word, Control("Word")] = Field(None, description="A word with two meanings.")
+    first: Annotated[Word, Control("One meaning")] = Field(None, description="A word close to one of them.")
+    second: Annotated[Word, Control("The other")] = Field(None, description="A word close to the other.")
+
+
+class Placed(BaseModel):
+    word: str
+    first: float = Field(description="Its cosine with the first meaning's word.")
+    second: float = Field(description="Its cosine with the second's.")
+
+
+class Senses(Result):
+    word: str
+    first: str
+    second: str
+    itself: Placed
+    between: float = Field(description="The cosine of the two meanings' words with each other.")
+    neighbours: list[Placed] = Field(description=f"The word's {NEIGHBOURS} nearest, other than those two.")
+    nearer_first: int = Field(description="How many of them are nearer the first than the second.")
+
+    def camps(self) -> Figure:
+        def layer(placed: list[Placed], colour: str, **style: object) -> figures.Spec:
+            points = [(each.first, each.second) for each in placed]
+            return figures.words("neighbour", points, [each.word for each in placed], colour, **style)
+
+        traces = [
+            layer([self.itself], figures.INK, size=12, symbol="diamond"),
+            layer([each for each in self.neighbours if each.first > each.second], COLOURS[0]),
+            layer(
+                [each for each in self.neighbours if each.first <= each.second], COLOURS[1], symbol="square"
+            ),
+        ]
+        x, y = (f"cosine with {figures.label(word)}" for word in (self.first, self.second))
+        summary = (
+            f"Of the {len(self.neighbours)} words nearest {self.word}, {self.nearer_first} are nearer to "
+            f"{self.first} (circles), and the rest to {self.second} (squares)."
+        )
+        title = f"The neighbours of {self.word}"
+        return Figure(title, summary, traces, figures.axes(x, y, showlegend=False), height=380)
+
+
+@widget("senses", "Pull two meanings apart", controls="word first second vectors")
+def senses(s: SensesSettings) -> Senses:
+    """A word's neighbours, each placed by its cosines with two words that stand for its two meanings."""
+    vectors = pipeline.vectors(s)
+    word, first, second = named(vectors, s, ("word", "first", "second"), *EXAMPLES)
+
+    def placed(each: str) -> Placed:
+        return Placed(word=each, first=vectors.cosine(each, first), second=vectors.cosine(each, second))
+
+    nearest = [
+        each.word for each in vectors.neighbours(word, NEIGHBOURS + 2) if each.word not in (first, second)
+    ]
+    neighbours = [placed(each) for each in nearest[:NEIGHBOURS]]
+    return Senses(
+        word=word,
+        first=first,
+        second=second,
+        itself=placed(word),
+        between=vectors.cosine(first, second),
+        neighbours=neighbours,
+        nearer_first=sum(each.first > each.second for each in neighbours),
+    )

@@ -1,0 +1,131 @@
+"""Cosines against people's scores for pairs of words."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from glovelab.evaluate.similarity import SimilarityScore, pair_cosines, score_pairs
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import VectorSettings
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.quality import set_choice
+
+MOST_LISTED, MISSES, LONGEST_WORD = 2100, 5, 24
+TOO_NEAR, TOO_FAR = figures.SERIES[1], figures.SERIES[2]
+
+
+class SimilaritySettings(VectorSettings):
+    pairs: Annotated[str, Control("Pairs", menu="pairs")] = Field(
+        "wordsim-353",
+        max_length=80,
+        description=f"{', '.join(set_choice.BUILT_IN['pairs'])}, or the id of a file that was added.",
+    )
+    normalise: Annotated[
+        bool, Control("Dimensions", names={"true": "each normalised", "false": "as trained"})
+    ] = Field(
+        False,
+        description="Scale each dimension to length one across the vocabulary first, as the paper does.",
+    )
+
+
+class Judged(BaseModel):
+    first: str
+    second: str
+    score: float = Field(description="How alike people found them.")
+    cosine: float
+
+
+class Standing(BaseModel):
+    """One set's scores. Both are null if it has not been fetched."""
+
+    pairs: str
+    title: str
+    as_trained: SimilarityScore | None
+    normalised: SimilarityScore | None
+
+
+class Similarity(Result):
+    title: str
+    score: SimilarityScore | None = Field(description="Null if the set has not been fetched.")
+    fetch: str | None = Field(description="The command that gets the set, if it has not been fetched.")
+    too_near: list[Judged] = Field(
+        [], description="The pairs that cosines rank furthest above where people do."
+    )
+    too_far: list[Judged] = Field([], description="The pairs that cosines rank furthest below.")
+    judged: list[Judged] = Field([], description=f"The known pairs, or an even sample of {MOST_LISTED:,}.")
+    standings: list[Standing] = Field(description="Every standard set, and the chosen one.")
+
+    def scatter(self) -> Figure:
+        def layer(pairs: list[Judged]) -> tuple[list[tuple[float, float]], list[str]]:
+            return [(each.score, each.cosine) for each in pairs], [
+                f"{each.first}–{each.second}" for each in pairs
+            ]
+
+        points, names = layer(self.judged)
+        scores, cosines = np.transpose(points)
+        cloud = figures.dots(
+            "pairs", scores, cosines, figures.ACCENT, 5 if len(points) > 100 else 7, opacity=0.35,
+            hovertext=figures.labels(names), hoverinfo="text",
+        )  # fmt: skip
+        near = figures.words("too near", *layer(self.too_near[:3]), TOO_NEAR, symbol="triangle-up", size=9)
+        far = figures.words("too far", *layer(self.too_far[:3]), TOO_FAR, symbol="triangle-down", size=9)
+        summary = f"A dot for each of {len(points):,} pairs. The worst misses of each kind are named."
+        table: list[list[object]] = [
+            ["Pair", "People", "Cosine"],
+            *([name, *at] for name, at in zip(names[:100], points, strict=False)),
+        ]
+        layout = figures.axes("people’s score", "cosine", showlegend=False)
+        return Figure(
+            "Cosine against judgement", summary, [cloud, near, far], layout, height=380, table=table
+        )
+
+
+def standing(s: SimilaritySettings, name: str) -> Standing:
+    vectors, pairs, title = pipeline.vectors(s), set_choice.pairs(name), set_choice.title("pairs", name)
+    if pairs is None:
+        return Standing(pairs=name, title=title, as_trained=None, normalised=None)
+    as_trained, normalised = work.cached(
+        (*pipeline.vectors_key("pair scores", s), name),
+        lambda: [score_pairs(vectors, pairs, normalise=normalise) for normalise in (False, True)],
+    )
+    return Standing(pairs=name, title=title, as_trained=as_trained, normalised=normalised)
+
+
+def judgements(s: SimilaritySettings) -> tuple[list[Judged], list[Judged], list[Judged]]:
+    """The pairs ranked too near, those ranked too far, and all of them."""
+    from scipy.stats import rankdata
+
+    known, cosines = pair_cosines(pipeline.vectors(s), set_choice.pairs(s.pairs) or (), normalise=s.normalise)
+    gaps = rankdata(cosines) - rankdata([pair.score for pair in known])
+    by_gap = np.argsort(gaps, kind="stable")
+
+    def judged(numbers: np.ndarray) -> list[Judged]:
+        return [
+            Judged(
+                first=first[:LONGEST_WORD], second=second[:LONGEST_WORD], score=score, cosine=cosines[number]
+            )
+            for number in numbers
+            for first, second, score in [known[number]]
+        ]
+
+    sample = np.linspace(0, len(known), min(len(known), MOST_LISTED), endpoint=False).astype(int)
+    near, far = by_gap[::-1][:MISSES], by_gap[:MISSES]
+    return judged(near[gaps[near] > 0]), judged(far[gaps[far] < 0]), judged(sample)
+
+
+@widget("similarity", "Compare cosines with people", controls="pairs normalise vectors")
+def similarity(s: SimilaritySettings) -> Similarity:
+    """Spearman's correlation between cosines and people's scores, with its interval and the worst misses."""
+    standings = {name: standing(s, name) for name in dict.fromkeys([*set_choice.BUILT_IN["pairs"], s.pairs])}
+    chosen = standings[s.pairs]
+    score = chosen.normalised if s.normalise else chosen.as_trained
+    fetch = None if score else f"glovelab fetch {s.pairs}"
+    result = Similarity(title=chosen.title, score=score, fetch=fetch, standings=list(standings.values()))
+    if score and score.spearman is not None:
+        key = (*pipeline.vectors_key("judgements", s), s.pairs, s.normalise)
+        result.too_near, result.too_far, result.judged = work.cached(key, lambda: judgements(s))
+    return result

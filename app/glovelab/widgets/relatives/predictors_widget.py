@@ -1,0 +1,91 @@
+"""Skip-gram and CBOW beside GloVe, on the same tokens, at the same reach and width."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from glovelab.analysis import word2vec
+from glovelab.analysis.word2vec import Lesson
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.controls import Control
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import LARGE, Settings, Word
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.relatives.method_scores import Judged, judge
+
+RATE = 0.05
+# Skipping common words leaves nothing of a short text, in which every word is common.
+THIN = 1e-3
+
+
+class PredictorSettings(Settings):
+    word: Annotated[Word, Control("Word")] = Field(None, description="Whose neighbours to list.")
+    negatives: Annotated[int, Control("Negative samples")] = Field(
+        5, ge=1, le=20, description="How many random words each true neighbour is told from."
+    )
+
+
+class Predictors(Result):
+    word: str
+    thinned: bool = Field(description="Whether skip-gram and CBOW skipped some of the commonest words.")
+    methods: dict[str, Judged]
+
+    def ranked(self) -> list[str]:
+        """The methods with a score, best first."""
+        scored = {name: each.score for name, each in self.methods.items() if each.score is not None}
+        return sorted(scored, key=lambda name: -scored[name])
+
+    def nearest(self, name: str) -> Figure:
+        near = self.methods[name].neighbours
+        words, cosines = [each.word for each in near], [each.cosine for each in near]
+        colours = [
+            figures.ACCENT if each.topic is None else figures.topic_colour(each.topic) for each in near
+        ]
+        trace = figures.bars(name, words, cosines, colours, customdata=[[word] for word in words])
+        layout = figures.bar_axes("cosine")
+        layout["xaxis"]["range"] = [min([0, *cosines]), 1]
+        summary = f"Nearest to {self.word}: {', '.join(words) or 'none'}."
+        return Figure(f"{name}’s neighbours", summary, [trace], layout, height=170, picks=["word"])
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt:
+    skip_gram: NDArray[np.float32]
+    cbow: NDArray[np.float32]
+
+
+def learnt(s: PredictorSettings, thin: float) -> Learnt:
+    corpus = pipeline.corpus(s)
+    shared = (s.width, s.reach, s.passes, RATE, s.negatives, thin, s.seed % 2**32)
+    first, second = Lesson("skip-gram", *shared), Lesson("cbow", *shared)
+    slow, quick = (word2vec.estimate_seconds(corpus.length, lesson) for lesson in (first, second))
+
+    def learn(lesson: Lesson, before: float, own: float) -> NDArray[np.float32]:
+        def report(number: int) -> None:
+            work.report((before + own * number / s.passes) / (slow + quick))
+
+        return word2vec.learn(corpus, lesson, on_pass=report)
+
+    return work.heavy(
+        (*pipeline.corpus_key("predictors", s), *shared),
+        Learnt,
+        lambda: Learnt(learn(first, 0, slow), learn(second, slow, quick)),
+        seconds=slow + quick,
+        what="training skip-gram and CBOW",
+    )
+
+
+@widget("predictors", "Three methods, one text", controls="passes reach width word corpus")
+def predictors(s: PredictorSettings) -> Predictors:
+    """Skip-gram, CBOW and GloVe, trained on the same tokens: a word's neighbours and a score for each."""
+    word, corpus = pipeline.chosen(s, "word", "moon", "music"), pipeline.corpus(s)
+    pipeline.table(s)  # a text with no pair gets its message before any training
+    thinned = corpus.length >= LARGE
+    rivals = learnt(s, THIN if thinned else 0)
+    matrices = {"Skip-gram": rivals.skip_gram, "CBOW": rivals.cbow, "GloVe": pipeline.fit_vectors(s).matrix}
+    methods = {name: judge(s, matrix, word) for name, matrix in matrices.items()}
+    return Predictors(word=corpus.words[word], thinned=thinned, methods=methods)
