@@ -7,7 +7,7 @@ from fastapi import FastAPI, Request
 from fastapi.responses import PlainTextResponse, StreamingResponse
 from fastapi.testclient import TestClient
 
-from glovelab.web import guards, pacing
+from glovelab.web import concurrency, guards
 
 
 def guarded():
@@ -156,7 +156,7 @@ def behind_slow_requests(*paths):
     async def crowd():
         app = guarded()
         async with eager_visitor(app) as client:
-            slow = [asyncio.create_task(client.get("/slow")) for _ in range(pacing.PLACES)]
+            slow = [asyncio.create_task(client.get("/slow")) for _ in range(concurrency.PLACES)]
             for _ in slow:
                 await app.state.entered.acquire()
             page = asyncio.create_task(client.get("/"))
@@ -169,15 +169,15 @@ def behind_slow_requests(*paths):
 
 
 def test_a_fragment_that_gets_no_place_in_time_is_refused(monkeypatch):
-    monkeypatch.setattr(pacing, "HEAD_START", 600)
-    monkeypatch.setattr(pacing, "PATIENCE", 0.01)
+    monkeypatch.setattr(concurrency, "HEAD_START", 600)
+    monkeypatch.setattr(concurrency, "PATIENCE", 0.01)
     (refused, health), after = behind_slow_requests("/", "/healthz")
     assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
     assert [reply.status_code for reply in (health, *after)] == [200, 200, 200]
 
 
 def test_slow_requests_make_way_for_quick_ones(monkeypatch):
-    monkeypatch.setattr(pacing, "PATIENCE", 600)
+    monkeypatch.setattr(concurrency, "PATIENCE", 600)
     during, _ = behind_slow_requests("/", "/long")
     assert [reply.status_code for reply in during] == [200, 200]
 
@@ -186,18 +186,18 @@ def test_slow_requests_make_way_for_quick_ones(monkeypatch):
 def test_each_request_gives_its_place_back_once(path):
     async def places_left():
         inner = guarded()
-        app = pacing.Pacing(inner)
+        app = concurrency.Pacing(inner)
 
         async def arriving(scope, receive, send):
             await app({**scope, "arrived": 0}, receive, send)
 
-        asyncio.get_running_loop().call_later(2 * pacing.HEAD_START, inner.state.go.set)
+        asyncio.get_running_loop().call_later(2 * concurrency.HEAD_START, inner.state.go.set)
         async with eager_visitor(arriving) as client:
             await client.get(path)
-        await asyncio.sleep(2 * pacing.HEAD_START)
+        await asyncio.sleep(2 * concurrency.HEAD_START)
         taken = 0
         while not app.places.locked():
             taken += await app.places.acquire()
         return taken
 
-    assert asyncio.run(places_left()) == pacing.PLACES
+    assert asyncio.run(places_left()) == concurrency.PLACES

@@ -5,7 +5,7 @@ import pytest
 import segno
 
 from glovelab.web import sharing
-from glovelab.web.routes.present import by_part
+from glovelab.web.routes.present_routes import by_part
 from glovelab.widgets.core.registry import widgets
 
 

@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from glovelab.errors import GloveLabError
-from glovelab.web import errors, guards, routes, widget_routes
+from glovelab.web import error_responses, guards, routes, widget_routes
 from glovelab.web.page import Page
 from glovelab.widgets.core.settings import explain
 
@@ -32,7 +32,7 @@ def create_app() -> FastAPI:
 
 
 def refuse(request: Request, raised: Exception) -> Response:
-    headers = errors.headers_of(raised)
+    headers = error_responses.headers_of(raised)
     if isinstance(raised, HTTPException):
         missing = raised.detail == "Not Found"
         error, status = (
@@ -42,13 +42,13 @@ def refuse(request: Request, raised: Exception) -> Response:
         headers |= raised.headers or {}
     else:
         error = raised if isinstance(raised, GloveLabError) else explain(raised.errors()[0])  # type: ignore[attr-defined]
-        status = errors.status_of(error, request)
+        status = error_responses.status_of(error, request)
     page = Page(request)
     if (
         page.fragment
         or page.path.startswith(page.url("/api/"))
         or "text/html" not in request.headers.get("accept", "")
     ):
-        return errors.as_json(error, status, headers)
-    html = page.include("error.html", part=None, message=errors.printable(str(error)))
+        return error_responses.as_json(error, status, headers)
+    html = page.include("error.html", part=None, message=error_responses.printable(str(error)))
     return Response(html, status, headers, "text/html")

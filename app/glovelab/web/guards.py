@@ -18,9 +18,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from glovelab.config import MB, ReadOnlyError, limits, refusal, require_writable
 from glovelab.errors import GloveLabError
 from glovelab.web.compression import Compression
-from glovelab.web.errors import BUSY, at_the_door
-from glovelab.web.pacing import Pacing
-from glovelab.web.repeats import Repeats
+from glovelab.web.concurrency import Pacing
+from glovelab.web.error_responses import BUSY, at_the_door
+from glovelab.web.response_cache import Repeats
 
 HOSTS_VARIABLE = "GLOVELAB_ALLOW_HOSTS"
 PREFIX_VARIABLE = "GLOVELAB_PREFIX"

@@ -21,7 +21,7 @@ from glovelab.jobs import queue
 from glovelab.render import assets, contents, typesetting
 from glovelab.render.plots import plot
 from glovelab.resources import TEMPLATES
-from glovelab.web import errors, library
+from glovelab.web import error_responses, library
 from glovelab.web.placement import Placement, spell
 from glovelab.widgets.core.pipeline import OWN_FIT
 from glovelab.widgets.core.registry import widgets
@@ -147,8 +147,10 @@ class Page:
             headers = {"Cache-Control": "public, max-age=60", "Vary": "HX-Request"}
         if status is None and refused and len(refused) == len(shown):
             if self.fragment:
-                return errors.as_json(refused[0], errors.status_of(refused[0], self.request), headers)
-            status = errors.status_of(refused[0], self.request)
+                return error_responses.as_json(
+                    refused[0], error_responses.status_of(refused[0], self.request), headers
+                )
+            status = error_responses.status_of(refused[0], self.request)
         return HTMLResponse("\n".join(self.regions) if self.fragment else html, status or 200, headers)
 
 

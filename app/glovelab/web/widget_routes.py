@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from glovelab.render.contents import PARTS
-from glovelab.web.errors import Problem
+from glovelab.web.error_responses import Problem
 from glovelab.web.page import render
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.core.widget import Widget

@@ -12,7 +12,7 @@ from glovelab.storage.corpora import CorpusRecord, corpus_record
 from glovelab.storage.owners import Reference
 from glovelab.storage.vector_sets import VectorsRecord, vectors_record
 from glovelab.web.library import COOKIE
-from glovelab.web.receiving import TOO_BIG
+from glovelab.web.uploads import TOO_BIG
 
 ENCODINGS = {
     "utf-8": "UTF-8",

@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from glovelab.errors import GloveLabError
 from glovelab.storage import corpus_uploads, vector_uploads
 from glovelab.storage.owners import Reference
-from glovelab.web.errors import Problem
+from glovelab.web.error_responses import Problem
 from glovelab.web.library import owner_of, remember
-from glovelab.web.receiving import Form, is_multipart, read_body, received
+from glovelab.web.uploads import Form, is_multipart, read_body, received
 
 router = APIRouter(
     tags=["Uploads"],

@@ -19,7 +19,7 @@ from glovelab.teaching.worksheet import (
     code_of,
     tidy,
 )
-from glovelab.web import errors
+from glovelab.web import error_responses
 from glovelab.web.page import environment, render
 from glovelab.web.sharing import shared_link
 from glovelab.widgets.core.controls import describe
@@ -65,7 +65,7 @@ def make(request: Request) -> Response:
                 "link": shared_link(request, "/worksheet", {"code": sheet.code, **sheet.query}),
             }
     except GloveLabError as error:
-        problem, status = error, errors.status_of(error, request)
+        problem, status = error, error_responses.status_of(error, request)
     fields = [describe(name, Settings.model_fields[name]) for name in SETTINGS]
     return render(
         request,

@@ -4,7 +4,7 @@ import httpx
 import pytest
 from starlette.responses import Response
 
-from glovelab.web.repeats import Repeats
+from glovelab.web.response_cache import Repeats
 
 
 def ask_at_once(caching, *, first_fails=False):

@@ -16,18 +16,18 @@ from glovelab.storage import corpus_uploads, evaluation_uploads, owners, store
 from glovelab.storage.corpora import describe_corpus
 from glovelab.storage.owners import Reference
 from glovelab.storage.vector_sets import describe_vectors
-from glovelab.web import errors, lab
+from glovelab.web import error_responses, library_entries
 from glovelab.web.library import owner_of, remember
 from glovelab.web.page import CARRIED, environment, render
-from glovelab.web.receiving import Form, read_fields, received
-from glovelab.web.routes.uploads import add_text_files, add_vector_files
+from glovelab.web.routes.upload_routes import add_text_files, add_vector_files
+from glovelab.web.uploads import Form, read_fields, received
 
 router = APIRouter(prefix="/lab", include_in_schema=False)
 environment().globals |= {
-    "library_entries": lab.entries,
-    "library_entry": lab.entry,
-    "too_big": lab.too_big,
-    "encodings": lab.ENCODINGS,
+    "library_entries": library_entries.entries,
+    "library_entry": library_entries.entry,
+    "too_big": library_entries.too_big,
+    "encodings": library_entries.ENCODINGS,
 }
 
 _PAGES = {part.path for part in contents.PARTS.values()}
@@ -128,7 +128,9 @@ def _go(request: Request, owner: str, path: str, query: Mapping[str, str], ancho
 
 def _again(request: Request, error: GloveLabError, **context: Any) -> Response:
     """The lab once more, with the message beside the form that failed."""
-    return render(request, "lab", status=errors.status_of(error, request), problem=str(error), **context)
+    return render(
+        request, "lab", status=error_responses.status_of(error, request), problem=str(error), **context
+    )
 
 
 def _scripted(request: Request) -> bool:

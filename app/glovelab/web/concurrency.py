@@ -10,7 +10,7 @@ import time
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from glovelab.web import errors
+from glovelab.web import error_responses
 
 PLACES = 2
 HEAD_START = 0.1
@@ -34,7 +34,7 @@ class Pacing:
             async with asyncio.timeout(left):
                 await self.places.acquire()
         except TimeoutError:
-            await errors.at_the_door(asked, 503, errors.BUSY)(scope, receive, send)
+            await error_responses.at_the_door(asked, 503, error_responses.BUSY)(scope, receive, send)
             return
         placed = True
 

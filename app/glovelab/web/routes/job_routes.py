@@ -13,7 +13,7 @@ from glovelab.errors import GloveLabError, LimitError
 from glovelab.jobs import queue
 from glovelab.jobs.job_records import ID_PATTERN, Job
 from glovelab.jobs.work import NeedsJobError, duration
-from glovelab.web.errors import Problem
+from glovelab.web.error_responses import Problem
 from glovelab.web.page import Page, environment
 from glovelab.web.placement import spell
 from glovelab.widgets.core.registry import widgets
