@@ -117,7 +117,7 @@ def train(
 ) -> None:
     """Train word vectors on text, or on a folder that `count` or the C program has counted."""
     given = dict(locals())
-    from glovelab.cli.watching import watching
+    from glovelab.cli.progress_bar import watching
     from glovelab.training import trainer
     from glovelab.training.checkpoints import can_resume
 
@@ -159,7 +159,7 @@ def count(
 ) -> None:
     """Count text into vocab.txt and cooccurrence.bin, from which `train` or the C program can train."""
     given = dict(locals())
-    from glovelab.cli.watching import watching
+    from glovelab.cli.progress_bar import watching
     from glovelab.training import trainer
 
     with watching(quiet=quiet) as watcher:
