@@ -19,9 +19,9 @@ from typing import TypeVar
 import numpy as np
 from gensim.models import KeyedVectors
 
+from glovelab.datasets.evaluation_sets import gensim_data, standard_pairs, standard_questions
 from glovelab.evaluate.analogies import score_analogies
 from glovelab.evaluate.similarity import score_pairs
-from glovelab.formats.analogy_questions import gensim_data, standard_pairs, standard_questions
 from glovelab.formats.vector_files import read_vectors
 from glovelab.formats.vector_writers import write_glove, write_word2vec
 from glovelab.glove.vectors import PLACEHOLDER, Vectors

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
+from glovelab.datasets.evaluation_sets import standard_pairs
 from glovelab.evaluate.similarity import score_pairs
-from glovelab.formats.analogy_questions import standard_pairs
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import Corpus, from_text

@@ -16,8 +16,8 @@ from gensim.models import Word2Vec
 import glovelab as api
 from benchmarks.processes import glovelab, print_table, warm_up
 from glovelab.analysis.word2vec import Sentences
+from glovelab.datasets.evaluation_sets import has_pairs
 from glovelab.evaluate.analogies import half
-from glovelab.formats.analogy_questions import has_pairs
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import from_text
 

@@ -25,11 +25,10 @@ import numpy as np
 import psutil
 
 from glovelab.config import MB
-from glovelab.datasets import wikipedia
 from glovelab.formats.text_file import TextFile
 from glovelab.formats.vector_files import read_vectors
 from glovelab.glove.corpus import from_text
-from glovelab.storage import store
+from glovelab.storage import corpora, store
 from glovelab.storage.corpora import open_corpus
 from glovelab.storage.vector_sets import open_vectors
 
@@ -37,7 +36,7 @@ CORPORA, VECTORS = "/api/corpora", "/api/vector-sets"
 
 
 def write_text(path: Path, megabytes: int) -> Path:
-    sample = wikipedia.text_file().read_bytes()
+    sample = corpora.wikipedia_file().read_bytes()
     with path.open("wb") as file:
         while file.tell() < megabytes * MB:
             file.write(sample)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from glovelab.api import count, read_pairs, read_questions, read_vectors, train
     from glovelab.datasets.english import english_vectors
+    from glovelab.datasets.evaluation_sets import standard_pairs, standard_questions
     from glovelab.errors import GloveLabError
     from glovelab.evaluate.analogies import score_analogies
     from glovelab.evaluate.similarity import score_pairs
-    from glovelab.formats.analogy_questions import standard_pairs, standard_questions
     from glovelab.glove.vectors import Vectors
 
 __all__ = [
@@ -23,10 +23,10 @@ __all__ = [
 _HOMES = {
     "api": ("count", "read_pairs", "read_questions", "read_vectors", "train"),
     "datasets.english": ("english_vectors",),
+    "datasets.evaluation_sets": ("standard_pairs", "standard_questions"),
     "errors": ("GloveLabError",),
     "evaluate.analogies": ("score_analogies",),
     "evaluate.similarity": ("score_pairs",),
-    "formats.analogy_questions": ("standard_pairs", "standard_questions"),
     "glove.vectors": ("Vectors",),
 }
 

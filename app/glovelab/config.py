@@ -2,8 +2,10 @@
 
 import os
 from functools import lru_cache
+from pathlib import Path
 from typing import Literal
 
+from platformdirs import user_data_path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from glovelab.errors import GloveLabError, LimitError
@@ -98,3 +100,7 @@ def require_writable() -> None:
             "This server is read-only: it stores no uploads and starts no jobs. "
             "To use your own text, run GloveLab on your own machine."
         )
+
+
+def data_dir() -> Path:
+    return Path(os.environ.get("GLOVELAB_DATA_DIR") or user_data_path("glovelab", appauthor=False))

@@ -11,7 +11,7 @@ import pytest
 
 from glovelab.cli import run
 from glovelab.datasets import downloads
-from glovelab.formats.analogy_questions import has_pairs, standard_pairs
+from glovelab.datasets.evaluation_sets import has_pairs, standard_pairs
 
 BODY = b"cat\tdog\t3.5\n" * 50_000
 

@@ -1,8 +1,8 @@
 from glovelab.contest.baselines import ENTRANTS, SWEPT
 from glovelab.contest.experiments import TUNED_FROM, Ground, Piece, Run, plan
 from glovelab.contest.methods import settings_of
+from glovelab.datasets.evaluation_sets import standard_questions
 from glovelab.evaluate.scoring import Examination, Mark
-from glovelab.formats.analogy_questions import standard_questions
 from glovelab.glove.corpus import from_text
 
 

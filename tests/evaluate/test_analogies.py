@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from glovelab.datasets.evaluation_sets import gensim_data, standard_questions
 from glovelab.evaluate.analogies import Section, half, score_analogies
-from glovelab.formats.analogy_questions import gensim_data, standard_questions
 from glovelab.glove.vectors import Vectors
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from glovelab.datasets.evaluation_sets import PAIR_SETS, gensim_data, standard_pairs
 from glovelab.evaluate.intervals import share_interval, spearman_interval
 from glovelab.evaluate.similarity import Pair, pair_cosines, score_pairs
-from glovelab.formats.analogy_questions import PAIR_SETS, gensim_data, standard_pairs
 from glovelab.glove.vectors import Vectors
 
 PLANE = Vectors(("a", "b", "c", "d"), np.array([[1.0, 0], [1, 1], [0, 1], [-1, 0]]))

@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 from seqeval.metrics import f1_score
 
-from glovelab.evaluate.entities import Sentence, split_documents
+from glovelab.evaluate.entities import Labelled, Sentence, split_documents
 from glovelab.evaluate.taggers import entity_f1, score_taggers, tag, train_taggers
-from glovelab.formats.conll import Labelled
 from glovelab.glove.vectors import Vectors
 
 

@@ -118,7 +118,7 @@ def test_a_data_folder_that_cannot_be_made_is_a_message_and_the_toy_corpus_needs
 
 # A spawned process cannot import this file, so it is handed its work as source.
 CHURN = """
-from glovelab.files import references
+from glovelab.storage import owners
 from glovelab.storage.corpora import open_corpus
 from glovelab.storage.corpus_uploads import add_text
 for _ in range(40):

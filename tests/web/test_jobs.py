@@ -4,6 +4,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from glovelab import config
 from glovelab.jobs import job_records, work
 from glovelab.jobs.job_process import CURVE_POINTS, PRIORITY_VARIABLE, Step
 from glovelab.storage import store
@@ -53,7 +54,7 @@ def test_a_job_turns_a_409_into_the_very_result_that_a_request_would_give(client
     from_job = api(WIDGET, **SHORT)
     assert post(client, SHORT).json() == done
 
-    shutil.rmtree(store.data_dir() / "results")
+    shutil.rmtree(config.data_dir() / "results")
     work.clear()
     assert post(client, SHORT).json()["state"] == "queued"
     client.delete(job)
@@ -132,7 +133,7 @@ def test_an_impossible_job_is_refused_before_it_is_queued(
     monkeypatch.setenv("GLOVELAB_JOB_SECONDS", "0.1")
     refused = post(client, settings, widget)
     assert (refused.status_code, says in refused.json()["detail"]) == (status, True)
-    assert not list(store.data_dir().glob("jobs/*"))
+    assert not list(config.data_dir().glob("jobs/*"))
 
 
 def test_a_read_only_server_offers_no_button(client, monkeypatch):
@@ -150,7 +151,7 @@ def test_only_the_newest_ended_jobs_are_kept(client, monkeypatch):
 
 
 def test_a_job_stored_in_format_1_by_a_server_that_was_killed(client):
-    shutil.copytree(STORED, store.data_dir() / "jobs")
+    shutil.copytree(STORED, config.data_dir() / "jobs")
     (record,) = STORED.glob("*.json")
     job = client.get(f"/api/jobs/{record.name[:32]}").json()
     assert (job["state"], job["seconds_left"]) == ("interrupted", None)

@@ -9,10 +9,10 @@ from glovelab.cli.reporting import AsJson, Commonest, Encoding, VectorFile, load
 
 if TYPE_CHECKING:
     from glovelab.evaluate.analogies import AnalogyScore
+    from glovelab.evaluate.entities import Labelled
     from glovelab.evaluate.intervals import Interval
     from glovelab.evaluate.similarity import Pair, SimilarityScore
     from glovelab.evaluate.taggers import EntityScore
-    from glovelab.formats.conll import Labelled
     from glovelab.glove.vectors import Vectors
 
 app = typer.Typer()
@@ -48,15 +48,10 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score vectors on the standard analogies and similarity sets, or on the tests that you name."""
+    from glovelab.datasets.evaluation_sets import PAIR_SETS, has_pairs, standard_pairs, standard_questions
     from glovelab.evaluate import analogies
     from glovelab.evaluate.similarity import score_pairs
-    from glovelab.formats.analogy_questions import (
-        PAIR_SETS,
-        has_pairs,
-        read_questions,
-        standard_pairs,
-        standard_questions,
-    )
+    from glovelab.formats.analogy_questions import read_questions
 
     # The small files are read first, so that a slip in one is found before the long wait for the vectors.
     if questions or pairs or entities:
@@ -86,7 +81,7 @@ def evaluate(
 
 
 def _pair_set(source: Path, encoding: str | None) -> "tuple[str, tuple[Pair, ...]]":
-    from glovelab.formats.analogy_questions import PAIR_SETS, standard_pairs
+    from glovelab.datasets.evaluation_sets import PAIR_SETS, standard_pairs
     from glovelab.formats.word_pairs import read_pairs
 
     name = str(source).lower()

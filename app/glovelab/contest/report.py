@@ -14,13 +14,14 @@ from glovelab.analysis.power_laws import fit_growth, measure_fall, sizes
 from glovelab.contest.baselines import SWEPT
 from glovelab.contest.experiments import Run
 from glovelab.datasets.downloads import fetched_path, is_fetched
+from glovelab.datasets.evaluation_sets import PAIR_SETS, has_pairs, standard_pairs, standard_questions
 from glovelab.errors import GloveLabError
+from glovelab.evaluate.entities import Labelled
 from glovelab.evaluate.intervals import Interval
 from glovelab.evaluate.scoring import Examination, Mark, Test
 from glovelab.evaluate.taggers import entity_f1, score_taggers, train_taggers
-from glovelab.formats.analogy_questions import PAIR_SETS, has_pairs, standard_pairs, standard_questions
 from glovelab.formats.atomic import atomically
-from glovelab.formats.conll import Labelled, read_conll
+from glovelab.formats.conll import read_conll
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.vectors import Vectors

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from glovelab.config import data_dir
 from glovelab.errors import GloveLabError, NotFoundError
-from glovelab.storage.store import data_dir
 
 
 @dataclass(frozen=True)

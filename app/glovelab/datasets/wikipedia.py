@@ -3,11 +3,8 @@
 import bz2
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
-from glovelab.formats.analogy_questions import gensim_data
-from glovelab.formats.atomic import atomically
-from glovelab.storage import store
+from glovelab.datasets.evaluation_sets import gensim_data
 
 _DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _ARTICLES = ("0",)
@@ -25,19 +22,7 @@ _LEFT_OVER = re.compile(
 )
 
 
-def text_file() -> Path:
-    """The sample, a paragraph a line. It takes a few seconds the first time, and is then kept."""
-    path = store.data_dir() / "built-in" / f"wikipedia-{store.FORMAT}.txt"
-    if not path.exists():
-        with store.locked("wikipedia"):
-            if not path.exists():
-                store.folder("built-in")
-                with atomically(path) as draft:
-                    draft.write_text("".join(f"{line}\n" for line in _paragraphs()), encoding="utf-8")
-    return path
-
-
-def _paragraphs() -> Iterator[str]:
+def paragraphs() -> Iterator[str]:
     from gensim.corpora.wikicorpus import extract_pages, filter_wiki
 
     with bz2.open(gensim_data(_DUMP)) as dump:

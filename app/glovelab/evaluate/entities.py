@@ -154,3 +154,15 @@ def gain_interval(before: Sequence[Marks], after: Sequence[Marks]) -> Interval |
 
     low, high = np.quantile(f1(after) - f1(before), [0.025, 0.975])
     return Interval(float(low), float(high))
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """Documents tagged in IOB2. If the file marked too few to split, they are runs of its sentences."""
+
+    documents: tuple[Document, ...]
+    marked: bool
+
+    @property
+    def kinds(self) -> list[str]:
+        return sorted({tag[2:] for each in self.documents for _, tags in each for tag in tags} - {""})

@@ -9,9 +9,16 @@ import numpy as np
 import pycrfsuite
 from numpy.typing import NDArray
 
-from glovelab.evaluate.entities import Document, Marks, features, gain_interval, mark, split_documents
+from glovelab.evaluate.entities import (
+    Document,
+    Labelled,
+    Marks,
+    features,
+    gain_interval,
+    mark,
+    split_documents,
+)
 from glovelab.evaluate.intervals import Interval
-from glovelab.formats.conll import Labelled
 from glovelab.glove.vectors import Vectors
 
 Model = NDArray[np.uint8]

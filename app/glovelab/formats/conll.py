@@ -4,11 +4,10 @@ Columns between the word and the tag, such as CoNLL-2003's parts of speech, are 
 """
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from glovelab.errors import GloveLabError
-from glovelab.evaluate.entities import Document, Sentence, iob2
+from glovelab.evaluate.entities import Labelled, Sentence, iob2
 from glovelab.formats.delimited import Row, read_rows
 
 _TAG = re.compile(r"O|[BIESLU][-_]\w[-\w.]*", re.IGNORECASE)
@@ -16,18 +15,6 @@ _BILOU = {"L": "E", "U": "S"}
 _TAG_HEADING = re.compile(r"tag|label|ner?|entity|iob|bio", re.IGNORECASE)
 _FEWEST_DOCUMENTS, _RUNS = 4, 40
 _MOST_KINDS = 50
-
-
-@dataclass(frozen=True)
-class Labelled:
-    """Documents tagged in IOB2. If the file marked too few to split, they are runs of its sentences."""
-
-    documents: tuple[Document, ...]
-    marked: bool
-
-    @property
-    def kinds(self) -> list[str]:
-        return sorted({tag[2:] for each in self.documents for _, tags in each for tag in tags} - {""})
 
 
 def read_conll(

@@ -15,6 +15,7 @@ from typing import Any, Literal
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
+from glovelab import config
 from glovelab.errors import NotFoundError
 from glovelab.formats.atomic import atomically
 from glovelab.storage import store
@@ -69,7 +70,7 @@ def job_id(widget: str, settings: dict[str, str]) -> str:
 
 
 def _folder() -> Path:
-    return store.data_dir() / "jobs"
+    return config.data_dir() / "jobs"
 
 
 def _lock_path(record: Record) -> Path:

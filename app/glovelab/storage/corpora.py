@@ -8,9 +8,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from glovelab import config
 from glovelab.config import MB, ServerLimitError, limits, refusal, require
-from glovelab.datasets import wikipedia
+from glovelab.datasets.wikipedia import paragraphs
 from glovelab.errors import LimitError, NotFoundError
+from glovelab.formats.atomic import atomically
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import Corpus, from_text, from_topics
 from glovelab.glove.tokenize import Split
@@ -116,7 +118,7 @@ def corpus_source(name: str) -> Source:
         files = [_utf8(CORPUS / name / f"{topic}.txt") for topic in _TWO_TOPICS]
         return Source(files, _TWO_TOPICS, _TWO_TOPICS_SHARED)
     if name == "wikipedia":
-        return Source([_utf8(wikipedia.text_file())])
+        return Source([_utf8(wikipedia_file())])
     record = corpus_record(name)
     files = [
         TextFile(text_path(store.item_dir(name), number), encoding=record.named_encoding, name="The text")
@@ -145,7 +147,7 @@ def _utf8(path: Path) -> TextFile:
 def _unpacked_size(name: str) -> int:
     if name == "two-topics":
         return 0
-    return wikipedia.text_file().stat().st_size if name == "wikipedia" else corpus_record(name).unpacked
+    return wikipedia_file().stat().st_size if name == "wikipedia" else corpus_record(name).unpacked
 
 
 def _keep(name: str, split: Split) -> None:
@@ -155,3 +157,15 @@ def _keep(name: str, split: Split) -> None:
             with store.draft() as folder:
                 token_cache.save(corpus_source(name).corpus(split), folder)
                 store.publish(folder, kept)
+
+
+def wikipedia_file() -> Path:
+    """The sample, a paragraph a line. It takes a few seconds the first time, and is then kept."""
+    path = config.data_dir() / "built-in" / f"wikipedia-{store.FORMAT}.txt"
+    if not path.exists():
+        with store.locked("wikipedia"):
+            if not path.exists():
+                store.folder("built-in")
+                with atomically(path) as draft:
+                    draft.write_text("".join(f"{line}\n" for line in paragraphs()), encoding="utf-8")
+    return path

@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from glovelab import config
 from glovelab.config import require, require_writable
 from glovelab.errors import GloveLabError, NotFoundError
 from glovelab.formats.atomic import atomically
@@ -73,7 +74,7 @@ def delete(owner: str, item: str) -> None:
         (_shelf(owner) / f"{find(owner, item).id}.json").unlink()
         with suppress(OSError):
             _shelf(owner).rmdir()
-        if not any(store.data_dir().glob(f"owners/*/{item}.json")):
+        if not any(config.data_dir().glob(f"owners/*/{item}.json")):
             store.remove(item)
 
 
@@ -83,7 +84,7 @@ def tidy_name(name: str) -> str:
 
 
 def _shelf(owner: str) -> Path:
-    return store.data_dir() / "owners" / hashlib.sha256(owner.encode()).hexdigest()
+    return config.data_dir() / "owners" / hashlib.sha256(owner.encode()).hexdigest()
 
 
 def _write(owner: str, reference: Reference) -> Reference:

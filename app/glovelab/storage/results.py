@@ -19,6 +19,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 from pydantic_core import to_jsonable_python
 
+from glovelab import config
 from glovelab.formats.atomic import atomically
 from glovelab.storage import store
 
@@ -102,4 +103,4 @@ def _spelt(part: Any) -> Any:
 
 
 def _path(key: tuple[Hashable, ...]) -> Path:
-    return store.data_dir() / "results" / f"{result_name(key)}.npz"
+    return config.data_dir() / "results" / f"{result_name(key)}.npz"

@@ -23,10 +23,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
 from filelock import FileLock
-from platformdirs import user_data_path
 from pydantic import BaseModel, ValidationError
 
-from glovelab.config import MB, limits, refusal
+from glovelab.config import MB, data_dir, limits, refusal
 from glovelab.errors import GloveLabError, LimitError, NotFoundError
 
 FORMAT = 1
@@ -60,10 +59,6 @@ class Description(NamedTuple):
 
     title: str
     credit: str = ""
-
-
-def data_dir() -> Path:
-    return Path(os.environ.get("GLOVELAB_DATA_DIR") or user_data_path("glovelab", appauthor=False))
 
 
 def folder(name: str) -> Path:

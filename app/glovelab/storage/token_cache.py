@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from glovelab import config
 from glovelab.glove.corpus import Corpus, Topic
 from glovelab.glove.tokenize import Split
 from glovelab.storage import store
@@ -14,7 +15,7 @@ _VERSION = 1
 
 
 def location(name: str, split: Split) -> Path:
-    return store.data_dir() / "tokens" / f"{name}-{split}-{_VERSION}"
+    return config.data_dir() / "tokens" / f"{name}-{split}-{_VERSION}"
 
 
 def save(corpus: Corpus, folder: Path) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from glovelab.datasets.english import english_vectors
+from glovelab.datasets.evaluation_sets import standard_questions
 from glovelab.evaluate.analogies import score_analogies
-from glovelab.formats.analogy_questions import standard_questions
 from glovelab.widgets.core.registry import widgets
 
 ROYAL = "man 1 0 0\nwoman 0.96 0.28 0\nking 0 0 1\nqueen 0 0.8 0.6\nstone -1 0 0\n"

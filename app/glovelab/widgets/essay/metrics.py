@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from glovelab.analysis import geometry
-from glovelab.formats.analogy_questions import standard_pairs
+from glovelab.datasets.evaluation_sets import standard_pairs
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.loss import Floats
 from glovelab.glove.vectors import fold, unit_rows

@@ -1,17 +1,13 @@
 """The tests that a page can set: the standard ones by name, and a reader's own by their id."""
 
 from glovelab.datasets.downloads import fetched_path, is_fetched
+from glovelab.datasets.evaluation_sets import PAIR_SETS, has_pairs, standard_pairs, standard_questions
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.analogies import Section
+from glovelab.evaluate.entities import Labelled
 from glovelab.evaluate.similarity import Pair
-from glovelab.formats.analogy_questions import (
-    PAIR_SETS,
-    has_pairs,
-    read_questions,
-    standard_pairs,
-    standard_questions,
-)
-from glovelab.formats.conll import Labelled, read_conll
+from glovelab.formats.analogy_questions import read_questions
+from glovelab.formats.conll import read_conll
 from glovelab.formats.word_pairs import read_pairs
 from glovelab.jobs import work
 from glovelab.storage import store

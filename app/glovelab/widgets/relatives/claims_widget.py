@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 
 from glovelab.contest.baselines import REACHES, WIDTHS
 from glovelab.contest.report import Record, Text
+from glovelab.datasets.evaluation_sets import PAIR_SETS
 from glovelab.evaluate.scoring import Mark, compare
-from glovelab.formats.analogy_questions import PAIR_SETS
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives.contest_runs import (
     Source,

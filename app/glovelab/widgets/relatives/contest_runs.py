@@ -11,8 +11,8 @@ from glovelab.contest.baselines import REACHES
 from glovelab.contest.experiments import Experiment, Ground, Piece, Run, plan
 from glovelab.contest.methods import estimate_seconds
 from glovelab.contest.report import Record, begin_record, examination, shipped_record
+from glovelab.datasets.evaluation_sets import PAIR_SETS
 from glovelab.evaluate.scoring import Mark
-from glovelab.formats.analogy_questions import PAIR_SETS
 from glovelab.glove.vectors import Vectors
 from glovelab.jobs import work
 from glovelab.storage.corpora import describe_corpus
