@@ -14,8 +14,8 @@ import numpy as np
 
 import glovelab as api
 from benchmarks.processes import Run, glovelab, print_table, run, warm_up
-from glovelab.formats import cooccurrence_binary
-from glovelab.formats.vector_writers import write_glove_binary
+from glovelab.formats import cooccurrence_binary, vocab_text
+from glovelab.formats.glove_binary import write_glove_binary
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.fit import Walk
 from glovelab.glove.kernels.exact import STANFORD, ExactWalker, visit
@@ -28,7 +28,7 @@ WALKING = ("--width", 50, "--cap", 10, "--passes", 15, "--rule", "stanford", "--
 def theirs(text: Path, build: Path, folder: Path) -> list[Run]:
     """The four steps of their demo.sh."""
     vocab, cells, shuffled = (
-        folder / name for name in (cooccurrence_binary.VOCAB, cooccurrence_binary.CELLS, "shuffled.bin")
+        folder / name for name in (vocab_text.VOCAB, cooccurrence_binary.CELLS, "shuffled.bin")
     )
     cooccur = "-memory", 4, "-vocab-file", vocab, "-window-size", 15
     glove = "-input-file", shuffled, "-vocab-file", vocab, "-x-max", 10, "-iter", 15, "-vector-size", 50
@@ -45,7 +45,7 @@ def gap_from_one_start(build: Path, folder: Path) -> float:
     corpus, walk = corpus_source("two-topics").corpus("line"), Walk(rule="stanford", cap=10)
     table = count(corpus, reach=2)
     walker = ExactWalker(table, walk)
-    cooccurrence_binary.write_vocab(folder / "toy.txt", corpus.words, corpus.counts)
+    vocab_text.write_vocab(folder / "toy.txt", corpus.words, corpus.counts)
     cooccurrence_binary.write_cells(folder / "toy.bin", [table.take(range(table.size))], transposed=False)
     write_glove_binary(folder / "start.bin", walker.parameters)
     run(
@@ -89,8 +89,9 @@ def scores(folder: Path) -> str:
 
 
 def sizes(folder: Path) -> str:
-    words, _ = cooccurrence_binary.read_vocab(folder / cooccurrence_binary.VOCAB)
-    return f"{len(words):,}; {(folder / cooccurrence_binary.CELLS).stat().st_size // cooccurrence_binary.RECORD.itemsize:,}"
+    words, _ = vocab_text.read_vocab(folder / vocab_text.VOCAB)
+    cells = (folder / cooccurrence_binary.CELLS).stat().st_size // cooccurrence_binary.RECORD.itemsize
+    return f"{len(words):,}; {cells:,}"
 
 
 def main() -> None:

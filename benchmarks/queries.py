@@ -22,8 +22,9 @@ from gensim.models import KeyedVectors
 from glovelab.datasets.evaluation_sets import gensim_data, standard_pairs, standard_questions
 from glovelab.evaluate.analogies import score_analogies
 from glovelab.evaluate.similarity import score_pairs
+from glovelab.formats.glove_text import write_glove
 from glovelab.formats.vector_files import read_vectors
-from glovelab.formats.vector_writers import write_glove, write_word2vec
+from glovelab.formats.word2vec_format import write_word2vec
 from glovelab.glove.vectors import PLACEHOLDER, Vectors
 from glovelab.storage.vector_sets import open_vectors
 

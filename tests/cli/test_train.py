@@ -12,7 +12,7 @@ import pytest
 
 import glovelab
 from glovelab import cli
-from glovelab.formats import vector_writers
+from glovelab.formats import glove_text
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.fit import Walk, fit
@@ -170,7 +170,7 @@ def test_earlier_results_are_replaced_only_when_asked_and_only_by_whole_ones(run
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(vector_writers, "write_glove", full)
+        patch.setattr(glove_text, "write_glove", full)
         said = run(*command, "--overwrite", "--seed", 1, "--quiet", status=1)
     assert said == "glovelab: No space left on device. Put that right, then add --resume to continue.\n"
     assert all((folder / "out" / name).read_bytes() == content for name, content in before.items())

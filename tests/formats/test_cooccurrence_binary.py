@@ -7,7 +7,7 @@ import pytest
 
 import glovelab
 from glovelab import GloveLabError
-from glovelab.formats.cooccurrence_binary import read_vocab
+from glovelab.formats.vocab_text import read_vocab
 from tests.text_samples import zipf_text
 
 TEXT = zipf_text(12_000, 3000)

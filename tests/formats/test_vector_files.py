@@ -8,8 +8,10 @@ import pytest
 from gensim.models import KeyedVectors
 
 from glovelab.errors import GloveLabError, LimitError
+from glovelab.formats.glove_binary import write_glove_binary
+from glovelab.formats.glove_text import write_glove
 from glovelab.formats.vector_files import read_vectors
-from glovelab.formats.vector_writers import write_glove, write_glove_binary, write_word2vec
+from glovelab.formats.word2vec_format import write_word2vec
 from glovelab.glove.loss import Parameters
 from glovelab.glove.vectors import Vectors
 

@@ -124,7 +124,7 @@ from glovelab.storage.corpus_uploads import add_text
 for _ in range(40):
     item = add_text(owner, "a b c").id
     assert open_corpus(item).length == 3
-    references.delete(owner, item)
+    owners.delete(owner, item)
 """
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.analogies import Kind, Question, Section
-from glovelab.formats.delimited import Row, read_rows
+from glovelab.formats.spreadsheet import Row, read_rows
 
 _LONGEST_NAME = 80
 _SEMANTIC = {"capital-common-countries", "capital-world", "currency", "city-in-state", "family"}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.entities import Labelled, Sentence, iob2
-from glovelab.formats.delimited import Row, read_rows
+from glovelab.formats.spreadsheet import Row, read_rows
 
 _TAG = re.compile(r"O|[BIESLU][-_]\w[-\w.]*", re.IGNORECASE)
 _BILOU = {"L": "E", "U": "S"}

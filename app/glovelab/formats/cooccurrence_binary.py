@@ -1,7 +1,6 @@
 """The C program's table: vocab.txt, and cooccurrence.bin with a 16-byte record for each filled cell."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.formats.text_file import TextFile
+from glovelab.formats.vocab_text import VOCAB
 from glovelab.glove.kernels.counting import Rows
 
-VOCAB, CELLS = "vocab.txt", "cooccurrence.bin"
+CELLS = "cooccurrence.bin"
 RECORD = np.dtype([("first", "<i4"), ("second", "<i4"), ("count", "<f8")])
 """`first` and `second` are line numbers in vocab.txt."""
 
-_ENTRY = re.compile(r"(.*[^ \t])[ \t]+([0-9]{1,18})")
 _RECORDS_AT_ONCE = 1 << 20
 
 
@@ -26,26 +24,6 @@ def cells_file(source: Path) -> Path | None:
     if source.is_dir():
         return next(filter(Path.is_file, [source / CELLS, source / "cooccurrence.shuf.bin"]), None)
     return source if source.match("cooccurrence*.bin") and source.is_file() else None
-
-
-def write_vocab(path: Path, words: Sequence[str], counts: NDArray[np.int64]) -> None:
-    lines = (f"{word} {count}\n" for word, count in zip(words, counts.tolist(), strict=True))
-    path.write_bytes("".join(lines).encode())
-
-
-def read_vocab(path: Path, encoding: str | None = None) -> tuple[tuple[str, ...], NDArray[np.int64]]:
-    """The words and their counts. Blank lines are passed over, as the C program passes over them."""
-    counts: dict[str, int] = {}
-    text = TextFile(path, encoding=encoding, name=str(path)).read()
-    for number, line in enumerate(re.split("\r\n?|\n", text), 1):
-        if not (line := line.strip(" \t")):
-            continue
-        if not (entry := _ENTRY.fullmatch(line)):
-            raise GloveLabError(f"{path}, line {number}: expected a word and its count, not {line[:60]!r}.")
-        if entry[1] in counts:
-            raise GloveLabError(f"{path}, line {number}: {entry[1][:60]!r} is listed twice.")
-        counts[entry[1]] = int(entry[2])
-    return tuple(counts), np.array(list(counts.values()), np.int64)
 
 
 def write_cells(path: Path, bands: Iterable[Rows], *, transposed: bool) -> int:

@@ -6,19 +6,20 @@ plain Python, which reads it or says what is wrong with it.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, takewhile
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
+from glovelab.formats.atomic import write_chunks
+from glovelab.formats.decimals import text_lines
 from glovelab.formats.text_file import TextFile
+from glovelab.formats.vector_batches import Batch, Notify
 from glovelab.glove.kernels.jit import kernel
-from glovelab.glove.vectors import PLACEHOLDER
-
-Batch = tuple[list[str], NDArray[np.float32]]
-Notify = Callable[[str], None]
+from glovelab.glove.vectors import PLACEHOLDER, Vectors
 
 _LONGEST_LINE = 1 << 20
 _LINES_SAMPLED = 20
@@ -182,3 +183,19 @@ def _read_odd_line(line: bytes, width: int, where: str) -> tuple[str, list[float
 
 def _shown(text: bytes) -> str:
     return text.decode(errors="replace").strip()[:40]
+
+
+_RAREST = 100  # the C program's <unk> row is the mean of this many rarest words
+
+
+def write_glove(path: Path, vectors: Vectors) -> None:
+    """The C program's vectors.txt."""
+    write_chunks(path, glove_chunks(vectors))
+
+
+def glove_chunks(vectors: Vectors) -> Iterator[bytes]:
+    """A word and its numbers on each line, then an <unk> row unless the text had that word itself."""
+    yield from text_lines(vectors.words, vectors.matrix)
+    if PLACEHOLDER not in vectors.words:
+        rarest = vectors.matrix[-_RAREST:].mean(axis=0, dtype=np.float64, keepdims=True)
+        yield from text_lines((PLACEHOLDER,), rarest)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from glovelab.formats.vector_writers import word2vec_chunks
+from glovelab.formats.word2vec_format import word2vec_chunks
 from glovelab.glove.vectors import Vectors
 
 _WORDS_A_CHUNK = 10_000

@@ -1,15 +1,22 @@
-"""The one place that writes CSV. The files open in Excel as they are, and no text runs as a formula."""
+"""CSV and its relatives: read as spreadsheets save them, and written so that Excel opens them as they are.
+
+This is the one place that writes CSV, and no text that it writes runs as a formula.
+"""
 
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from glovelab.formats.atomic import atomically
+from glovelab.errors import GloveLabError
+from glovelab.formats.atomic import write_chunks
+from glovelab.formats.text_file import TextFile
 
 Rows = Iterable[Iterable[object]]
 
@@ -54,5 +61,57 @@ def csv_bytes(rows: Rows) -> bytes:
 
 
 def write_csv(path: Path, rows: Rows) -> None:
-    with atomically(path) as draft, draft.open("wb") as out:
-        out.writelines(csv_chunks(rows))
+    write_chunks(path, csv_chunks(rows))
+
+
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line's cells, without empty ones at its end. A blank line has none."""
+
+    file: str
+    line: int
+    cells: tuple[str, ...]
+    separator: str | None
+
+    @property
+    def is_comment(self) -> bool:
+        return bool(self.cells) and self.cells[0].startswith("#")
+
+    def error(self, problem: str) -> GloveLabError:
+        return GloveLabError(f"{self.file}, line {self.line}: {problem}")
+
+
+def read_rows(
+    path: Path,
+    *,
+    columns: int,
+    name: str | None = None,
+    encoding: str | None = None,
+    limit: int | None = None,
+) -> list[Row]:
+    """Every line, split by whichever separator gives most lines at least `columns` cells."""
+    text = TextFile(path, name=name, encoding=encoding, limit=limit)
+    lines = re.split(r"\r*\n|\r", text.read())
+    sample = [line for line in lines if line.strip(" \t;,") and not line.lstrip('"').startswith(("#", ":"))]
+    fitting = {mark: sum(line.count(mark) >= columns - 1 for line in sample) for mark in "\t;,"}
+    separator = next((mark for mark, count in fitting.items() if 2 * count >= len(sample) > 0), None)
+    return [
+        Row(text.name, number, _cells(line, separator), separator) for number, line in enumerate(lines, 1)
+    ]
+
+
+def _cells(line: str, separator: str | None) -> tuple[str, ...]:
+    if separator in (";", ",") and len(line) < csv.field_size_limit():
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    else:  # Here a lone quotation mark is a word, as in CoNLL and SCWS.
+        cells = [
+            quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell
+            for cell in line.split(separator)
+        ]
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return tuple(cells)

@@ -5,7 +5,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -13,16 +13,18 @@ from typing import IO, Any
 import numpy as np
 
 from glovelab.errors import GloveLabError, LimitError
-from glovelab.formats.glove_text import Batch, Notify, text_batches
+from glovelab.formats.glove_binary import glove_binary_batches, is_glove_binary
+from glovelab.formats.glove_text import text_batches
 from glovelab.formats.text_file import TextFile, unpack
+from glovelab.formats.vector_batches import Batch, Notify
+from glovelab.formats.word2vec_format import (
+    is_word2vec_binary,
+    word2vec_batches,
+)
 from glovelab.glove.vectors import Vectors
 
 _HEAD = 1 << 16
-_BLOCK = 1 << 20
-_LONGEST_WORD = 10_000
 _HEADER = re.compile(rb"(\d{1,10}) ([1-9]\d{0,4}) ?\r?\n")
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_ENDS_IN_NUMBER = re.compile(rb"[ \t][-+.,\w]+$")
 _OTHER_FORMATS = {
     b"\xba\x16\x4f\x2f": "a fastText model. Use the .vec file that comes with it",
     b"\x93NUMPY": "a numpy array, which holds no words. Save each word and its numbers on a line",
@@ -143,78 +145,12 @@ def _batches(
         return block
 
     header = _HEADER.match(head)
-    if header and _is_binary(head[header.end() :]):
+    if header and is_word2vec_binary(head[header.end() :]):
         read(header.end())
-        return _word2vec_batches(read, name, count=int(header[1]), width=int(header[2]))
-    if _is_float64(head):
-        return _glove_batches(read, name, path.with_name("vocab.txt"))
+        return word2vec_batches(read, name, count=int(header[1]), width=int(header[2]))
+    if is_glove_binary(head):
+        return glove_binary_batches(read, name, path.with_name("vocab.txt"))
     for signature, kind in _OTHER_FORMATS.items():
         if head.startswith(signature):
             raise GloveLabError(f"{name} is {kind}.")
     return text_batches(TextFile(buffered, encoding=encoding, name=name, limit=max_bytes), notify)
-
-
-def _is_binary(rows: bytes) -> bool:
-    first_row = rows.strip().split(b"\n")[0].rstrip()
-    return bool(_CONTROL.search(rows)) or (b" " in first_row and not _ENDS_IN_NUMBER.search(first_row))
-
-
-def _is_float64(head: bytes) -> bool:
-    """Text read as float64 gives absurdly large or small numbers, and parameters never do."""
-    sizes = np.abs(np.frombuffer(head, "<f8", min(len(head) // 8, 64)))
-    with np.errstate(invalid="ignore"):
-        return len(sizes) >= 4 and bool(
-            sizes.any() and ((sizes == 0) | (sizes > 1e-20) & (sizes < 1e6)).all()
-        )
-
-
-def _word2vec_batches(read: Callable[[int], bytes], name: str, *, count: int, width: int) -> Iterator[Batch]:
-    """Each record is a word, a space, `width` float32 numbers, and from most programs a newline."""
-    pending, done, size = b"", 0, 4 * width
-    while block := read(_BLOCK):
-        pending, start = pending + block, 0
-        words, numbers = [], []
-        while 0 <= (space := pending.find(b" ", start)) < len(pending) - size:
-            # The original program cuts long words mid-character.
-            words.append(pending[start:space].lstrip(b"\n").decode(errors="replace"))
-            start = space + 1 + size
-            numbers.append(pending[space + 1 : start])
-        pending = pending[start:]
-        yield _finite(name, words, np.frombuffer(b"".join(numbers), "<f4").reshape(-1, width))
-        done += len(words)
-        if len(pending) > size + _LONGEST_WORD:
-            break
-    if done < count or pending.strip():
-        raise GloveLabError(f"{name} is damaged or cut short: {done:,} of its {count:,} words could be read.")
-
-
-def _glove_batches(read: Callable[[int], bytes], name: str, vocab: Path) -> Iterator[Batch]:
-    """Word rows, then context rows, each with its bias last. The vectors are their sums."""
-    if not vocab.is_file():
-        raise GloveLabError(
-            f"{name} is GloVe's binary format, which holds no words. It needs the vocab.txt of the same run "
-            "in its folder. Otherwise use vectors.txt."
-        )
-    lines = TextFile(vocab).read().replace("\r", "").split("\n")
-    words = [line.strip(" \t").rsplit(" ", 1)[0] for line in lines if line.strip(" \t")]
-    numbers, odd_bytes = bytearray(), 0
-    while block := read(_BLOCK):
-        with np.errstate(over="ignore"):
-            numbers += np.frombuffer(block, "<f8", len(block) // 8).astype(np.float32).tobytes()
-        odd_bytes += len(block) % 8
-    flat = np.frombuffer(numbers, np.float32)
-    if odd_bytes or not words or len(flat) % (2 * len(words)) or len(flat) < 4 * len(words):
-        raise GloveLabError(
-            f"{name} does not hold two rows for each of the {len(words):,} words in vocab.txt. "
-            "It is cut short, or the two are from different runs."
-        )
-    word, context = flat.reshape(2, len(words), -1)[:, :, :-1]
-    for start in range(0, len(words), 4096):
-        rows = slice(start, start + 4096)
-        yield _finite(name, words[rows], word[rows] + context[rows])
-
-
-def _finite(name: str, words: list[str], matrix: np.ndarray) -> Batch:
-    for row in np.flatnonzero(~np.isfinite(matrix).all(axis=1)):
-        raise GloveLabError(f"{name}: the vector of “{words[row][:60]}” holds a number that is not finite.")
-    return words, matrix

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.similarity import Pair
-from glovelab.formats.delimited import Row, read_rows
+from glovelab.formats.spreadsheet import Row, read_rows
 
 Columns = tuple[int, int, int]
 

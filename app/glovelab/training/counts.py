@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.formats import cooccurrence_binary
+from glovelab.formats import cooccurrence_binary, vocab_text
 from glovelab.glove.cooccurrence import expected_cells
 from glovelab.glove.corpus import kept_words
 from glovelab.glove.fit import require_pairs
@@ -32,7 +32,7 @@ COUNTED = "counted.json"
 TRAINED = "settings.json"
 """The record that `train` writes."""
 RESULTS = (
-    cooccurrence_binary.VOCAB,
+    vocab_text.VOCAB,
     cooccurrence_binary.CELLS,
     COUNTED,
     TRAINED,
@@ -77,7 +77,7 @@ class Request:
     def files(self, out: Path) -> list[Path]:
         """Every file to be read. Results are never read back as text."""
         if cells := self.cells_file:
-            return [cells.with_name(cooccurrence_binary.VOCAB), cells]
+            return [cells.with_name(vocab_text.VOCAB), cells]
 
         def is_result(path: Path) -> bool:
             beside_record = any(path.with_name(record).exists() for record in (COUNTED, TRAINED))
@@ -163,11 +163,11 @@ def _from_text(request: Request, workspace: Workspace) -> Tally:
 
 
 def _from_table(path: Path, request: Request, workspace: Workspace) -> Tally:
-    if not (vocab := path.with_name(cooccurrence_binary.VOCAB)).is_file():
+    if not (vocab := path.with_name(vocab_text.VOCAB)).is_file():
         raise GloveLabError(
-            f"{path} holds no words. It needs the {cooccurrence_binary.VOCAB} of the same count beside it."
+            f"{path} holds no words. It needs the {vocab_text.VOCAB} of the same count beside it."
         )
-    words, counts = cooccurrence_binary.read_vocab(vocab, request.encoding)
+    words, counts = vocab_text.read_vocab(vocab, request.encoding)
     cells = path.stat().st_size // cooccurrence_binary.RECORD.itemsize
     require_pairs(len(words), filled=1)
     recorded = _counted_with(path.with_name(COUNTED), cells)

@@ -10,7 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from glovelab.errors import GloveLabError
-from glovelab.formats import cooccurrence_binary, vector_writers
+from glovelab.formats import (
+    cooccurrence_binary,
+    glove_binary,
+    glove_text,
+    vocab_text,
+    word2vec_format,
+)
 from glovelab.glove.cooccurrence import bands
 from glovelab.glove.fit import DivergedError, come_to_rest, require_pairs, take_passes
 from glovelab.glove.kernels.counting import Rows
@@ -70,9 +76,7 @@ def count(request: Request, out: Path) -> Outcome:
             request.watcher.notice(
                 f"The C program refuses a vocabulary that holds {PLACEHOLDER}. train does not."
             )
-        cooccurrence_binary.write_vocab(
-            workspace.folder / cooccurrence_binary.VOCAB, tallied.words, tallied.counts
-        )
+        vocab_text.write_vocab(workspace.folder / vocab_text.VOCAB, tallied.words, tallied.counts)
         record = {
             "sources": list(map(str, request.sources)),
             "settings": {name: getattr(recipe, name) for name in (*COUNTING, "seed")},
@@ -80,7 +84,7 @@ def count(request: Request, out: Path) -> Outcome:
             "words": size,
             "cells": cells,
         }
-        return _publish(workspace, [cooccurrence_binary.VOCAB, cooccurrence_binary.CELLS, COUNTED], record)
+        return _publish(workspace, [vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED], record)
 
 
 def train(
@@ -97,7 +101,7 @@ def train(
             if resume:
                 _require_restartable(request, workspace)
             in_place = (cells := request.cells_file) and cells.parent.resolve() == out.resolve()
-            theirs = (cooccurrence_binary.VOCAB, cooccurrence_binary.CELLS, COUNTED) if in_place else ()
+            theirs = (vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED) if in_place else ()
             _require_vacant(request, workspace, [name for name in RESULTS if name not in theirs])
             plan, walker = prepare(request, workspace, allowed, also=list(also))
         losses = workspace.load_pass(walker.arrays)
@@ -129,14 +133,14 @@ def train(
             workspace.folder,
             [name for extra, name in EXTRAS.items() if extra in {*also, *plan.also}],
         )
-        cooccurrence_binary.write_vocab(folder / cooccurrence_binary.VOCAB, plan.words, plan.counts)
-        vector_writers.write_glove(folder / "vectors.txt", vectors)
+        vocab_text.write_vocab(folder / vocab_text.VOCAB, plan.words, plan.counts)
+        glove_text.write_glove(folder / "vectors.txt", vectors)
         for name in extras:
             if name == "vectors.bin":
-                vector_writers.write_glove_binary(folder / name, parameters)
+                glove_binary.write_glove_binary(folder / name, parameters)
             else:
-                vector_writers.write_word2vec(folder / name, vectors, binary=name.endswith(".bin"))
-        own_vocab = [] if plan.in_place else [cooccurrence_binary.VOCAB]
+                word2vec_format.write_word2vec(folder / name, vectors, binary=name.endswith(".bin"))
+        own_vocab = [] if plan.in_place else [vocab_text.VOCAB]
         return vectors, _publish(workspace, [*own_vocab, "vectors.txt", *extras, TRAINED], record)
 
 
@@ -190,10 +194,8 @@ def _publish(workspace: Workspace, names: list[str], record: dict[str, Any]) -> 
     """Earlier results go if they no longer match: other vectors, or all that had another vocabulary."""
     record = {"format": FORMAT, **record}
     (workspace.folder / names[-1]).write_text(json.dumps(record, indent=2) + "\n", "utf-8")
-    old, new = workspace.out / cooccurrence_binary.VOCAB, workspace.folder / cooccurrence_binary.VOCAB
-    same_words = cooccurrence_binary.VOCAB not in names or (
-        old.exists() and filecmp.cmp(old, new, shallow=False)
-    )
+    old, new = workspace.out / vocab_text.VOCAB, workspace.folder / vocab_text.VOCAB
+    same_words = vocab_text.VOCAB not in names or (old.exists() and filecmp.cmp(old, new, shallow=False))
     outdated = RESULTS if not same_words else EXTRAS.values() if TRAINED in names else ()
     workspace.publish(names, stale=[name for name in outdated if name not in names])
     return Outcome(record, names)

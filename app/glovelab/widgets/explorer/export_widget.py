@@ -8,7 +8,8 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from glovelab.formats import projector
-from glovelab.formats.vector_writers import glove_chunks, word2vec_chunks
+from glovelab.formats.glove_text import glove_chunks
+from glovelab.formats.word2vec_format import word2vec_chunks
 from glovelab.glove.vectors import Vectors
 from glovelab.storage.corpora import corpus_source, describe_corpus
 from glovelab.storage.vector_sets import describe_vectors

@@ -1,0 +1,33 @@
+"""What the vector formats share: reading and writing a batch of rows at a time."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glovelab.errors import GloveLabError
+from glovelab.glove.vectors import Floats
+
+Batch = tuple[list[str], NDArray[np.float32]]
+Notify = Callable[[str], None]
+BLOCK_BYTES = 1 << 20
+
+
+def checked_batch(name: str, words: list[str], matrix: np.ndarray) -> Batch:
+    for row in np.flatnonzero(~np.isfinite(matrix).all(axis=1)):
+        raise GloveLabError(f"{name}: the vector of “{words[row][:60]}” holds a number that is not finite.")
+    return words, matrix
+
+
+_NUMBERS_A_CHUNK = 1 << 15
+
+
+def row_slices(matrix: Floats) -> Iterator[slice]:
+    step = max(1, _NUMBERS_A_CHUNK // matrix.shape[1])
+    return (slice(start, start + step) for start in range(0, len(matrix), step))
+
+
+def check_before_writing(numbers: Floats) -> Floats:
+    if not np.isfinite(numbers).all():
+        raise GloveLabError("These vectors hold numbers that are not finite, so they were not written.")
+    return numbers
