@@ -16,8 +16,8 @@ from glovelab.glove.kernels.token_ids import Tokenising
 from glovelab.glove.tokenize import Split
 from glovelab.glove.vectors import Vectors
 from glovelab.training import trainer
-from glovelab.training.counts import Request
 from glovelab.training.progress import Watcher
+from glovelab.training.request import TrainingRequest
 
 Place = str | os.PathLike[str]
 
@@ -123,7 +123,7 @@ class _Listener(Watcher):
 
 def _request(
     sources: Iterable[Place], text: str | Iterable[str] | None, options: dict[str, Any], watcher: Watcher
-) -> Request:
+) -> TrainingRequest:
     how = {
         name: options.pop(name)
         for name in ("plain", "threads", "memory", "encoding", "overwrite")
@@ -131,4 +131,4 @@ def _request(
     }
     if text is not None:
         text = [text] if isinstance(text, str) else (document + "\n\n" for document in text)
-    return Request([Path(source) for source in sources], text, options, watcher=watcher, **how)
+    return TrainingRequest([Path(source) for source in sources], text, options, watcher=watcher, **how)

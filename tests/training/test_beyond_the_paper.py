@@ -8,17 +8,19 @@ from glovelab.glove.cooccurrence import count, joined
 from glovelab.glove.corpus import BREAK, from_text
 from glovelab.glove.fit import Walk, fit
 from glovelab.training.in_memory import train
-from glovelab.training.negatives import filled_out, polished, thinned
+from glovelab.training.negatives import add_negatives
+from glovelab.training.postprocessing import postprocess
 from glovelab.training.recipe import PLAIN, TUNED
+from glovelab.training.subsampling import subsample
 from tests.text_samples import two_topics, zipf_text
 
 
 def test_thinning_follows_word2vecs_rule_wherever_the_chunks_end():
     corpus = from_text("a a a a a a a a a b\n" * 4000 + "rare")
-    (whole,) = thinned([corpus.tokens], corpus.counts, 0.009, seed=0)
+    (whole,) = subsample([corpus.tokens], corpus.counts, 0.009, seed=0)
     assert (whole == 0).sum() / 36_000 == pytest.approx(0.1 + 0.01, abs=0.005)
     assert ((whole == BREAK).sum(), (whole == 2).sum()) == (4001, 1)
-    parts = thinned(np.array_split(corpus.tokens, 7), corpus.counts, 0.009, seed=0)
+    parts = subsample(np.array_split(corpus.tokens, 7), corpus.counts, 0.009, seed=0)
     assert np.array_equal(np.concatenate(list(parts)), whole)
 
 
@@ -27,7 +29,7 @@ def test_drawn_cells_join_once_and_filled_ones_keep_their_counts(empties):
     corpus = from_text(zipf_text(5000, 2000))
     table = count(corpus, reach=2)
     recipe = replace(PLAIN, empties=empties, shift=0.25)
-    (rows,) = filled_out([partial(table.take, range(table.size))], corpus.counts, recipe)
+    (rows,) = add_negatives([partial(table.take, range(table.size))], corpus.counts, recipe)
     larger = joined([rows()])
     before, after = table.to_scipy().toarray(), larger.to_scipy().toarray()
     assert np.count_nonzero(after) == larger.filled
@@ -50,11 +52,11 @@ def test_polishing():
     vectors = np.random.default_rng(0).normal(3, [1, 8, 2, 4], (5000, 4))
 
     def variances(**how):
-        return np.linalg.eigvalsh(np.cov(polished(vectors, replace(PLAIN, **how)), rowvar=False))
+        return np.linalg.eigvalsh(np.cov(postprocess(vectors, replace(PLAIN, **how)), rowvar=False))
 
     raw = variances()
-    assert polished(vectors, PLAIN) is vectors
-    assert polished(vectors, replace(PLAIN, centre=True)).mean(axis=0) == pytest.approx(0, abs=1e-12)
+    assert postprocess(vectors, PLAIN) is vectors
+    assert postprocess(vectors, replace(PLAIN, centre=True)).mean(axis=0) == pytest.approx(0, abs=1e-12)
     assert variances(drop_components=2) == pytest.approx([0, 0, *raw[:2]], abs=1e-9)
     assert variances(whiten=1.0) == pytest.approx(raw[-1])
     assert variances(whiten=0.5) == pytest.approx(np.sqrt(raw * raw[-1]))

@@ -8,8 +8,8 @@ import typer
 from glovelab.cli.reporting import AsJson, Encoding, print_json
 
 if TYPE_CHECKING:
-    from glovelab.training.counts import Request
     from glovelab.training.progress import Watcher
+    from glovelab.training.request import TrainingRequest
     from glovelab.training.trainer import Outcome
 
 app = typer.Typer()
@@ -167,11 +167,11 @@ def count(
     _conclude(outcome, given)
 
 
-def _request(given: dict[str, Any], watcher: "Watcher") -> "Request":
-    from glovelab.training.counts import Request
+def _request(given: dict[str, Any], watcher: "Watcher") -> "TrainingRequest":
     from glovelab.training.recipe import NAMES
+    from glovelab.training.request import TrainingRequest
 
-    return Request(
+    return TrainingRequest(
         sources=given["sources"] or (),
         settings={name: given[name] for name in NAMES if given.get(name) is not None},
         watcher=watcher,

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,74 +16,19 @@ from glovelab.glove.cooccurrence import expected_cells
 from glovelab.glove.corpus import kept_words
 from glovelab.glove.fit import require_pairs
 from glovelab.glove.kernels.counting import Later, Room, Rows
-from glovelab.glove.kernels.jit import cores
 from glovelab.glove.kernels.token_ids import Numbering, Tokens
-from glovelab.glove.tokenize import Text, needs_segmenting
+from glovelab.glove.tokenize import needs_segmenting
 from glovelab.training import sources
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.in_memory import count_by
 from glovelab.training.memory_plan import Budget
-from glovelab.training.negatives import chance_kept
-from glovelab.training.progress import Watcher
-from glovelab.training.recipe import COUNTING, SMALL_TEXT, TUNED, Recipe, choose
-
-COUNTED = "counted.json"
-"""The record that `count` writes."""
-TRAINED = "settings.json"
-"""The record that `train` writes."""
-RESULTS = (
-    vocab_text.VOCAB,
-    cooccurrence_binary.CELLS,
-    COUNTED,
-    TRAINED,
-    "vectors.txt",
-    "vectors.bin",
-    "word2vec.txt",
-    "word2vec.bin",
-)
+from glovelab.training.recipe import COUNTING, SMALL_TEXT, Recipe
+from glovelab.training.request import COUNTED, TrainingRequest
+from glovelab.training.subsampling import keep_probabilities
 
 _READING = ("split", "tokens")
 """These are needed before the text's length can decide the other defaults."""
 _TOKENS_AT_ONCE = 1 << 20
-
-
-@dataclass(frozen=True)
-class Request:
-    """What was asked for. `settings` holds only those that were given; `text` stands in for `sources`."""
-
-    sources: Sequence[Path] = ()
-    text: Text | None = None
-    settings: dict[str, Any] = field(default_factory=dict)
-    plain: bool = False
-    defaults: Recipe = TUNED
-    """For a text that is not small, unless `plain`."""
-    encoding: str | None = None
-    threads: int = field(default_factory=cores)
-    memory: str | float | None = None
-    overwrite: bool = False
-    watcher: Watcher = field(default_factory=Watcher)
-
-    def recipe(self, settings: dict[str, Any], length: int = SMALL_TEXT) -> Recipe:
-        return choose(settings, plain=self.plain, length=length, defaults=self.defaults)
-
-    @property
-    def cells_file(self) -> Path | None:
-        """The cells, if the source is a table that is already counted."""
-        found = [path for path in map(cooccurrence_binary.cells_file, self.sources) if path]
-        if found and len(self.sources) > 1:
-            raise GloveLabError(f"{found[0]} is a counted table, which cannot be mixed with other sources.")
-        return found[0] if found else None
-
-    def files(self, out: Path) -> list[Path]:
-        """Every file to be read. Results are never read back as text."""
-        if cells := self.cells_file:
-            return [cells.with_name(vocab_text.VOCAB), cells]
-
-        def is_result(path: Path) -> bool:
-            beside_record = any(path.with_name(record).exists() for record in (COUNTED, TRAINED))
-            return path.name in RESULTS and (beside_record or path.parent.resolve() == out.resolve())
-
-        return sources.text_files(self.sources, ignore=is_result)
 
 
 @dataclass(frozen=True)
@@ -104,12 +49,12 @@ class Tally:
     """Settings of a table that someone else counted."""
 
 
-def tally(request: Request, workspace: Workspace) -> Tally:
+def tally(request: TrainingRequest, workspace: Workspace) -> Tally:
     cells = request.cells_file
     return _from_table(cells, request, workspace) if cells else _from_text(request, workspace)
 
 
-def _from_text(request: Request, workspace: Workspace) -> Tally:
+def _from_text(request: TrainingRequest, workspace: Workspace) -> Tally:
     watcher, files = request.watcher, request.files(workspace.out)
     reading = request.recipe({name: value for name, value in request.settings.items() if name in _READING})
     watcher.begin("Reading", sources.total_bytes(files) or None)
@@ -136,7 +81,7 @@ def _from_text(request: Request, workspace: Workspace) -> Tally:
             "Segment it first, or phrases will count as words."
         )
     require_pairs(size, filled=1)
-    counted = counts * chance_kept(counts, recipe.thin)
+    counted = counts * keep_probabilities(counts, recipe.thin)
 
     def chunks() -> Iterator[Tokens]:
         with spool.open("rb") as source:
@@ -162,7 +107,7 @@ def _from_text(request: Request, workspace: Workspace) -> Tally:
     return Tally(recipe, words, counts, length, int(counted.sum()) + documents, cells, rows)
 
 
-def _from_table(path: Path, request: Request, workspace: Workspace) -> Tally:
+def _from_table(path: Path, request: TrainingRequest, workspace: Workspace) -> Tally:
     if not (vocab := path.with_name(vocab_text.VOCAB)).is_file():
         raise GloveLabError(
             f"{path} holds no words. It needs the {vocab_text.VOCAB} of the same count beside it."

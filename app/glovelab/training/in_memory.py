@@ -15,8 +15,10 @@ from glovelab.glove.kernels.counting import Later, Room, count_rows
 from glovelab.glove.kernels.exact import ExactWalker
 from glovelab.glove.kernels.token_ids import Tokens
 from glovelab.glove.vectors import Vectors
-from glovelab.training.negatives import filled_out, polished, thinned
+from glovelab.training.negatives import add_negatives
+from glovelab.training.postprocessing import postprocess
 from glovelab.training.recipe import Recipe
+from glovelab.training.subsampling import subsample
 
 
 def train(
@@ -25,7 +27,7 @@ def train(
     """The vectors that `glovelab train` would write, all in memory. The corpus is already trimmed."""
     size = len(corpus.words)
     counters = count_by(recipe, [corpus.tokens], corpus.counts, groups_for(size, recipe), threads=threads)
-    counters = filled_out(counters, corpus.counts, recipe)
+    counters = add_negatives(counters, corpus.counts, recipe)
     walker: Walker
     if recipe.order == "exact":
         table = joined(map(operator.call, counters))
@@ -40,7 +42,7 @@ def train(
         if on_pass:
             on_pass(len(losses), losses[-1])
     come_to_rest(walker)
-    return Vectors(corpus.words, polished(walker.parameters.vectors, recipe))
+    return Vectors(corpus.words, postprocess(walker.parameters.vectors, recipe))
 
 
 def groups_for(size: int, recipe: Recipe) -> list[range]:
@@ -59,5 +61,5 @@ def count_by(
 ) -> list[Later]:
     """`count_rows`, after any thinning that the recipe asks for."""
     if recipe.thin:
-        text = thinned(text, word_counts, recipe.thin, recipe.seed)
+        text = subsample(text, word_counts, recipe.thin, recipe.seed)
     return count_rows(text, len(word_counts), recipe.window, groups, threads=threads, room=room)

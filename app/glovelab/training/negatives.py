@@ -1,6 +1,5 @@
-"""What `train` does that the paper does not. `--plain` turns all of it off."""
+"""Negative sampling of empty cells. It is not in the GloVe paper; `empties` and `shift` set it."""
 
-from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -8,32 +7,15 @@ from numpy.typing import NDArray
 
 from glovelab.glove.kernels.counting import Later, Rows
 from glovelab.glove.kernels.jit import kernel
-from glovelab.glove.kernels.token_ids import Tokens
-from glovelab.glove.loss import Floats
 from glovelab.training.recipe import Recipe
+from glovelab.training.subsampling import keep_probabilities
 
-_COMMONEST = 20_000
 _TICKETS_A_WORD = 16
 _FLATTENING = 0.75
 """Empty cells are drawn in proportion to this power of their context's count."""
 
 
-def chance_kept(word_counts: NDArray[np.int64], thin: float) -> NDArray[np.float64]:
-    """word2vec's rule: a word with a share s of the text is kept with chance √(thin/s) + thin/s."""
-    ratio = (thin or 1) * word_counts.sum() / np.maximum(word_counts, 1)
-    return np.minimum(1, np.sqrt(ratio) + ratio)
-
-
-def thinned(
-    text: Iterable[Tokens], word_counts: NDArray[np.int64], thin: float, seed: int
-) -> Iterator[Tokens]:
-    """The text with most occurrences of its commonest words left out, so that windows reach further."""
-    chances = np.append(chance_kept(word_counts, thin), 1).astype(np.float32)  # BREAK indexes the last
-    random = np.random.default_rng([seed, 2])
-    return (tokens[random.random(len(tokens), np.float32) < chances[tokens]] for tokens in text)
-
-
-def filled_out(counters: list[Later], word_counts: NDArray[np.int64], recipe: Recipe) -> list[Later]:
+def add_negatives(counters: list[Later], word_counts: NDArray[np.int64], recipe: Recipe) -> list[Later]:
     """The same rows, with some of their empty cells brought in and `shift` added to every cell.
 
     GloVe passes over an empty cell, and so never learns that two words keep apart. Here a row draws
@@ -43,7 +25,7 @@ def filled_out(counters: list[Later], word_counts: NDArray[np.int64], recipe: Re
     if not recipe.shift or not len(word_counts):
         return counters
     size = len(word_counts)
-    shares = np.maximum(1, word_counts * chance_kept(word_counts, recipe.thin)) ** _FLATTENING
+    shares = np.maximum(1, word_counts * keep_probabilities(word_counts, recipe.thin)) ** _FLATTENING
     # A word has as many tickets as its share deserves, so that one random ticket is one draw.
     held = np.maximum(1, np.round(_TICKETS_A_WORD * shares / shares.mean())).astype(np.int64)
     tickets = np.repeat(np.arange(size, dtype=np.int32), held)
@@ -83,19 +65,3 @@ def _merge(
             last_row_of[j] = row
         new_starts[row + 1] = made
     return new_starts, new_columns[:made], new_counts[:made]
-
-
-def polished(vectors: Floats, recipe: Recipe) -> Floats:
-    """Without the mean and the leading principal components, and with the other components evened out.
-
-    All are measured on the commonest words, whose vectors are the best known.
-    """
-    if recipe.centre:
-        vectors = vectors - vectors[:_COMMONEST].mean(axis=0, dtype=np.float64).astype(vectors.dtype)
-    if recipe.drop_components or recipe.whiten:
-        variances, directions = np.linalg.eigh(np.atleast_2d(np.cov(vectors[:_COMMONEST], rowvar=False)))
-        shares = np.maximum(variances / max(variances[-1], 1e-300), 1e-6)  # No stretching what is only noise.
-        stretch = shares ** (-recipe.whiten / 2)
-        stretch[len(stretch) - recipe.drop_components :] = 0
-        vectors = vectors @ (directions * stretch @ directions.T).astype(vectors.dtype)
-    return vectors

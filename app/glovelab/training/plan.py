@@ -15,11 +15,12 @@ from glovelab.glove.kernels.blocked import BlockedWalker
 from glovelab.glove.kernels.blocks import Blocks, CellSource, Stripe, cut
 from glovelab.glove.kernels.exact import ExactWalker
 from glovelab.training.checkpoints import MappedCells, Workspace
-from glovelab.training.counts import Request, tally
+from glovelab.training.counts import tally
 from glovelab.training.in_memory import groups_for
 from glovelab.training.memory_plan import budget
-from glovelab.training.negatives import filled_out
+from glovelab.training.negatives import add_negatives
 from glovelab.training.recipe import DEPARTURES, Recipe
+from glovelab.training.request import TrainingRequest
 
 _TABLE = {"starts": np.int64, "columns": np.int32, "counts": np.float64}
 
@@ -43,7 +44,7 @@ class Plan:
 
 
 def prepare(
-    request: Request, workspace: Workspace, allowed: float, *, also: list[str]
+    request: TrainingRequest, workspace: Workspace, allowed: float, *, also: list[str]
 ) -> tuple[Plan, Walker]:
     """Read and count."""
     watcher, files = request.watcher, _fingerprints(request, workspace.out)
@@ -52,7 +53,7 @@ def prepare(
     most_cells = min(size**2, round(tallied.cells * (1 + recipe.empties)))
     room = budget(recipe, allowed, words=size, tokens=tallied.tokens, cells=most_cells, walking=True)
     watcher.report(str(room))
-    counters = filled_out(tallied.rows(groups_for(size, recipe), room), tallied.counts, recipe)
+    counters = add_negatives(tallied.rows(groups_for(size, recipe), room), tallied.counts, recipe)
     watcher.begin("Counting", len(counters))
 
     table: Table | Blocks
@@ -90,7 +91,7 @@ def prepare(
     return plan, _walker(table, recipe, request.threads)
 
 
-def restore(request: Request, workspace: Workspace, allowed: float) -> tuple[Plan, Walker]:
+def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> tuple[Plan, Walker]:
     """What `prepare` gave the unfinished run. Whatever the request repeats must be as it was."""
     stored = workspace.plan()
     checksums, edges = stored.pop("checksums"), stored.pop("edges")
@@ -132,6 +133,6 @@ def _walker(table: Table | Blocks, recipe: Recipe, threads: int) -> Walker:
     return BlockedWalker(table, recipe.walk, threads)
 
 
-def _fingerprints(request: Request, out: Path) -> list[list[Any]]:
+def _fingerprints(request: TrainingRequest, out: Path) -> list[list[Any]]:
     files = filter(Path.is_file, request.files(out))
     return [[path.name, path.stat().st_size, path.stat().st_mtime_ns] for path in files]

@@ -23,11 +23,12 @@ from glovelab.glove.kernels.counting import Rows
 from glovelab.glove.kernels.jit import workers
 from glovelab.glove.vectors import PLACEHOLDER, Vectors
 from glovelab.training.checkpoints import Workspace
-from glovelab.training.counts import COUNTED, RESULTS, TRAINED, Request, tally
+from glovelab.training.counts import tally
 from glovelab.training.memory_plan import allowed_bytes, budget
-from glovelab.training.negatives import polished
 from glovelab.training.plan import Plan, prepare, restore
+from glovelab.training.postprocessing import postprocess
 from glovelab.training.recipe import COUNTING, PLAIN
+from glovelab.training.request import COUNTED, RESULTS, TRAINED, TrainingRequest
 
 FORMAT = 1
 """Of the two records."""
@@ -42,7 +43,7 @@ class Outcome:
     files: list[str]
 
 
-def count(request: Request, out: Path) -> Outcome:
+def count(request: TrainingRequest, out: Path) -> Outcome:
     """Write vocab.txt, cooccurrence.bin and counted.json."""
     for name in request.settings:
         if name not in (*COUNTING, "seed"):
@@ -88,7 +89,12 @@ def count(request: Request, out: Path) -> Outcome:
 
 
 def train(
-    request: Request, out: Path, *, also: Collection[str] = (), resume: bool = False, write: bool = True
+    request: TrainingRequest,
+    out: Path,
+    *,
+    also: Collection[str] = (),
+    resume: bool = False,
+    write: bool = True,
 ) -> tuple[Vectors, Outcome]:
     """Write vocab.txt, vectors.txt, settings.json and any of `EXTRAS`. Unless `write`, keep nothing."""
     for extra in set(also) - set(EXTRAS):
@@ -123,7 +129,7 @@ def train(
             raise
         parameters = walker.parameters
         del walker
-        vectors = Vectors(plan.words, polished(parameters.vectors, plan.recipe))
+        vectors = Vectors(plan.words, postprocess(parameters.vectors, plan.recipe))
         record = _record(plan) | {"losses": losses, "at_rest": at_rest}
         if not write:
             workspace.clear()
@@ -144,7 +150,7 @@ def train(
         return vectors, _publish(workspace, [*own_vocab, "vectors.txt", *extras, TRAINED], record)
 
 
-def _check(request: Request, *, resume: bool = False) -> float:
+def _check(request: TrainingRequest, *, resume: bool = False) -> float:
     """Refuse wrong settings before any work, and return the memory allowed."""
     if request.threads < 1:
         raise GloveLabError(f"threads is {request.threads}, but must be at least 1.", setting="threads")
@@ -157,7 +163,7 @@ def _check(request: Request, *, resume: bool = False) -> float:
     return allowed_bytes(request.memory)
 
 
-def _require_restartable(request: Request, workspace: Workspace) -> None:
+def _require_restartable(request: TrainingRequest, workspace: Workspace) -> None:
     """A run that stopped before its table was ready left nothing, so resuming it is starting again."""
     if (workspace.out / TRAINED).exists() and not request.overwrite:
         raise GloveLabError(f"The run in {workspace.out} has finished, so there is nothing to resume.")
@@ -165,7 +171,7 @@ def _require_restartable(request: Request, workspace: Workspace) -> None:
         raise GloveLabError(f"{workspace.out} holds no unfinished run. Name the text to start one.")
 
 
-def _require_vacant(request: Request, workspace: Workspace, names: Collection[str]) -> None:
+def _require_vacant(request: TrainingRequest, workspace: Workspace, names: Collection[str]) -> None:
     request.files(workspace.out)  # A misspelt source must not cost an unfinished run.
     if not request.overwrite:
         if workspace.resumable:

@@ -1,0 +1,68 @@
+"""What `train` or `count` was asked to do, and the names of the files that they write."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from glovelab.errors import GloveLabError
+from glovelab.formats import cooccurrence_binary, vocab_text
+from glovelab.glove.kernels.jit import cores
+from glovelab.glove.tokenize import Text
+from glovelab.training import sources
+from glovelab.training.progress import Watcher
+from glovelab.training.recipe import SMALL_TEXT, TUNED, Recipe, choose
+
+COUNTED = "counted.json"
+"""The record that `count` writes."""
+TRAINED = "settings.json"
+"""The record that `train` writes."""
+RESULTS = (
+    vocab_text.VOCAB,
+    cooccurrence_binary.CELLS,
+    COUNTED,
+    TRAINED,
+    "vectors.txt",
+    "vectors.bin",
+    "word2vec.txt",
+    "word2vec.bin",
+)
+
+
+@dataclass(frozen=True)
+class TrainingRequest:
+    """What was asked for. `settings` holds only those that were given; `text` stands in for `sources`."""
+
+    sources: Sequence[Path] = ()
+    text: Text | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    plain: bool = False
+    defaults: Recipe = TUNED
+    """For a text that is not small, unless `plain`."""
+    encoding: str | None = None
+    threads: int = field(default_factory=cores)
+    memory: str | float | None = None
+    overwrite: bool = False
+    watcher: Watcher = field(default_factory=Watcher)
+
+    def recipe(self, settings: dict[str, Any], length: int = SMALL_TEXT) -> Recipe:
+        return choose(settings, plain=self.plain, length=length, defaults=self.defaults)
+
+    @property
+    def cells_file(self) -> Path | None:
+        """The cells, if the source is a table that is already counted."""
+        found = [path for path in map(cooccurrence_binary.cells_file, self.sources) if path]
+        if found and len(self.sources) > 1:
+            raise GloveLabError(f"{found[0]} is a counted table, which cannot be mixed with other sources.")
+        return found[0] if found else None
+
+    def files(self, out: Path) -> list[Path]:
+        """Every file to be read. Results are never read back as text."""
+        if cells := self.cells_file:
+            return [cells.with_name(vocab_text.VOCAB), cells]
+
+        def is_result(path: Path) -> bool:
+            beside_record = any(path.with_name(record).exists() for record in (COUNTED, TRAINED))
+            return path.name in RESULTS and (beside_record or path.parent.resolve() == out.resolve())
+
+        return sources.text_files(self.sources, ignore=is_result)

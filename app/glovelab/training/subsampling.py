@@ -1,0 +1,23 @@
+"""Subsampling of frequent words, as in word2vec. It is not in the GloVe paper; `thin` sets it."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glovelab.glove.kernels.token_ids import Tokens
+
+
+def keep_probabilities(word_counts: NDArray[np.int64], thin: float) -> NDArray[np.float64]:
+    """word2vec's rule: a word with a share s of the text is kept with chance √(thin/s) + thin/s."""
+    ratio = (thin or 1) * word_counts.sum() / np.maximum(word_counts, 1)
+    return np.minimum(1, np.sqrt(ratio) + ratio)
+
+
+def subsample(
+    text: Iterable[Tokens], word_counts: NDArray[np.int64], thin: float, seed: int
+) -> Iterator[Tokens]:
+    """The text with most occurrences of its commonest words left out, so that windows reach further."""
+    chances = np.append(keep_probabilities(word_counts, thin), 1).astype(np.float32)  # BREAK indexes the last
+    random = np.random.default_rng([seed, 2])
+    return (tokens[random.random(len(tokens), np.float32) < chances[tokens]] for tokens in text)
