@@ -23,8 +23,9 @@ from glovelab.widgets.relatives.contest_runs import (
     source_of,
 )
 from glovelab.widgets.relatives.contest_widget import Entry, entry
+from glovelab.widgets.relatives.growth_widget import PAPER_GROWTH
 from glovelab.widgets.relatives.sweep_widget import Point, Sweep, sweep_of
-from glovelab.widgets.relatives.zipf_widget import PAPER_FALL, PAPER_GROWTH
+from glovelab.widgets.relatives.zipf_widget import PAPER_FALL
 
 Verdict = Literal["holds", "does not hold", "holds in part", "too close to call", "not tested"]
 Finding = tuple[str, Verdict]

@@ -1,0 +1,59 @@
+"""The power law of filled cells against the length of the text."""
+
+import numpy as np
+from pydantic import Field
+
+from glovelab.analysis import power_laws as laws
+from glovelab.analysis.power_laws import PowerLaw, Size
+from glovelab.jobs import work
+from glovelab.widgets.core import figures, pipeline
+from glovelab.widgets.core.figures import Figure
+from glovelab.widgets.core.settings import Settings
+from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets.relatives.drawing import logarithmic
+
+PAPER_GROWTH = 0.8
+
+
+class Growth(Result):
+    sizes: list[Size] = Field(description="Running words, distinct words and filled cells of each opening.")
+    exponent: float | None = Field(description="The power of the text's length by which filled cells grow.")
+    scale: float | None = Field(description="The fitted number of cells for one word of text.")
+    reason: str | None = Field(description="Why there is no exponent, if there is none.")
+    paper_exponent: float = PAPER_GROWTH
+
+    def curves(self) -> Figure:
+        words = np.array([size.words for size in self.sizes], float)
+        traces = [
+            figures.line(
+                "V², every cell", words, [size.distinct**2 for size in self.sizes], figures.MUTED, "dot"
+            ),
+            figures.dots("filled cells", words, [size.cells for size in self.sizes], figures.COUNT, 8),
+            figures.line("|C|, the words", words, words, figures.MUTED, "dash"),
+        ]
+        if self.exponent is not None and self.scale is not None:
+            name = f"fitted, power {self.exponent:z.2f}"
+            traces.insert(2, figures.line(name, words, self.scale * words**self.exponent, figures.COUNT))
+        first, last = self.sizes[0], self.sizes[-1]
+        summary = f"{first.words:,} words fill {first.cells:,} cells, and {last.words:,} fill {last.cells:,}."
+        layout = figures.axes(
+            "words of text", "how many", xaxis=logarithmic(words), yaxis={"type": "log", "dtick": 1}
+        )
+        return Figure("Filled cells against the length of the text", summary, traces, layout, height=360)
+
+
+@widget("growth", "How fast the table grows", controls="reach min_count corpus")
+def growth(s: Settings) -> Growth:
+    """The filled cells of ever longer openings of the text, and the power by which they grow."""
+
+    def compute() -> Growth:
+        pipeline.table(s)  # a text with no pair gets its message
+        sizes = laws.sizes(pipeline.corpus(s), reach=s.reach, side=s.side)
+        law: PowerLaw | None = laws.fit_growth(sizes)
+        reason = None if law else "The text is too short to be cut into three lengths that hold a pair."
+        return Growth(sizes=sizes, exponent=law and law.exponent, scale=law and law.scale, reason=reason)
+
+    seconds = 3 * pipeline.table_seconds(s)
+    return work.heavy(
+        pipeline.table_key("growth", s), Growth, compute, seconds=seconds, what="counting the tables"
+    )
