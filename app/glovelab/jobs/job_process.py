@@ -7,10 +7,12 @@ one JSON event a line, and ends itself when the pipe closes, so it cannot outliv
 import json
 import math
 import os
+import pkgutil
 import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any
 
@@ -21,6 +23,9 @@ from glovelab.jobs import work
 from glovelab.jobs.cache import Key
 from glovelab.jobs.job_records import Job, PassLoss, ending
 from glovelab.storage.results import result_name
+
+Task = Callable[[str, dict[str, str]], object]
+"""A module-level function that the process imports, and calls with the job's widget name and settings."""
 
 CURVE_POINTS = 200
 PRIORITY_VARIABLE = "GLOVELAB_JOB_PRIORITY"
@@ -67,7 +72,7 @@ class Step:
 class JobProcess:
     """A running job, as its worker sees it."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, task: Task) -> None:
         self._step: Step | None = None
         self._ending = ending("interrupted", "The job's process was killed, perhaps for want of memory.")
         # Its own process group keeps Ctrl-C from it. Its own session would undo the low priority on Linux.
@@ -79,7 +84,7 @@ class JobProcess:
         )
         if os.environ.get(PRIORITY_VARIABLE) != "normal":
             _give_way(self._process.pid)
-        self._listener = threading.Thread(target=self._converse, args=[job], daemon=True)
+        self._listener = threading.Thread(target=self._converse, args=[job, task], daemon=True)
         self._listener.start()
 
     def has_ended(self, patience: float) -> bool:
@@ -99,11 +104,12 @@ class JobProcess:
         with suppress(OSError), self._process:
             pass
 
-    def _converse(self, job: Job) -> None:
+    def _converse(self, job: Job, task: Task) -> None:
         request, events = self._process.stdin, self._process.stdout
         assert request and events
         with suppress(OSError, json.JSONDecodeError):
-            request.write(json.dumps([job.widget, job.settings]).encode() + b"\n")
+            message = [f"{task.__module__}:{task.__name__}", job.widget, job.settings]
+            request.write(json.dumps(message).encode() + b"\n")
             request.flush()
             for line in events:
                 match json.loads(line):
@@ -157,13 +163,11 @@ def _end_with_worker() -> None:
 def main() -> None:
     events = _Events(os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1))
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    widget, settings = json.loads(sys.stdin.buffer.readline())
+    task, widget, settings = json.loads(sys.stdin.buffer.readline())
     threading.Thread(target=_end_with_worker, daemon=True).start()
     try:
-        from glovelab.widgets.core.registry import widgets
-
         with work.as_job(events):
-            widgets()[widget].run(settings)
+            pkgutil.resolve_name(task)(widget, settings)
     except GloveLabError as error:
         events.send("end", "failed", str(error))
     except MemoryError:

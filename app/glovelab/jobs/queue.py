@@ -16,7 +16,7 @@ from filelock import BaseFileLock
 from glovelab.config import limits, refusal, require_writable
 from glovelab.errors import GloveLabError
 from glovelab.jobs import job_records
-from glovelab.jobs.job_process import JobProcess
+from glovelab.jobs.job_process import JobProcess, Task
 from glovelab.jobs.job_records import Record, ending, job_id, ledger
 from glovelab.jobs.work import BusyError, NeedsJobError
 from glovelab.storage.results import result_name
@@ -54,7 +54,7 @@ def offer(widget: str, settings: dict[str, str], need: NeedsJobError) -> Offer:
     return Offer(job)
 
 
-def start(widget: str, settings: dict[str, str], need: NeedsJobError | None) -> Record:
+def start(widget: str, settings: dict[str, str], need: NeedsJobError | None, task: Task) -> Record:
     """Queue a job, or give the one that is already under way. With no `need`, it is done as it starts."""
     _require_allowed(settings)
     record = Record(
@@ -79,7 +79,7 @@ def start(widget: str, settings: dict[str, str], need: NeedsJobError | None) -> 
         lock = job_records.claim(record)
         try:
             jobs.add(record)
-            threading.Thread(target=_supervise, args=[record, lock], daemon=True).start()
+            threading.Thread(target=_supervise, args=[record, task, lock], daemon=True).start()
         except BaseException:
             job_records.release(lock)
             raise
@@ -104,10 +104,10 @@ def _require_allowed(settings: dict[str, str]) -> None:
         raise GloveLabError(_NOT_STORED, setting="text")
 
 
-def _supervise(record: Record, lock: BaseFileLock) -> None:
+def _supervise(record: Record, task: Task, lock: BaseFileLock) -> None:
     try:
         if _await_turn(record):
-            _follow(record, JobProcess(record))
+            _follow(record, JobProcess(record, task))
     except (GloveLabError, OSError) as error:
         with suppress(GloveLabError, OSError):
             _update(record, ending("failed", str(error)))

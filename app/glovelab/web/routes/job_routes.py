@@ -16,7 +16,7 @@ from glovelab.jobs.work import NeedsJobError, duration
 from glovelab.web.error_responses import Problem
 from glovelab.web.page import Page, environment
 from glovelab.web.placement import spell
-from glovelab.widgets.core.registry import widgets
+from glovelab.widgets.core.registry import run_widget, widgets
 from glovelab.widgets.core.settings import Value
 
 router = APIRouter(tags=["Jobs"])
@@ -133,7 +133,7 @@ def _start(name: str, raw: Mapping[str, Value]) -> Job:
         # As with the GET, it is the settings that are too large, and not the request's body.
         raise GloveLabError(str(error), setting=error.setting) from None
     settings = {key: spell(value) for key, value in widget.spelt_out(given).items() if value is not None}
-    return queue.start(name, settings, need)
+    return queue.start(name, settings, need, run_widget)
 
 
 environment().globals |= {"duration": duration, "loss_curve": loss_curve}

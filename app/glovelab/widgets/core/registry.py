@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 
 import glovelab.widgets
-from glovelab.widgets.core.widget import DECLARED, Widget
+from glovelab.widgets.core.widget import DECLARED, Result, Widget
 
 
 @cache
@@ -13,3 +13,8 @@ def widgets() -> dict[str, Widget]:
     for module in pkgutil.walk_packages(glovelab.widgets.__path__, "glovelab.widgets."):
         import_module(module.name)
     return dict(sorted(DECLARED.items()))
+
+
+def run_widget(name: str, query: dict[str, str]) -> Result:
+    """Compute the widget with this name. A job's process calls this."""
+    return widgets()[name].run(query)
