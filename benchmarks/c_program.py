@@ -17,8 +17,8 @@ from benchmarks.processes import Run, glovelab, print_table, run, warm_up
 from glovelab.formats import cooccurrence_binary, vocab_text
 from glovelab.formats.glove_binary import write_glove_binary
 from glovelab.glove.cooccurrence import count
-from glovelab.glove.fit import Walk
-from glovelab.glove.kernels.exact import STANFORD, ExactWalker, visit
+from glovelab.glove.hyperparameters import FitSettings
+from glovelab.glove.kernels.exact import STANFORD, ExactOptimizer, visit
 from glovelab.storage.corpora import corpus_source
 
 COUNTING = ("--min-count", 5, "--reach", 15)
@@ -42,9 +42,9 @@ def theirs(text: Path, build: Path, folder: Path) -> list[Run]:
 
 def gap_from_one_start(build: Path, folder: Path) -> float:
     """The largest gap in any parameter after 25 passes of `stanford` over the toy table, row by row."""
-    corpus, walk = corpus_source("two-topics").corpus("line"), Walk(rule="stanford", cap=10)
+    corpus, walk = corpus_source("two-topics").corpus("line"), FitSettings(rule="stanford", cap=10)
     table = count(corpus, reach=2)
-    walker = ExactWalker(table, walk)
+    walker = ExactOptimizer(table, walk)
     vocab_text.write_vocab(folder / "toy.txt", corpus.words, corpus.counts)
     cooccurrence_binary.write_cells(folder / "toy.bin", [table.take(range(table.size))], transposed=False)
     write_glove_binary(folder / "start.bin", walker.parameters)

@@ -22,7 +22,7 @@ import psutil
 
 from benchmarks.load import Outcome, crowd
 from benchmarks.readers import moves, sliders
-from glovelab.glove.kernels.jit import cores
+from glovelab.glove.kernels.jit import cpu_count
 from glovelab.web.serving import allow_connections
 from tests.server import Server, connect
 
@@ -104,7 +104,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--wander", action="store_true", help="readers never return to the defaults")
     parser.add_argument("--pages", nargs="+", default=["/"], help="the pages that readers are on")
-    parser.add_argument("--workers", type=int, default=cores())
+    parser.add_argument("--workers", type=int, default=cpu_count())
     parser.add_argument("--seconds", type=int, default=60, help="the length of each row's run")
     parser.add_argument("--soak", type=int, metavar="MINUTES")
     options = parser.parse_args()
@@ -123,7 +123,7 @@ def main() -> None:
             return crowd(server.port, script, seed=seed, **crowd_size)
 
         run(readers=20, moves=3)
-        print(f"{' '.join(options.pages)} on {options.workers} workers and {cores()} cores\n")
+        print(f"{' '.join(options.pages)} on {options.workers} workers and {cpu_count()} cores\n")
         if options.soak:
             soak(run, psutil.Process(server.process.pid), options.soak)
         else:

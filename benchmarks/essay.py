@@ -14,7 +14,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from glovelab.glove.cooccurrence import count
-from glovelab.glove.fit import Walk, fit
+from glovelab.glove.fit import fit
+from glovelab.glove.hyperparameters import FitSettings
 from glovelab.storage.corpora import open_corpus
 from glovelab.teaching.take_home import plain
 from tests.browser import harness
@@ -56,7 +57,11 @@ def fits(port: int) -> list[float]:
         reply.read()
         assert reply.status == 200
 
-    actions = [(lambda: plain.fit(cells, table.size), 1), (lambda: fit(table, Walk()), 10), (request, 10)]
+    actions = [
+        (lambda: plain.fit(cells, table.size), 1),
+        (lambda: fit(table, FitSettings()), 10),
+        (request, 10),
+    ]
     times: list[list[float]] = [[], [], []]
     for _ in range(ROUNDS):
         for taken, (action, repeats) in zip(times, actions, strict=True):

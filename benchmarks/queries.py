@@ -25,7 +25,7 @@ from glovelab.evaluate.similarity import score_pairs
 from glovelab.formats.glove_text import write_glove
 from glovelab.formats.vector_files import read_vectors
 from glovelab.formats.word2vec_format import write_word2vec
-from glovelab.glove.vectors import PLACEHOLDER, Vectors
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.storage.vector_sets import open_vectors
 
 T = TypeVar("T")
@@ -82,7 +82,7 @@ def scores(vectors: Vectors) -> int:
 
 def authors_count(vectors: Vectors, checkout: Path, folder: Path) -> int:
     write_glove(folder / "vectors.txt", vectors)
-    vocab = "".join(f"{word} 1\n" for word in vectors.words if word != PLACEHOLDER)
+    vocab = "".join(f"{word} 1\n" for word in vectors.words if word != UNKNOWN_TOKEN)
     (folder / "vocab.txt").write_text(vocab, "utf-8")
     files = ["--vocab_file", str(folder / "vocab.txt"), "--vectors_file", str(folder / "vectors.txt")]
     printed = subprocess.check_output(

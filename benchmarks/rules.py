@@ -25,14 +25,14 @@ def measure(title: str, whole: Corpus, s: Settings) -> list[Run]:
     corpus, runs = whole.trimmed(s.min_count), []
     table = count(corpus, reach=s.reach, threads=2)
     for rule in get_args(Rule):
-        found = fit(table, replace(s.walk, rule=rule), threads=2)
+        found = fit(table, replace(s.fit_settings, rule=rule), threads=2)
         score = score_pairs(Vectors(corpus.words, found.parameters.vectors), standard_pairs("wordsim-353"))
         runs.append(
             Run(
                 text=title,
                 words=whole.length,
                 rule=rule,
-                at_rest=found.at_rest,
+                at_rest=found.final_loss,
                 similarity=score.spearman,
                 pairs=score.asked,
             )

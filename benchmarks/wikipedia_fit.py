@@ -11,8 +11,9 @@ from gensim.models import Word2Vec
 
 from glovelab.analysis.word2vec import Sentences
 from glovelab.glove.cooccurrence import count
-from glovelab.glove.fit import Walk, fit
-from glovelab.glove.kernels.jit import cores
+from glovelab.glove.fit import fit
+from glovelab.glove.hyperparameters import FitSettings
+from glovelab.glove.kernels.jit import cpu_count
 from glovelab.storage.corpora import corpus_source
 from glovelab.widgets.core.settings import LARGE_DEFAULTS
 
@@ -24,7 +25,7 @@ RUNS = 3
 def glove(threads: int) -> None:
     corpus = corpus_source("wikipedia").corpus("line").trimmed(MIN_COUNT)
     table = count(corpus, reach=REACH, distance="harmonic", side="both", threads=threads)
-    fit(table, Walk(width=WIDTH, passes=PASSES, order="blocked"), threads=threads)
+    fit(table, FitSettings(width=WIDTH, passes=PASSES, order="blocked"), threads=threads)
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -38,10 +39,10 @@ def main() -> None:
     sentences = list(Sentences(corpus_source("wikipedia").corpus("line")))
     contenders: dict[str, Callable[[], object]] = {
         "gensim's skip-gram (5 passes, 3 workers)": lambda: Word2Vec(sentences, sg=1, vector_size=WIDTH),
-        f"GloVe, reach {REACH}, {PASSES} passes, {cores()} threads": lambda: glove(cores()),
+        f"GloVe, reach {REACH}, {PASSES} passes, {cpu_count()} threads": lambda: glove(cpu_count()),
         "The same on one thread": lambda: glove(1),
     }
-    glove(cores())
+    glove(cpu_count())
     runs = [[seconds(work) for work in contenders.values()] for _ in range(RUNS)]
     medians = [median(times) for times in zip(*runs, strict=True)]
     print(f"| {sum(map(len, sentences)):,} words, width {WIDTH} | Median seconds | Against skip-gram |")

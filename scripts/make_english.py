@@ -11,7 +11,7 @@ from glovelab.datasets import english
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
-from glovelab.glove.kernels.jit import cores
+from glovelab.glove.kernels.jit import cpu_count
 
 COMMONEST = 20_000
 MIN_COUNT, REACH = 5, 15
@@ -30,7 +30,7 @@ def main() -> None:
     corpus = from_text(TextFile(given.text))
     kept = corpus.trimmed(MIN_COUNT)
     words = [word for word in (english.FOLDER / "row-words.txt").read_text().split() if word in kept.index]
-    table = count(kept, reach=REACH, threads=cores())
+    table = count(kept, reach=REACH, threads=cpu_count())
     english.save_rows(corpus, words, table, min_count=MIN_COUNT, reach=REACH, folder=given.folder)
 
 

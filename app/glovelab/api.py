@@ -12,11 +12,11 @@ from glovelab.evaluate.similarity import Pair
 from glovelab.formats import analogy_questions, vector_files, word_pairs
 from glovelab.glove.hyperparameters import Order, Rule
 from glovelab.glove.kernels.counting import Distance, Side
-from glovelab.glove.kernels.token_ids import Tokenising
+from glovelab.glove.kernels.token_ids import Tokenizer
 from glovelab.glove.tokenize import Split
 from glovelab.glove.vectors import Vectors
 from glovelab.training import trainer
-from glovelab.training.progress import Watcher
+from glovelab.training.progress import ProgressListener
 from glovelab.training.request import TrainingRequest
 
 Place = str | os.PathLike[str]
@@ -26,7 +26,7 @@ class CountOptions(TypedDict, total=False):
     """The flags of `glovelab count`."""
 
     split: Split
-    tokens: Tokenising
+    tokens: Tokenizer
     min_count: int
     max_vocab: int | None
     reach: int
@@ -109,7 +109,7 @@ def read_pairs(path: Place, *, encoding: str | None = None) -> tuple[Pair, ...]:
     return word_pairs.read_pairs(Path(path), encoding=encoding)
 
 
-class _Listener(Watcher):
+class _Listener(ProgressListener):
     def __init__(self, on_pass: Callable[[int, float], object] | None) -> None:
         self.on_pass = on_pass
 
@@ -122,7 +122,10 @@ class _Listener(Watcher):
 
 
 def _request(
-    sources: Iterable[Place], text: str | Iterable[str] | None, options: dict[str, Any], watcher: Watcher
+    sources: Iterable[Place],
+    text: str | Iterable[str] | None,
+    options: dict[str, Any],
+    watcher: ProgressListener,
 ) -> TrainingRequest:
     how = {
         name: options.pop(name)

@@ -12,7 +12,7 @@ from glovelab.errors import GloveLabError, LimitError
 
 MB = 1_000_000
 
-Name = Literal[
+LimitName = Literal[
     "upload_mb", "unpacked_mb", "text_mb", "paste_mb", "small_file_mb", "files", "library_items",
     "vocabulary", "cells", "request_seconds", "job_seconds", "queued_jobs", "disk_mb", "cache_mb",
     "running_jobs", "requests_in_flight",
@@ -51,11 +51,11 @@ class Limits(BaseModel):
     read_only: bool = Field(False, description="turns off uploads and jobs")
 
 
-def variable(name: str) -> str:
+def environment_variable(name: str) -> str:
     return f"GLOVELAB_{name.upper()}"
 
 
-_VARIABLES = {name: variable(name) for name in Limits.model_fields}
+_VARIABLES = {name: environment_variable(name) for name in Limits.model_fields}
 
 
 def limits() -> Limits:
@@ -69,29 +69,31 @@ def _parsed(values: tuple[str | None, ...]) -> Limits:
         return Limits.model_validate({n: v for n, v in zip(_VARIABLES, values, strict=True) if v})
     except ValidationError as error:
         first = error.errors()[0]
-        raise GloveLabError(f"{variable(str(first['loc'][0]))}={first['input']}: {first['msg']}.") from None
+        raise GloveLabError(
+            f"{environment_variable(str(first['loc'][0]))}={first['input']}: {first['msg']}."
+        ) from None
 
 
-def stated(name: Name) -> str:
+def format_limit(name: LimitName) -> str:
     """A limit with its unit: "2,500 MB"."""
     unit = {"mb": " MB", "seconds": " s"}.get(name.rpartition("_")[2], "")
     return f"{getattr(limits(), name):,.12g}{unit}"
 
 
-def refusal(name: Name, problem: str, *, setting: str | None = None) -> LimitError:
+def limit_error(name: LimitName, problem: str, *, setting: str | None = None) -> LimitError:
     """An error that gives `problem` (whole sentences, with any way out) and then names the limit."""
     about = Limits.model_fields[name].description
     return ServerLimitError(
-        f"{problem} The limit on {about} is {stated(name)}; whoever runs the server can raise it with "
-        f"{variable(name)}.",
+        f"{problem} The limit on {about} is {format_limit(name)}; whoever runs the server can raise it with "
+        f"{environment_variable(name)}.",
         setting=setting,
     )
 
 
-def require(name: Name, amount: float, problem: str, *, setting: str | None = None) -> None:
+def require_within_limit(name: LimitName, amount: float, problem: str, *, setting: str | None = None) -> None:
     """Refuse if `amount`, in the limit's own unit, is past the limit."""
     if amount > getattr(limits(), name):
-        raise refusal(name, problem, setting=setting)
+        raise limit_error(name, problem, setting=setting)
 
 
 def require_writable() -> None:

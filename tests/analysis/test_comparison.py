@@ -32,7 +32,9 @@ def test_the_meetings_add_up_to_the_cell(side, lines, reach):
     corpus = from_text("\n".join(map(" ".join, lines)))
     table = count(corpus, reach=reach, side=side).to_scipy().toarray()
     for (word, context), cell in np.ndenumerate(table):
-        distances = np.abs(np.subtract(*contexts.meetings(corpus.tokens, word, context, reach, side)))
+        distances = np.abs(
+            np.subtract(*contexts.find_cooccurrences(corpus.tokens, word, context, reach, side))
+        )
         assert np.sum(1 / distances) == pytest.approx(cell)
         assert distances.tolist() == sorted(distances)
 
@@ -42,7 +44,7 @@ def test_a_ring_seats_two_senses_apart():
     senses = np.arange(16) % 2
     centre, *directions = np.eye(10)[:3]
     neighbours = unit_rows(5 * centre + np.array(directions)[senses] + 0.05 * rng.normal(size=(16, 10)))
-    bearings, groups = projections.ring(centre, neighbours)
+    bearings, groups = projections.radial_layout(centre, neighbours)
     assert groups.tolist() == senses.tolist()
     round_the_ring = senses[np.argsort(bearings)]
     assert np.sum(round_the_ring != np.roll(round_the_ring, 1)) == 2
@@ -50,9 +52,9 @@ def test_a_ring_seats_two_senses_apart():
 
 def test_a_shadow_keeps_all_of_a_flat_set_and_says_how_much_of_another():
     points = np.array([[3.0, 0, 0], [-3, 0, 0], [0, 2, 0], [0, -2, 0], [0, 0, 1], [0, 0, -1]])
-    assert projections.shadow(points[:4]).kept == pytest.approx(1)
-    assert projections.shadow(points).kept == pytest.approx(13 / 14)
-    assert projections.shadow(np.ones((3, 4))).kept is None
+    assert projections.pca_projection(points[:4]).kept == pytest.approx(1)
+    assert projections.pca_projection(points).kept == pytest.approx(13 / 14)
+    assert projections.pca_projection(np.ones((3, 4))).kept is None
 
 
 def random_vectors(words, width, seed):

@@ -4,9 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glovelab.analysis import geometry
-from glovelab.analysis.window_pairs import count_readings, readings
+from glovelab.analysis.window_pairs import count_window_pairs, window_pairs
 from glovelab.glove.cooccurrence import count
-from glovelab.glove.corpus import BREAK, from_text
+from glovelab.glove.corpus import from_text
+from glovelab.glove.kernels.token_ids import BREAK
 
 
 def test_purity_breaks_ties_in_vocabulary_order():
@@ -18,7 +19,7 @@ def test_purity_breaks_ties_in_vocabulary_order():
 def test_alignment_undoes_any_rotation(seed, width):
     random = np.random.default_rng(seed)
     points, rotation = random.normal(size=(12, width)), np.linalg.qr(random.normal(size=(width, width))).Q
-    assert geometry.rotation_onto(points, points @ rotation) == pytest.approx(rotation)
+    assert geometry.procrustes_rotation(points, points @ rotation) == pytest.approx(rotation)
 
 
 def test_principal_axes_do_not_mirror_with_the_points():
@@ -35,8 +36,8 @@ def test_principal_axes_do_not_mirror_with_the_points():
 )
 def test_the_readings_add_up_to_the_table(text, reach, side):
     corpus = from_text(text)
-    centre, neighbour = readings(corpus, np.flatnonzero(corpus.tokens != BREAK), reach, side)
+    centre, neighbour = window_pairs(corpus, np.flatnonzero(corpus.tokens != BREAK), reach, side)
     summed = np.zeros((len(corpus.words),) * 2)
     np.add.at(summed, (corpus.tokens[centre], corpus.tokens[neighbour]), 1 / abs(centre - neighbour))
     assert summed == pytest.approx(count(corpus, reach=reach, side=side).to_scipy().toarray())
-    assert len(centre) == count_readings(corpus, reach, side)
+    assert len(centre) == count_window_pairs(corpus, reach, side)

@@ -1,20 +1,21 @@
 import numpy as np
 import pytest
 
-from glovelab.analysis.excerpts import excerpt, opening
-from glovelab.analysis.power_laws import fit_growth, fit_power_law, measure_fall, sizes
-from glovelab.glove.corpus import BREAK, Corpus, from_text
+from glovelab.analysis.excerpts import corpus_prefix, reindexed_prefix
+from glovelab.analysis.power_laws import fit_growth, fit_power_law, fit_rank_frequency, prefix_sizes
+from glovelab.glove.corpus import Corpus, from_text
+from glovelab.glove.kernels.token_ids import BREAK
 
 
 @pytest.mark.parametrize("a", [1.1, 1.25, 1.8])
 def test_recovers_the_exponent_of_generated_counts(a):
     counts = np.random.default_rng(0).poisson(1e6 * np.arange(1, 200_000) ** -a)
-    assert measure_fall(counts[counts > 0]).head.exponent == pytest.approx(-a, abs=0.02)
+    assert fit_rank_frequency(counts[counts > 0]).head.exponent == pytest.approx(-a, abs=0.02)
 
 
 def test_a_bend_gives_the_head_and_the_tail_their_own_exponents():
     ranks = np.arange(1.0, 1e6)
-    fall = measure_fall(np.where(ranks < 100, (ranks / 100) ** -0.8, (ranks / 100) ** -1.25))
+    fall = fit_rank_frequency(np.where(ranks < 100, (ranks / 100) ** -0.8, (ranks / 100) ** -1.25))
     assert (fall.head.exponent, fall.tail.exponent) == pytest.approx((-0.8, -1.25), abs=0.01)
 
 
@@ -25,16 +26,16 @@ def test_cells_grow_as_one_over_that_exponent(a):
     tokens = np.column_stack([ranks // 500, 500 + ranks % 500, np.full_like(ranks, BREAK)]).ravel()
     counts = np.bincount(tokens[tokens != BREAK], minlength=1000)
     corpus = Corpus(tuple(map(str, range(1000))), counts, tokens.astype(np.int32))
-    assert fit_growth(sizes(corpus, reach=1)).exponent == pytest.approx(1 / a, abs=0.04)
+    assert fit_growth(prefix_sizes(corpus, reach=1)).exponent == pytest.approx(1 / a, abs=0.04)
 
 
 def test_two_points_are_not_a_law():
     assert fit_power_law([1, 2], [3, 4]) is None
-    assert fit_growth(sizes(from_text("a b"), reach=1)) is None
+    assert fit_growth(prefix_sizes(from_text("a b"), reach=1)) is None
 
 
 def test_an_opening_keeps_the_vocabulary_and_an_excerpt_has_its_own():
     corpus = from_text("c b b\na a a a")
-    assert opening(corpus, 3).counts.tolist() == [0, 2, 1]
-    assert excerpt(corpus, 3).words == ("b", "c")
-    assert excerpt(corpus, 3).tokens.tolist() == from_text("c b b").tokens.tolist()
+    assert corpus_prefix(corpus, 3).counts.tolist() == [0, 2, 1]
+    assert reindexed_prefix(corpus, 3).words == ("b", "c")
+    assert reindexed_prefix(corpus, 3).tokens.tolist() == from_text("c b b").tokens.tolist()

@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
 
-from glovelab.analysis.softmax import by_cell, by_reading, by_word, steps_to_glove, surprises
+from glovelab.analysis.softmax import (
+    loss_by_cell,
+    loss_by_pair,
+    loss_by_word,
+    negative_log_probabilities,
+    steps_to_glove,
+)
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.loss import Parameters
@@ -13,19 +19,21 @@ from glovelab.glove.loss import Parameters
 def test_the_walk_the_cells_and_the_rows_give_one_number(reach, distance, side):
     random = np.random.default_rng(reach)
     corpus = from_text("\n".join(" ".join(random.choice(list("abcdefgh"), size)) for size in range(1, 12)))
-    surprise = surprises(Parameters(*random.normal(size=(2, 8, 3)), *random.normal(size=(2, 8))))
+    surprise = negative_log_probabilities(
+        Parameters(*random.normal(size=(2, 8, 3)), *random.normal(size=(2, 8)))
+    )
     window = {"reach": reach, "distance": distance, "side": side}
     table = count(corpus, **window)
-    walked = by_reading(corpus, surprise, **window).sum()
-    assert by_cell(table, surprise).sum() == pytest.approx(walked, rel=1e-12)
-    assert by_word(table, surprise).sum() == pytest.approx(walked, rel=1e-12)
+    walked = loss_by_pair(corpus, surprise, **window).sum()
+    assert loss_by_cell(table, surprise).sum() == pytest.approx(walked, rel=1e-12)
+    assert loss_by_word(table, surprise).sum() == pytest.approx(walked, rel=1e-12)
     np.testing.assert_allclose(np.exp(-surprise).sum(axis=1), 1)
 
 
 def test_knowing_nothing_costs_ln_v_for_each_unit_of_count():
     corpus = from_text("the chef stirs the soup")  # 4 words; at reach 2 the counts add up to 11
-    surprise = surprises(Parameters(*np.zeros((2, 4, 2)), *np.zeros((2, 4))))
-    terms = by_reading(corpus, surprise, reach=2, distance="harmonic", side="both")
+    surprise = negative_log_probabilities(Parameters(*np.zeros((2, 4, 2)), *np.zeros((2, 4))))
+    terms = loss_by_pair(corpus, surprise, reach=2, distance="harmonic", side="both")
     assert len(terms) == 14
     assert terms.sum() == pytest.approx(11 * np.log(4))
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from glovelab import cli
-from glovelab.contest.baselines import ENTRANTS
-from glovelab.contest.report import read_record
+from glovelab.contest.baselines import BASELINES
+from glovelab.contest.report import read_report
 
 TEXT = "the king and the queen\nthe man and the woman\nthe boy and the girl\n" * 40
 
@@ -26,10 +26,10 @@ def test_the_documented_commands_run_every_experiment(capsys):
     assert commands
     for command in commands:
         assert cli.run(shlex.split(command)[1:]) == 0
-    runs = read_record(Path("results.json")).runs
+    runs = read_report(Path("results.json")).runs
     assert {run.round for run in runs} == {"contest", "width", "reach", "size"}
     entered = [run for run in runs if run.round == "contest"]
-    assert {ENTRANTS[run.entrant].family for run in entered} == {"GloVe", "SVD", "skip-gram", "CBOW"}
+    assert {BASELINES[run.entrant].family for run in entered} == {"GloVe", "SVD", "skip-gram", "CBOW"}
     assert all(run.marks["analogies"].asked and run.seconds > 0 for run in entered)
     assert "Done." in capsys.readouterr().out
 
@@ -37,9 +37,9 @@ def test_the_documented_commands_run_every_experiment(capsys):
 def test_work_in_two_sittings_gives_the_marks_of_one(capsys):
     assert contest("--only", "size", "--pieces", "2") == 0
     assert "More is left" in capsys.readouterr().out
-    begun = read_record(Path("results.json")).runs
+    begun = read_report(Path("results.json")).runs
     assert contest("--only", "size") == contest("--only", "size", out="once.json") == 0
-    twice, once = (read_record(Path(name)).runs for name in ("results.json", "once.json"))
+    twice, once = (read_report(Path(name)).runs for name in ("results.json", "once.json"))
     assert len(begun) == 2
     assert twice[:2] == begun
     assert [run.marks for run in twice] == [run.marks for run in once]

@@ -15,7 +15,8 @@ from glovelab import cli
 from glovelab.formats import glove_text
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
-from glovelab.glove.fit import Walk, fit
+from glovelab.glove.fit import fit
+from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.kernels import counting
 from glovelab.resources import CORPUS
 from glovelab.training import checkpoints, in_memory, memory_plan
@@ -66,7 +67,7 @@ def test_a_small_text_gives_the_essays_vectors(run, folder):
     said = run("train", CORPUS / "two-topics", "--out", "out")
     assert "essay's defaults" in said and "Pass 25: loss 0.2596" in said
     assert set(results(folder / "out")) == {"vocab.txt", "vectors.txt", "settings.json"}
-    expected = fit(count(two_topics(), reach=2), Walk()).parameters.vectors
+    expected = fit(count(two_topics(), reach=2), FitSettings()).parameters.vectors
     assert glovelab.read_vectors("out").matrix[:37] == pytest.approx(expected, abs=1e-6)
     assert (folder / "out/vocab.txt").read_text().startswith("the 60\nand 14\n")
 
@@ -77,13 +78,13 @@ def test_the_record_spells_out_settings_that_give_the_same_vectors_in_memory(run
     record = json.loads((folder / "out/settings.json").read_text())
     assert record["settings"] == asdict(defaults) | {"width": 6, "passes": 4}
     assert (record["format"], record["length"], len(record["losses"])) == (1, 30_000, 4)
-    again = in_memory.train(from_text(TEXT).trimmed(5), type(defaults)(**record["settings"]))
+    again = in_memory.train_in_memory(from_text(TEXT).trimmed(5), type(defaults)(**record["settings"]))
     assert glovelab.read_vectors("out").matrix[:-1] == pytest.approx(again.matrix, abs=1e-6)
 
 
 def test_plain_is_the_engines_own_fit():
     table = count(from_text(TEXT).trimmed(5), reach=15)
-    fitted = fit(table, Walk(cap=10, width=6, passes=2, rule="stanford", order="blocked"))
+    fitted = fit(table, FitSettings(cap=10, width=6, passes=2, rule="stanford", order="blocked"))
     assert np.array_equal(
         glovelab.train(text=TEXT, plain=True, width=6, passes=2).matrix, fitted.parameters.vectors
     )

@@ -9,7 +9,7 @@ import typer
 import glovelab
 from glovelab import api
 from glovelab.cli import build_app, run
-from glovelab.training.recipe import ESSAY, NAMES, PLAIN, TUNED
+from glovelab.training.recipe import ESSAY, PLAIN, SETTING_NAMES, TUNED
 from tests.text_samples import TOY
 
 PAGE = (Path(__file__).parents[2] / "docs" / "training.md").read_text("utf-8")
@@ -38,7 +38,7 @@ def test_the_examples_run(tmp_path, monkeypatch):
 
 
 def test_every_default_and_python_name_is_stated():
-    for name in NAMES:
+    for name in SETTING_NAMES:
         defaults = " | ".join(default(recipe, name) for recipe in (TUNED, PLAIN, ESSAY))
         assert f"| `--{name.replace('_', '-')}` | {defaults} |" in PAGE
     assert all(f"`{name}" in PAGE for name in glovelab.__all__)
@@ -63,6 +63,6 @@ def test_the_page_the_help_and_the_python_options_agree(command, options, recipe
         "as_json",
     }
     for flag in flags:
-        if flag.name in NAMES:
+        if flag.name in SETTING_NAMES:
             defaults = dict.fromkeys(default(recipe, flag.name) for recipe in recipes)
             assert flag.help.endswith(f"({' / '.join(defaults)})")

@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 from seqeval import metrics
 
-from glovelab.evaluate.entities import Marks, entities, gain_interval, iob2, mark, split_documents, tokens
+from glovelab.evaluate.entities import (
+    F1Score,
+    extract_entities,
+    f1_score,
+    gain_interval,
+    iob2,
+    split_tokens,
+    train_test_split,
+)
 
 
 @pytest.mark.parametrize("places", ["BI", "BIES"])
@@ -14,7 +22,7 @@ def test_marks_are_seqevals_even_for_ill_formed_tags(places):
     truth = truth.tolist()
     report = metrics.classification_report(truth, guesses, output_dict=True)
     for kind, row in [(None, "micro avg"), ("PER", "PER"), ("LOC", "LOC")]:
-        ours = mark(truth, guesses, kind=kind)
+        ours = f1_score(truth, guesses, kind=kind)
         assert [ours.precision, ours.recall, ours.f1, ours.named] == pytest.approx(list(report[row].values()))
 
 
@@ -22,27 +30,29 @@ def test_iob1_and_iob2_mark_the_same_entities():
     iob1 = ["I-PER", "I-PER", "B-PER", "O", "I-LOC", "I-ORG"]
     assert iob2(iob1) == ("B-PER", "I-PER", "B-PER", "O", "B-LOC", "B-ORG")
     assert (
-        entities(iob1) == entities(iob2(iob1)) == [("PER", 0, 2), ("PER", 2, 3), ("LOC", 4, 5), ("ORG", 5, 6)]
+        extract_entities(iob1)
+        == extract_entities(iob2(iob1))
+        == [("PER", 0, 2), ("PER", 2, 3), ("LOC", 4, 5), ("ORG", 5, 6)]
     )
 
 
 def test_half_a_name_earns_nothing():
-    assert mark([["B-PER", "I-PER"]], [["B-PER", "O"]]) == Marks(0, 1, 1, 0, 0, 0)
+    assert f1_score([["B-PER", "I-PER"]], [["B-PER", "O"]]) == F1Score(0, 1, 1, 0, 0, 0)
 
 
 def test_no_document_is_on_both_sides_of_the_split():
-    assert split_documents(list("abcdefghi")) == (list("abcefgi"), list("dh"))
+    assert train_test_split(list("abcdefghi")) == (list("abcefgi"), list("dh"))
 
 
 def test_typed_text_is_split_as_conll_files_are():
-    assert tokens("Ada's U.S. tour cost $1,200.50, said O'Neil-Zoë.") == [
+    assert split_tokens("Ada's U.S. tour cost $1,200.50, said O'Neil-Zoë.") == [
         "Ada", "'s", "U.S.", "tour", "cost", "$", "1,200.50", ",", "said", "O'Neil-Zoë", ".",
     ]  # fmt: skip
 
 
 def test_the_gains_interval_compares_like_documents_with_like():
-    before = [Marks(right, 10, 10, 0, 0, 0) for right in range(9)]
-    after = [Marks(right + 1, 10, 10, 0, 0, 0) for right in range(9)]
+    before = [F1Score(right, 10, 10, 0, 0, 0) for right in range(9)]
+    after = [F1Score(right + 1, 10, 10, 0, 0, 0) for right in range(9)]
     steady, shuffled = gain_interval(before, after), gain_interval(before, after[::-1])
     assert (steady.low, steady.high) == pytest.approx((0.1, 0.1))
     assert shuffled.low < 0 < shuffled.high

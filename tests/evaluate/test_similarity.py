@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from glovelab.datasets.evaluation_sets import PAIR_SETS, gensim_data, standard_pairs
-from glovelab.evaluate.intervals import share_interval, spearman_interval
+from glovelab.evaluate.intervals import spearman_interval, wilson_interval
 from glovelab.evaluate.similarity import Pair, pair_cosines, score_pairs
 from glovelab.glove.vectors import Vectors
 
@@ -51,7 +51,7 @@ def test_an_undefined_correlation_is_none_with_a_reason(pairs, reason):
 def test_wilsons_interval_is_scipys():
     from scipy.stats import binomtest
 
-    ours, theirs = share_interval(0.2, 40), binomtest(8, 40).proportion_ci(method="wilson")
+    ours, theirs = wilson_interval(0.2, 40), binomtest(8, 40).proportion_ci(method="wilson")
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs), abs=1e-4)
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from seqeval.metrics import f1_score
 
-from glovelab.evaluate.entities import Labelled, Sentence, split_documents
+from glovelab.evaluate.entities import Sentence, TaggedCorpus, train_test_split
 from glovelab.evaluate.taggers import entity_f1, score_taggers, tag, train_taggers
 from glovelab.glove.vectors import Vectors
 
@@ -16,7 +16,7 @@ def test_vectors_tell_the_kind_of_a_name_that_training_never_saw():
     sentences = [
         Sentence(("See", n.title(), "."), ("O", f"B-{k}", "O")) for n, k in zip(names, kinds, strict=True)
     ]
-    labelled = Labelled(tuple(tuple(sentences[at : at + 10]) for at in range(0, 200, 10)), marked=True)
+    labelled = TaggedCorpus(tuple(tuple(sentences[at : at + 10]) for at in range(0, 200, 10)), marked=True)
 
     progress = []
     taggers = train_taggers(labelled, vectors, progress.append)
@@ -27,6 +27,6 @@ def test_vectors_tell_the_kind_of_a_name_that_training_never_saw():
     assert (score.training_documents, score.test_documents, score.coverage) == (15, 5, 1)
     assert score.gain_interval.low > 0
     assert progress and progress == sorted(progress) and progress[-1] <= 1
-    test = [sentence for document in split_documents(labelled.documents)[1] for sentence in document]
+    test = [sentence for document in train_test_split(labelled.documents)[1] for sentence in document]
     guesses = tag(taggers.plain, [sentence.words for sentence in test])
     assert score.overall.plain.f1 == pytest.approx(f1_score([list(each.tags) for each in test], guesses))

@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 from scipy.stats import ortho_group
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.cooccurrence import Table, count
+from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
 from glovelab.glove.corpus import from_text
-from glovelab.glove.fit import DivergedError, Walk, fit, walker_for
+from glovelab.glove.fit import DivergedError, fit, make_optimizer
+from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.kernels import exact
-from glovelab.glove.loss import Parameters, objective, weights
+from glovelab.glove.loss import Parameters, total_loss, weights
 from glovelab.teaching.take_home import plain
 from tests.text_samples import TOY, two_topics, zipf_text
 
@@ -25,7 +26,7 @@ RULES, ORDERS = ["accumulating", "released", "stanford"], ["exact", "blocked"]
 
 seeded = settings(derandomize=True, deadline=None, max_examples=30)
 walks = st.builds(
-    Walk,
+    FitSettings,
     cap=st.floats(0.5, 200),
     alpha=st.floats(0, 1),
     width=st.integers(1, 20),
@@ -51,12 +52,12 @@ def flat(parameters):
 )
 def test_the_two_topics_figures(key, reach, width, rule):
     table = toy(reach)
-    fitted = fit(table, Walk(width=width, rule=rule))
+    fitted = fit(table, FitSettings(width=width, rule=rule))
     word, context, word_bias, _ = fitted.parameters
     ours = {
         "first_pass": fitted.losses[0],
         "last_pass": fitted.losses[-1],
-        "at_rest": fitted.at_rest,
+        "at_rest": fitted.final_loss,
         "smallest_divisor": np.sqrt(fitted.sums.word.min()),
         "largest_divisor": np.sqrt(fitted.sums.word.max()),
         "mean_word_bias": word_bias.mean(),
@@ -66,9 +67,9 @@ def test_the_two_topics_figures(key, reach, width, rule):
 
 
 def test_a_pass_that_barely_moves_adds_up_to_the_objective_at_rest():
-    fitted = fit(toy(), Walk(passes=1, rate=1e-12))
+    fitted = fit(toy(), FitSettings(passes=1, rate=1e-12))
     assert fitted.losses[0] == pytest.approx(FIGURES["one_pass_rate_1e-12"], abs=1e-6)
-    assert fitted.losses[0] == pytest.approx(fitted.at_rest, abs=1e-9)
+    assert fitted.losses[0] == pytest.approx(fitted.final_loss, abs=1e-9)
 
 
 def test_weights():
@@ -77,10 +78,12 @@ def test_weights():
 
 
 def test_the_slopes_agree_with_finite_differences():
-    table = Table(2, np.array([0, 1, 1]), np.array([1], np.int32), np.array([7.0]))
-    walk = Walk(width=3, passes=0, rate=1.0, cap=50, rule="released")  # whose first step is the slope itself
+    table = CooccurrenceMatrix(2, np.array([0, 1, 1]), np.array([1], np.int32), np.array([7.0]))
+    walk = FitSettings(
+        width=3, passes=0, rate=1.0, cap=50, rule="released"
+    )  # whose first step is the slope itself
     before = fit(table, walk).parameters
-    walker = walker_for(table, walk, 1)
+    walker = make_optimizer(table, walk, 1)
     walker.advance(1)
     differences = []
     for array in before:
@@ -88,7 +91,7 @@ def test_the_slopes_agree_with_finite_differences():
             ends = []
             for nudge in 1e-6, -2e-6:
                 array[place] += nudge
-                ends.append(objective(table, before, walk.cap, walk.alpha))
+                ends.append(total_loss(table, before, walk.cap, walk.alpha))
             array[place] += 1e-6
             differences.append((ends[0] - ends[1]) / 2e-6)
     assert np.count_nonzero(differences) == 8
@@ -103,7 +106,7 @@ def test_rotation_keeps_the_objective(walk):
     turn = ortho_group.rvs(walk.width, random_state=walk.seed % 2**32)
     word, context, *biases = fitted.parameters
     turned = Parameters(word @ turn, context @ turn, *biases)
-    assert objective(table, turned, walk.cap, walk.alpha) == pytest.approx(fitted.at_rest, rel=1e-10)
+    assert total_loss(table, turned, walk.cap, walk.alpha) == pytest.approx(fitted.final_loss, rel=1e-10)
 
 
 @seeded
@@ -116,7 +119,7 @@ def test_the_kernel_equals_the_plain_version(walk):
     fitted = fit(toy(), walk)
     assert flat(fitted.parameters) == pytest.approx(flat(parameters), abs=1e-9)
     assert fitted.losses == pytest.approx(losses)
-    assert fitted.at_rest == pytest.approx(plain.objective(cells, parameters, walk.cap, walk.alpha))
+    assert fitted.final_loss == pytest.approx(plain.objective(cells, parameters, walk.cap, walk.alpha))
 
 
 def in_the_blocked_order(walker, table, passes):
@@ -135,12 +138,12 @@ def in_the_blocked_order(walker, table, passes):
 
 
 def assert_twins(table, walk, *, inflate=1):
-    quick, slow = (walker_for(table, replace(walk, order=order), 1) for order in ("blocked", "exact"))
+    quick, slow = (make_optimizer(table, replace(walk, order=order), 1) for order in ("blocked", "exact"))
     quick.state[..., 0, : walk.width] *= inflate
     slow.parameters.word[:] *= inflate
     slow.parameters.context[:] *= inflate
     orders = in_the_blocked_order(quick, table, walk.passes)
-    how = walk.rate, exact.RULES[walk.rule], walk.biases, walk.decay
+    how = walk.rate, exact.RULE_CODES[walk.rule], walk.biases, walk.decay
     losses = exact.visit(orders, slow.cells, tuple(slow.parameters), tuple(slow.sums), *how)
     assert quick.advance(walk.passes) == pytest.approx(losses, rel=1e-4)
     assert flat(quick.parameters) == pytest.approx(flat(slow.parameters), rel=1e-4, abs=2e-4)
@@ -152,7 +155,9 @@ def assert_twins(table, walk, *, inflate=1):
 
 @seeded
 @given(walks, st.sampled_from([0.0, 0.3]))
-@example(Walk(cap=65, alpha=1, width=10, passes=3, rate=0.03, seed=774, biases=False), 0.0)  # a slope near ε
+@example(
+    FitSettings(cap=65, alpha=1, width=10, passes=3, rate=0.03, seed=774, biases=False), 0.0
+)  # a slope near ε
 def test_the_blocked_order_takes_the_same_steps(walk, decay):
     assert_twins(toy(), replace(walk, decay=decay))
 
@@ -160,28 +165,36 @@ def test_the_blocked_order_takes_the_same_steps(walk, decay):
 @pytest.mark.parametrize("width", [14, 15, 50])
 def test_the_same_steps_across_many_stripes_and_lanes(width):
     assert_twins(
-        count(from_text(zipf_text(12_000, 9000)), reach=2), Walk(width=width, passes=2, rule="released")
+        count(from_text(zipf_text(12_000, 9000)), reach=2),
+        FitSettings(width=width, passes=2, rule="released"),
     )
 
 
 def test_the_same_steps_where_stanford_clips():
-    assert_twins(toy(), Walk(cap=1, passes=1, rule="stanford"), inflate=200)
+    assert_twins(toy(), FitSettings(cap=1, passes=1, rule="stanford"), inflate=200)
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_threads_change_no_byte(rule):
     table = count(from_text(zipf_text(30_000, 9000)), reach=3)
-    fits = [fit(table, Walk(passes=2, rule=rule, order="blocked"), threads=threads) for threads in (1, 2, 4)]
-    assert len({(flat(each.parameters).tobytes(), each.losses.tobytes(), each.at_rest) for each in fits}) == 1
+    fits = [
+        fit(table, FitSettings(passes=2, rule=rule, order="blocked"), threads=threads)
+        for threads in (1, 2, 4)
+    ]
+    assert (
+        len({(flat(each.parameters).tobytes(), each.losses.tobytes(), each.final_loss) for each in fits}) == 1
+    )
 
 
 @pytest.mark.parametrize("order", ORDERS)
 def test_watching_a_walk_does_not_change_it(order):
     seen = []
-    watched = fit(toy(), Walk(passes=3, order=order), on_pass=lambda *given: seen.append(given))
+    watched = fit(toy(), FitSettings(passes=3, order=order), on_pass=lambda *given: seen.append(given))
     assert [(number, loss) for number, loss, _ in seen] == list(enumerate(watched.losses, 1))
     for number, _, parameters in seen:
-        assert np.array_equal(flat(parameters), flat(fit(toy(), Walk(passes=number, order=order)).parameters))
+        assert np.array_equal(
+            flat(parameters), flat(fit(toy(), FitSettings(passes=number, order=order)).parameters)
+        )
 
 
 @pytest.mark.parametrize("order", ORDERS)
@@ -189,7 +202,7 @@ def test_watching_a_walk_does_not_change_it(order):
 @pytest.mark.parametrize("rate", [1e3, 1e30, 1e308])
 def test_a_walk_that_diverges_says_so(rate, rule, order):
     with pytest.raises(DivergedError, match="lower rate") as refusal:
-        fit(toy(), Walk(rate=rate, rule=rule, order=order))
+        fit(toy(), FitSettings(rate=rate, rule=rule, order=order))
     assert refusal.value.setting == "rate"
 
 
@@ -197,7 +210,7 @@ def test_a_walk_that_diverges_says_so(rate, rule, order):
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize(("text", "cap"), [("a b a", 100), ("a b", 100), ("a b a", 1e-320), ("a b a", 1e308)])
 def test_the_smallest_texts_and_oddest_caps_give_finite_vectors(text, cap, rule, order):
-    fitted = fit(count(from_text(text), reach=2), Walk(width=2, cap=cap, rule=rule, order=order))
+    fitted = fit(count(from_text(text), reach=2), FitSettings(width=2, cap=cap, rule=rule, order=order))
     assert fitted.parameters.vectors.shape == (2, 2) and np.isfinite(fitted.parameters.vectors).all()
 
 
@@ -207,7 +220,7 @@ def test_the_smallest_texts_and_oddest_caps_give_finite_vectors(text, cap, rule,
 )
 def test_nothing_to_fit(text, message):
     with pytest.raises(GloveLabError, match=message):
-        fit(count(from_text(text), reach=2), Walk())
+        fit(count(from_text(text), reach=2), FitSettings())
 
 
 @pytest.mark.parametrize(
@@ -215,7 +228,7 @@ def test_nothing_to_fit(text, message):
 )
 def test_a_wrong_setting_is_named(wrong):
     with pytest.raises(GloveLabError) as refusal:
-        Walk(**wrong)
+        FitSettings(**wrong)
     assert refusal.value.setting in wrong
 
 
@@ -235,7 +248,7 @@ walks = [fit.Walk(passes=2, rule=rule, order=order) for order in {ORDERS} for ru
 print([fit.fit(counted, walk).parameters.vectors.tolist() for walk in walks])
 """
     stepped = np.array(run_apart(script, NUMBA_DISABLE_JIT="1"))
-    walks = [Walk(passes=2, rule=rule, order=order) for order in ORDERS for rule in RULES]
+    walks = [FitSettings(passes=2, rule=rule, order=order) for order in ORDERS for rule in RULES]
     compiled = np.array([fit(toy(), walk).parameters.vectors for walk in walks])
     assert stepped[:3] == pytest.approx(compiled[:3], abs=1e-12)
     assert stepped[3:] == pytest.approx(compiled[3:], abs=1e-5)

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glovelab.errors import GloveLabError, LimitError
-from glovelab.glove.corpus import BREAK, from_text, from_topics
-from glovelab.glove.kernels.token_ids import Numbering
-from glovelab.glove.tokenize import documents, needs_segmenting, words
+from glovelab.glove.corpus import from_text, from_topics
+from glovelab.glove.kernels.token_ids import BREAK, TokenEncoder
+from glovelab.glove.tokenize import needs_segmenting, split_documents, tokenize
 from glovelab.teaching.take_home import plain
 from tests.text_samples import two_topics
 
@@ -33,27 +33,27 @@ def spelt(corpus):
     ],
 )
 def test_what_a_word_is(text, expected):
-    assert words(text) == plain.words(text) == spelt(from_text(text))[0]
-    assert words(text) == words(" ".join(expected)) and len(words(text)) == len(expected)
+    assert tokenize(text) == plain.words(text) == spelt(from_text(text))[0]
+    assert tokenize(text) == tokenize(" ".join(expected)) and len(tokenize(text)) == len(expected)
 
 
 def test_a_hard_wrapped_book_under_each_split():
     book = "Dr. Vane stirs\r\nthe soup. “Is it hot?” It\r\nis, e.g. now.\r\n \r\n* * *\r\n\r\nThe end"
-    assert len(list(documents(book, "line"))) == 4
-    assert list(documents(book, "sentence")) == [
+    assert len(list(split_documents(book, "line"))) == 4
+    assert list(split_documents(book, "sentence")) == [
         "Dr. Vane stirs the soup.",
         "“Is it hot?”",
         "It is, e.g. now.",
         "The end",
     ]
-    assert [len(words(each)) for each in documents(book, "paragraph")] == [13, 2]
+    assert [len(tokenize(each)) for each in split_documents(book, "paragraph")] == [13, 2]
 
 
 @seeded
 @given(awkward, splits)
 def test_the_scan_the_pattern_and_the_plain_version_find_the_same_words(text, split):
     corpus = from_text(text, split=split)
-    assert spelt(corpus) == [words(each) for each in documents(text, split)]
+    assert spelt(corpus) == [tokenize(each) for each in split_documents(text, split)]
     vocabulary, numbered = plain.read(text, split)
     assert tuple(vocabulary) == corpus.words
     assert [[vocabulary[i] for i in each] for each in numbered if each] == spelt(corpus)
@@ -68,7 +68,7 @@ def test_chunks_may_end_anywhere(chunks, split):
 
 
 def test_whitespace_tokens_are_left_as_they_are():
-    numbering = Numbering("whitespace")
+    numbering = TokenEncoder("whitespace")
     chunks = numbering.encode("A,\tb\u00a0c <unk> A,\r\n", "line")
     tokens = [token for chunk in chunks for token in chunk]
     vocabulary, counts, ranks = numbering.ranked()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from glovelab.errors import LimitError
 from glovelab.jobs import work
-from glovelab.jobs.cache import MISSING, Memory, returnable, weigh
+from glovelab.jobs.cache import MISSING, MemoryCache, mapped_array, nbytes
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def test_a_failure_is_not_kept():
 
 
 def test_small_values_stay_in_bounds_and_leave_large_ones_alone():
-    memory = Memory(lambda: 16_000_000)
+    memory = MemoryCache(lambda: 16_000_000)
     memory.get(("large",), lambda: np.zeros(1_000_000))
     for number in range(1000):
         memory.get(("small", number), lambda: np.zeros(1000))
@@ -81,7 +81,7 @@ def test_small_values_stay_in_bounds_and_leave_large_ones_alone():
 
 def test_weighing_sees_through_objects_and_collections():
     value = {"answers": [Answer(np.zeros(1000, np.float32)) for _ in range(100)]}
-    assert 400_000 < weigh(value) < 500_000
+    assert 400_000 < nbytes(value) < 500_000
 
 
 def test_long_work_needs_a_job_and_is_on_disk_after_one():
@@ -117,7 +117,7 @@ def test_only_the_outermost_step_is_checked_and_heard_but_a_long_inner_one_is_st
 
 @pytest.mark.parametrize("waiting", [0, 1])
 def test_slow_work_takes_turns_and_quick_work_does_not(monkeypatch, waiting):
-    monkeypatch.setattr(work, "_turns", turns := work.Turns(running=1, waiting=waiting, patience=0.01))
+    monkeypatch.setattr(work, "_turns", turns := work.WorkLimiter(running=1, waiting=waiting, patience=0.01))
     with turns.turn():
         with pytest.raises(work.BusyError):
             work.heavy(("slow", "toy"), Answer, never, seconds=1, what="fitting")
@@ -127,7 +127,7 @@ def test_slow_work_takes_turns_and_quick_work_does_not(monkeypatch, waiting):
 
 @pytest.mark.parametrize("shape", [(2, 3, 4), (50, 37, 300)])
 def test_a_returnable_array_is_written_and_weighed_like_any_other(shape):
-    array = returnable(*shape)
+    array = mapped_array(*shape)
     array[:] = 1.5
     assert np.array_equal(array, np.full(shape, 1.5))
-    assert weigh(array) == weigh(np.empty(shape))
+    assert nbytes(array) == nbytes(np.empty(shape))

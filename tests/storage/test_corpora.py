@@ -35,7 +35,7 @@ def upload(name, content):
 
 
 def forbid_tokenising(monkeypatch):
-    monkeypatch.setattr(corpora.Source, "corpus", lambda *_: pytest.fail("the text was read again"))
+    monkeypatch.setattr(corpora.CorpusSource, "corpus", lambda *_: pytest.fail("the text was read again"))
 
 
 def test_two_topics():
@@ -91,7 +91,7 @@ def test_a_big_text_is_read_in_another_process_and_its_errors_come_back(monkeypa
 )
 def test_a_reading_that_runs_out_of_memory_is_a_message(work):
     with pytest.raises(LimitError, match="ran out of memory"):
-        subprocesses.apart(work, size=subprocesses.WORTH_A_PROCESS)
+        subprocesses.run_in_subprocess(work, size=subprocesses.MIN_SUBPROCESS_BYTES)
 
 
 def test_files_are_topics_named_after_them_or_one_text():
@@ -109,7 +109,7 @@ def test_reading_again_in_another_encoding_replaces_the_entry():
     again = read_again("me", first.id, "ISO-8859-2")
     assert open_corpus(again.id).words == ("je", "żaba")
     assert corpus_record(again.id).texts[0].encoding == "iso8859-2"
-    assert [(each.id, each.name) for each in owners.listed("me")] == [(again.id, "polish.txt")]
+    assert [(each.id, each.name) for each in owners.list_items("me")] == [(again.id, "polish.txt")]
     with pytest.raises(GloveLabError, match="not utf-8 text"):
         read_again("me", again.id, "utf-8")
     assert open_corpus(again.id).words == ("je", "żaba")
@@ -117,7 +117,7 @@ def test_reading_again_in_another_encoding_replaces_the_entry():
 
 def test_a_library_stored_in_format_1_opens(data):
     shutil.copytree(SAMPLE, data)
-    stored = {each.name: each.id for each in owners.listed("sample")}
+    stored = {each.name: each.id for each in owners.list_items("sample")}
     corpus = open_corpus(stored["sea.txt, sky.txt"])
     assert corpus.words == ("the", "a", "café", "rose", "star", "wave")
     assert ([topic.name for topic in corpus.topics], corpus.shared) == (["sea", "sky"], ("the", "a"))
@@ -129,7 +129,7 @@ def test_a_library_stored_in_format_1_opens(data):
 
 def test_an_id_of_one_kind_is_not_found_as_another(data):
     shutil.copytree(SAMPLE, data)
-    ids = {each.kind: each.id for each in owners.listed("sample")}
+    ids = {each.kind: each.id for each in owners.list_items("sample")}
     for attempt in (
         lambda: open_corpus(ids["vectors"]),
         lambda: open_vectors(ids["corpus"]),

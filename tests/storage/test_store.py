@@ -29,7 +29,7 @@ def test_one_text_is_stored_once_under_each_owners_own_name(data):
     mine, yours = add_text("me", "a b c"), add_text("you", "a b c")
     owners.rename("you", yours.id, "yours")
     assert mine.id == yours.id != add_text("you", "a b d").id
-    assert [each.name for each in owners.listed("me")] == ["a b c"]
+    assert [each.name for each in owners.list_items("me")] == ["a b c"]
     assert len(list(data.glob("items/*"))) == 2
 
 

@@ -13,7 +13,7 @@ from glovelab.analysis.normalisations import normalise
 from glovelab.errors import GloveLabError
 from glovelab.render.contents import ESSAY
 from glovelab.teaching.exercises import attempts, by_hand, exercises
-from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.questions import ByHand, Prediction, Search
 from glovelab.teaching.take_home import plain
 
@@ -27,7 +27,7 @@ PARTS = [part for part in ESSAY if part.number]
 
 
 def pose(name, variant=0, **settings):
-    return exercises()[name].pose(Material(settings), Dice("page", name, variant))
+    return exercises()[name].pose(Material(settings), SeededRandom("page", name, variant))
 
 
 def numbers(text):

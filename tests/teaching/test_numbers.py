@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glovelab.errors import GloveLabError
-from glovelab.teaching.numbers import readings, shown
+from glovelab.teaching.numbers import format_number, parse_number
 
 TYPED = {
     "1.5": 1.5, " 1,5 ": 1.5, "3/2": 1.5, "3 / 2": 1.5, "1 1/2": 1.5, "1 + 1/2": 1.5, "1½": 1.5, "½": 0.5,
@@ -16,11 +16,11 @@ TYPED = {
 
 @pytest.mark.parametrize(("typed", "value"), TYPED.items())
 def test_numbers_are_read_as_people_type_them(typed, value):
-    assert readings(typed) == [pytest.approx(value)]
+    assert parse_number(typed) == [pytest.approx(value)]
 
 
 def test_a_mark_that_may_be_thousands_gives_both_readings():
-    assert readings("1,369") == readings("1.369", whole=True) == [1369, 1.369]
+    assert parse_number("1,369") == parse_number("1.369", whole=True) == [1369, 1.369]
 
 
 @pytest.mark.parametrize(
@@ -28,9 +28,9 @@ def test_a_mark_that_may_be_thousands_gives_both_readings():
 )
 def test_anything_else_is_refused_with_examples(typed):
     with pytest.raises(GloveLabError, match="3/2"):
-        readings(typed)
+        parse_number(typed)
 
 
 @given(st.floats(-1e15, 1e15, allow_subnormal=False))
 def test_a_number_that_we_print_can_be_typed_back(value):
-    assert pytest.approx(value, rel=1e-3) in readings(shown(value))
+    assert pytest.approx(value, rel=1e-3) in parse_number(format_number(value))

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 from glovelab.glove.cooccurrence import count, joined
-from glovelab.glove.corpus import BREAK, from_text
-from glovelab.glove.fit import Walk, fit
-from glovelab.training.in_memory import train
+from glovelab.glove.corpus import from_text
+from glovelab.glove.fit import fit
+from glovelab.glove.hyperparameters import FitSettings
+from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.training.in_memory import train_in_memory
 from glovelab.training.negatives import add_negatives
 from glovelab.training.postprocessing import postprocess
 from glovelab.training.recipe import PLAIN, TUNED
@@ -40,7 +42,7 @@ def test_drawn_cells_join_once_and_filled_ones_keep_their_counts(empties):
 
 def test_decay_adds_the_slope_of_its_penalty():
     table = count(from_text("a b"), reach=1, side="left")
-    walk = Walk(passes=1, rate=0.1, cap=1, rule="released")
+    walk = FitSettings(passes=1, rate=0.1, cap=1, rule="released")
     start, free, pulled = (
         fit(table, replace(walk, **change)).parameters for change in ({"passes": 0}, {}, {"decay": 0.3})
     )
@@ -65,5 +67,5 @@ def test_polishing():
 @pytest.mark.parametrize("width", [1, 100])
 @pytest.mark.parametrize("corpus", [from_text("a b a"), two_topics()])
 def test_every_departure_at_once_gives_finite_vectors_on_the_smallest_texts(corpus, width):
-    vectors = train(corpus, replace(TUNED, width=width, thin=0.5))
+    vectors = train_in_memory(corpus, replace(TUNED, width=width, thin=0.5))
     assert np.isfinite(vectors.matrix).all() and vectors.matrix.any()

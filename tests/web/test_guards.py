@@ -186,7 +186,7 @@ def test_slow_requests_make_way_for_quick_ones(monkeypatch):
 def test_each_request_gives_its_place_back_once(path):
     async def places_left():
         inner = guarded()
-        app = concurrency.Pacing(inner)
+        app = concurrency.ConcurrencyLimiter(inner)
 
         async def arriving(scope, receive, send):
             await app({**scope, "arrived": 0}, receive, send)

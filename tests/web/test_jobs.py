@@ -6,7 +6,7 @@ import pytest
 
 from glovelab import config
 from glovelab.jobs import job_records, work
-from glovelab.jobs.job_process import CURVE_POINTS, PRIORITY_VARIABLE, Step
+from glovelab.jobs.job_process import CURVE_POINTS, PRIORITY_VARIABLE, StepProgress
 from glovelab.storage import store
 from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, job_processes
 from tests.server import eventually
@@ -20,7 +20,7 @@ def own_folder(tmp_path, monkeypatch, client):
         monkeypatch.setenv(name, value)
     work.clear()
     yield
-    with job_records.ledger() as jobs:
+    with job_records.locked_jobs() as jobs:
         for job in jobs.active():
             jobs.update(job, state="cancelled")
     eventually(lambda: not job_processes() and not list(tmp_path.glob("jobs/*.lock")))
@@ -159,7 +159,7 @@ def test_a_job_stored_in_format_1_by_a_server_that_was_killed(client):
 
 
 def test_time_left_follows_the_pace_of_the_passes_and_long_curves_are_thinned():
-    step = Step("name", "fitting", seconds=100, now=0)
+    step = StepProgress("name", "fitting", seconds=100, now=0)
     assert (step.seconds_left(now=30), step.seconds_left(now=101)) == (70, None)
     for number in range(1, 501):
         step.report(number / 1000, 1 / number, now=50 + 2 * number)

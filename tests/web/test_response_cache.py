@@ -4,7 +4,7 @@ import httpx
 import pytest
 from starlette.responses import Response
 
-from glovelab.web.response_cache import Repeats
+from glovelab.web.response_cache import ResponseCache
 
 
 def ask_at_once(caching, *, first_fails=False):
@@ -19,7 +19,7 @@ def ask_at_once(caching, *, first_fails=False):
         await Response(str(number), headers={"Cache-Control": caching})(scope, receive, send)
 
     async def ask():
-        transport = httpx.ASGITransport(Repeats(slow), raise_app_exceptions=False)
+        transport = httpx.ASGITransport(ResponseCache(slow), raise_app_exceptions=False)
         async with httpx.AsyncClient(transport=transport, headers={"HX-Request": "true"}) as client:
             asking = (client.get("http://localhost/?only=fit") for _ in range(5))
             return await asyncio.wait_for(asyncio.gather(*asking), 30)

@@ -33,7 +33,7 @@ def small_work(tmp_path, monkeypatch):
     monkeypatch.setenv("GLOVELAB_REQUEST_SECONDS", "0.2")
     monkeypatch.setenv("GLOVELAB_JOB_SECONDS", "0.4")
     yield
-    with job_records.ledger() as jobs:
+    with job_records.locked_jobs() as jobs:
         for job in jobs.active():
             jobs.update(job, state="cancelled")
 

@@ -6,10 +6,10 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.analysis.geometry import rotation_onto
-from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors, fold, unit_rows
+from glovelab.analysis.geometry import procrustes_rotation
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Floats, Vectors, fold, unit_rows
 
-MOST_ANCHORS = 2000
+MAX_ANCHORS = 2000
 NEAREST = 10
 
 
@@ -38,14 +38,14 @@ class Comparison:
 def common_words(first: Vectors, second: Vectors) -> tuple[str, ...]:
     """The commonest words of the smaller set that the other has too, in any letter case."""
     smaller, larger = sorted((first, second), key=len)
-    seen = {PLACEHOLDER}
+    seen = {UNKNOWN_TOKEN}
 
     def is_new(word: str) -> bool:
         before = len(seen)
         seen.add(fold(word))
         return len(seen) > before
 
-    return tuple(islice((word for word in smaller.words if word in larger and is_new(word)), MOST_ANCHORS))
+    return tuple(islice((word for word in smaller.words if word in larger and is_new(word)), MAX_ANCHORS))
 
 
 def rows_of(vectors: Vectors, words: tuple[str, ...] | list[str]) -> Floats:
@@ -63,10 +63,10 @@ def compare(first: Vectors, second: Vectors, anchors: tuple[str, ...]) -> Compar
     a, b = a - first_mean, b - second_mean
     # A wide rotation can match a few words however unlike the sets are, so it is judged on other words.
     held_out = np.arange(len(anchors)) % 4 == 3
-    turned = b[held_out] @ rotation_onto(b[~held_out], a[~held_out])
+    turned = b[held_out] @ procrustes_rotation(b[~held_out], a[~held_out])
     agreement, unaligned = (_mean_cosine(a[held_out], each) for each in (turned, b[held_out]))
     return Comparison(
-        anchors, first_mean, second_mean, rotation_onto(b, a), agreement, unaligned, nearest, overlaps
+        anchors, first_mean, second_mean, procrustes_rotation(b, a), agreement, unaligned, nearest, overlaps
     )
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.corpus import BREAK
 from glovelab.glove.kernels.counting import Side
+from glovelab.glove.kernels.token_ids import BREAK
 from glovelab.glove.vectors import Floats
 
 Places = NDArray[np.intp]
@@ -21,7 +21,7 @@ def lifts(row: Floats, shares: Floats) -> Floats:
     return np.divide(row, expected, out=np.zeros(len(row)), where=expected > 0)
 
 
-def evidence(row: Floats, lift: Floats) -> Floats:
+def association_scores(row: Floats, lift: Floats) -> Floats:
     """How much each context says of the word: ln(1 + count) × ln(lift), or 0 if it does not beat chance.
 
     By count alone "the" would always win, and by lift alone any rare word that came by once.
@@ -29,13 +29,13 @@ def evidence(row: Floats, lift: Floats) -> Floats:
     return np.log1p(row) * np.log(np.maximum(lift, 1))
 
 
-def strongest(scores: Floats, count: int) -> list[int]:
+def top_indices(scores: Floats, count: int) -> list[int]:
     """The places of the largest positive scores, largest first."""
     positive = np.flatnonzero(scores > 0)
     return positive[np.argsort(-scores[positive], kind="stable")[:count]].tolist()
 
 
-def meetings(
+def find_cooccurrences(
     tokens: NDArray[np.int32], word: int, context: int, reach: int, side: Side
 ) -> tuple[Places, Places]:
     """Each place where `word` has `context` in its window, and the context's place, closest first."""
@@ -53,15 +53,17 @@ def meetings(
     return np.concatenate(words), np.concatenate(contexts)
 
 
-class Spot(NamedTuple):
+class TextPosition(NamedTuple):
     document: int
     word: int
     """Counted from the start of the document, with dropped words included."""
 
 
-def spot(place: int, breaks: Places, whole: NDArray[np.int32], whole_breaks: Places, size: int) -> Spot:
+def untrimmed_position(
+    place: int, breaks: Places, whole: NDArray[np.int32], whole_breaks: Places, size: int
+) -> TextPosition:
     """Where a token of a corpus that was trimmed to `size` words stood before it was trimmed."""
     document = int(np.searchsorted(breaks, place))
     start, whole_start = (each[document - 1] + 1 if document else 0 for each in (breaks, whole_breaks))
     kept = np.flatnonzero(whole[whole_start : whole_breaks[document]] < size)
-    return Spot(document, int(kept[place - start]))
+    return TextPosition(document, int(kept[place - start]))

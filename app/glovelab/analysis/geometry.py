@@ -5,15 +5,15 @@ from numpy.typing import NDArray
 
 from glovelab.glove.loss import Floats, Parameters
 
-NEAREST = 5
+PURITY_NEIGHBOURS = 5
 
 
-def ranked(cosines: Floats) -> NDArray[np.int64]:
+def argsort_nearest(cosines: Floats) -> NDArray[np.int64]:
     """Places along the last axis, nearest first. Cosines equal but for rounding stay in vocabulary order."""
     return np.argsort(-cosines.round(12), axis=-1, kind="stable")
 
 
-def by_topic(cosines: Floats, topics: NDArray[np.int64]) -> tuple[Floats, Floats]:
+def split_by_topic(cosines: Floats, topics: NDArray[np.int64]) -> tuple[Floats, Floats]:
     """From the (n, n) cosines of words with these (n,) topics: the pairs within a topic, and those across."""
     same = topics[:, None] == topics
     once = np.tri(len(topics), k=-1, dtype=bool)
@@ -24,7 +24,7 @@ def purity(cosines: Floats, topics: NDArray[np.int64]) -> float:
     """The share of each word's five nearest that are of its own topic, averaged over words."""
     others = cosines.copy()
     np.fill_diagonal(others, -np.inf)
-    nearest = ranked(others)[:, : min(NEAREST, len(topics) - 1)]
+    nearest = argsort_nearest(others)[:, : min(PURITY_NEIGHBOURS, len(topics) - 1)]
     return float(np.mean(topics[nearest] == topics[:, None]))
 
 
@@ -38,13 +38,13 @@ def principal_axes(points: Floats, count: int = 2) -> Floats:
     return np.pad(axes, [(0, 0), (0, count - axes.shape[1])])
 
 
-def rotation_onto(source: Floats, target: Floats) -> Floats:
+def procrustes_rotation(source: Floats, target: Floats) -> Floats:
     """The rigid turn R, perhaps with a mirror, that brings source @ R nearest to target (Procrustes)."""
     left, _, right = np.linalg.svd(source.T @ target, full_matrices=False)
     return left @ right
 
 
-def turn(width: int, degrees: float) -> Floats:
+def rotation_matrix(width: int, degrees: float) -> Floats:
     """(width, width) the rotation by this angle in the plane of the first two coordinates."""
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     rotation = np.eye(width)

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glovelab.analysis.excerpts import opening
-from glovelab.glove.cooccurrence import Side, count
+from glovelab.analysis.excerpts import corpus_prefix
+from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import Corpus
+from glovelab.glove.kernels.counting import Side
 
 # The shortest text measured is the whole one halved this many times.
 HALVINGS = 6
@@ -26,7 +27,7 @@ class PowerLaw:
 
 
 @dataclass(frozen=True)
-class Size:
+class PrefixSize:
     """The table of an opening stretch of the text."""
 
     words: int
@@ -43,7 +44,7 @@ def fit_power_law(x: ArrayLike, y: ArrayLike) -> PowerLaw | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Fall:
+class RankFrequency:
     """Counts against rank. Real counts bend, so the power depends on which pairs the line is to suit."""
 
     ranks: NDArray[np.int64]  # evenly spread on a logarithmic axis
@@ -52,28 +53,28 @@ class Fall:
     tail: PowerLaw | None  # through every pair alike, which nearly all means the rare ones
 
 
-def measure_fall(counts: NDArray[np.floating]) -> Fall:
+def fit_rank_frequency(counts: NDArray[np.floating]) -> RankFrequency:
     """Of a table with at least one filled cell."""
     ascending = np.sort(counts).astype(np.float64)
     ranks = np.unique(np.geomspace(1, len(counts), 60).round().astype(np.int64))
     common = ranks[ascending[-ranks] > 1]
     every = np.arange(1, len(counts) + 1, max(1, len(counts) // 100_000))
     head, tail = fit_power_law(common, ascending[-common]), fit_power_law(every, ascending[-every])
-    return Fall(ranks, ascending[-ranks], head, tail if head else None)
+    return RankFrequency(ranks, ascending[-ranks], head, tail if head else None)
 
 
-def sizes(corpus: Corpus, *, reach: int, side: Side = "both") -> list[Size]:
+def prefix_sizes(corpus: Corpus, *, reach: int, side: Side = "both") -> list[PrefixSize]:
     """Count the first 1/64 of the text, then the first 1/32, and so on up to all of it."""
     found = []
     for halvings in range(HALVINGS, -1, -1):
-        part = opening(corpus, len(corpus.tokens) >> halvings)
+        part = corpus_prefix(corpus, len(corpus.tokens) >> halvings)
         cells = count(part, reach=reach, distance="uniform", side=side).filled
-        size = Size(part.length, int(np.count_nonzero(part.counts)), cells)
+        size = PrefixSize(part.length, int(np.count_nonzero(part.counts)), cells)
         if cells and size not in found:
             found.append(size)
     return found
 
 
-def fit_growth(found: list[Size]) -> PowerLaw | None:
+def fit_growth(found: list[PrefixSize]) -> PowerLaw | None:
     """The power law of filled cells against words of text."""
     return fit_power_law([size.words for size in found], [size.cells for size in found])

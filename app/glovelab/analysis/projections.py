@@ -12,14 +12,14 @@ _FEWEST_A_GROUP = 8
 _MOST_GROUPS = 3
 
 
-class Ring(NamedTuple):
+class RadialLayout(NamedTuple):
     bearings: Floats
     """(n,) radians."""
     groups: NDArray[np.int64]
     """(n,) numbered from 0, in order of first appearance."""
 
 
-def ring(centre: Floats, neighbours: Floats) -> Ring:
+def radial_layout(centre: Floats, neighbours: Floats) -> RadialLayout:
     """Seat a word's neighbours round it, so that those next to each other are alike. Rows have length one.
 
     What they all share with the centre is taken away first. What is left tells its senses apart.
@@ -28,7 +28,7 @@ def ring(centre: Floats, neighbours: Floats) -> Ring:
 
     count = len(neighbours)
     if count < 3:
-        return Ring(np.pi * np.arange(count, dtype=float), np.zeros(count, np.int64))
+        return RadialLayout(np.pi * np.arange(count, dtype=float), np.zeros(count, np.int64))
     rest = unit_rows((neighbours - np.outer(neighbours @ centre, centre)).astype(float))
     gaps = np.linalg.norm(rest[:, None] - rest, axis=2)[np.triu_indices(count, 1)]
     tree = hierarchy.linkage(gaps, "ward", optimal_ordering=True)
@@ -39,22 +39,22 @@ def ring(centre: Floats, neighbours: Floats) -> Ring:
     steps = 1 + (groups[seats] != groups[np.roll(seats, 1)])
     bearings = np.empty(count)
     bearings[seats] = 2 * np.pi * np.cumsum(steps) / steps.sum()
-    return Ring(bearings - bearings[0], groups)
+    return RadialLayout(bearings - bearings[0], groups)
 
 
-class Shadow(NamedTuple):
+class Projection(NamedTuple):
     points: Floats
     """(n, 2)"""
     kept: float | None
     """The share of the variance that the plane holds, or None if the points are all one."""
 
 
-def shadow(points: Floats) -> Shadow:
+def pca_projection(points: Floats) -> Projection:
     """The points on the plane in which they spread most."""
     centred = points - points.mean(axis=0, dtype=float)
     flat = centred @ principal_axes(centred, 2)
     spread = float(np.sum(centred**2))
-    return Shadow(flat, min(1.0, float(np.sum(flat**2)) / spread) if spread > 1e-12 else None)
+    return Projection(flat, min(1.0, float(np.sum(flat**2)) / spread) if spread > 1e-12 else None)
 
 
 def ranks_by_distance(points: Floats) -> NDArray[np.int64]:

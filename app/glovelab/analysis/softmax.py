@@ -9,20 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax
 
-from glovelab.glove.cooccurrence import Table
-from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.cooccurrence import CooccurrenceMatrix
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.kernels.token_ids import BREAK
 from glovelab.glove.loss import Parameters, weights
 
 Array = NDArray[np.float64]
 
 
-def surprises(parameters: Parameters) -> Array:
+def negative_log_probabilities(parameters: Parameters) -> Array:
     """−ln Q(j | i) for every pair, shape (V, V), so only for a small vocabulary. It has no biases."""
     word, context = parameters.word.astype(np.float64), parameters.context.astype(np.float64)
     return -log_softmax(word @ context.T, axis=1)
 
 
-def by_reading(corpus: Corpus, surprise: Array, *, reach: int, distance: str, side: str) -> Array:
+def loss_by_pair(corpus: Corpus, surprise: Array, *, reach: int, distance: str, side: str) -> Array:
     """One term for each time that the window shows a word a neighbour, in the text's order. No table."""
     tokens = corpus.tokens.tolist()
     terms = []
@@ -38,12 +39,12 @@ def by_reading(corpus: Corpus, surprise: Array, *, reach: int, distance: str, si
     return np.array(terms)
 
 
-def by_cell(table: Table, surprise: Array) -> Array:
+def loss_by_cell(table: CooccurrenceMatrix, surprise: Array) -> Array:
     """One term for each filled cell: −X_ij · ln Q_ij. No text."""
     return table.counts * surprise[table.rows, table.columns]
 
 
-def by_word(table: Table, surprise: Array) -> Array:
+def loss_by_word(table: CooccurrenceMatrix, surprise: Array) -> Array:
     """One term for each word: its row's total X_i, times the cross-entropy H(P_i, Q_i)."""
     terms = np.zeros(table.size)
     for word in np.unique(table.rows):
@@ -54,7 +55,7 @@ def by_word(table: Table, surprise: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Steps:
+class LossVariants:
     """Each filled cell's term under five objectives, before any learning, when every dot product is 0."""
 
     cross_entropy: Array  # −X_ij ln Q_ij, where Q_ij = 1/V
@@ -64,11 +65,11 @@ class Steps:
     biased: Array  # f(X_ij) (w·w̃ + b + b̃ − ln X_ij)², once the biases alone have been fitted
 
 
-def steps_to_glove(table: Table, *, cap: float, alpha: float) -> Steps:
+def steps_to_glove(table: CooccurrenceMatrix, *, cap: float, alpha: float) -> LossVariants:
     counts = table.counts.astype(np.float64)
     totals = np.bincount(table.rows, counts, table.size)[table.rows]
     logarithms, weight = np.log(counts), weights(counts, cap, alpha)
-    return Steps(
+    return LossVariants(
         cross_entropy=counts * np.log(table.size),
         squares=totals * (1 - counts) ** 2,
         logarithms=totals * logarithms**2,
@@ -77,7 +78,7 @@ def steps_to_glove(table: Table, *, cap: float, alpha: float) -> Steps:
     )
 
 
-def _left_by_biases(table: Table, targets: Array, weight: Array, rounds: int = 10) -> Array:
+def _left_by_biases(table: CooccurrenceMatrix, targets: Array, weight: Array, rounds: int = 10) -> Array:
     """Take each row's weighted mean out of the targets, then each column's, by turns."""
     left = targets.copy()
     sides = [(words, np.bincount(words, weight, table.size)) for words in (table.rows, table.columns)]

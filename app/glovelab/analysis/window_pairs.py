@@ -3,20 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.cooccurrence import Side
-from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.kernels.counting import Side
+from glovelab.glove.kernels.token_ids import BREAK
 
 Places = NDArray[np.int64]
 
 
-def count_readings(corpus: Corpus, reach: int, side: Side) -> int:
+def count_window_pairs(corpus: Corpus, reach: int, side: Side) -> int:
     """How many readings one walk of the text makes. A document of n words has n − d pairs at distance d."""
     lengths = np.diff(np.flatnonzero(corpus.tokens == BREAK), prepend=-1) - 1
     pairs = sum(int(np.maximum(lengths - distance, 0).sum()) for distance in range(1, reach + 1))
     return 2 * pairs if side == "both" else pairs
 
 
-def readings(
+def window_pairs(
     corpus: Corpus, centres: Places, reach: int, side: Side, of: int | None = None
 ) -> tuple[Places, Places]:
     """The places of centre and neighbour for each reading from these centres, in the order of the text.

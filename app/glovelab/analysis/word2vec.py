@@ -7,14 +7,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.kernels.token_ids import BREAK
 
 # gensim silently drops whatever a sentence holds past this many words.
 LONGEST_SENTENCE = 10_000
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Word2VecSettings:
     """How a predicting model is trained. The defaults are gensim's."""
 
     model: Literal["skip-gram", "cbow"]
@@ -42,8 +43,12 @@ class Sentences:
             start = stop + 1
 
 
-def learn(
-    corpus: Corpus, lesson: Lesson, *, threads: int = 1, on_pass: Callable[[int], None] | None = None
+def train_word2vec(
+    corpus: Corpus,
+    lesson: Word2VecSettings,
+    *,
+    threads: int = 1,
+    on_pass: Callable[[int], None] | None = None,
 ) -> NDArray[np.float32]:
     """Word vectors, shape (V, width), in the corpus's order. On one thread a seed repeats exactly."""
     from gensim.models import Word2Vec
@@ -74,8 +79,8 @@ def learn(
     return model.wv[corpus.words]
 
 
-def estimate_seconds(words: int, lesson: Lesson) -> float:
-    """Roughly how long `learn` takes on one core, for a text of so many running words."""
+def estimate_seconds(words: int, lesson: Word2VecSettings) -> float:
+    """Roughly how long `train_word2vec` takes on one core, for a text of so many running words."""
     predictions = lesson.reach + 1 if lesson.model == "skip-gram" else 2
     each = 1e-9 * (60 + lesson.width) * (1 + lesson.negatives) * predictions
     return lesson.passes * (1e-3 + words * each)

@@ -10,7 +10,7 @@ from glovelab.errors import GloveLabError
 
 if TYPE_CHECKING:
     from glovelab.contest.experiments import Run
-    from glovelab.contest.report import Record
+    from glovelab.contest.report import ContestReport
     from glovelab.glove.corpus import Corpus
 
 app = typer.Typer()
@@ -33,44 +33,44 @@ def contest(
     threads: Annotated[int, typer.Option(min=1, help="With more than 1, gensim does not repeat.")] = 1,
 ) -> None:
     """Tune and score GloVe, SVD, skip-gram and CBOW on one text, then sweep width, reach and size."""
-    from glovelab.contest.experiments import Ground, plan
-    from glovelab.contest.report import examination, write_record
+    from glovelab.contest.experiments import ExperimentRunner, plan
+    from glovelab.contest.report import standard_suite, write_report
     from glovelab.formats.text_file import TextFile
     from glovelab.glove.corpus import from_text
 
     whole = from_text(TextFile(text))
     record = _open(out, text.name, whole, min_count)
-    ground = Ground(whole, min_count, examination(entities=True), threads)
+    ground = ExperimentRunner(whole, min_count, standard_suite(entities=True), threads)
     made = 0
     for experiment in only or Only:
         for piece in plan(experiment.value, whole.length, record.runs):
-            if piece.among(record.runs):
+            if piece.find_in(record.runs):
                 continue
             if made == pieces:
                 typer.echo("More is left to do. Run the same command to continue.")
                 return
-            run = ground.perform(piece, record.runs)
+            run = ground.execute(piece, record.runs)
             # An entrant whose settings have changed since an earlier sitting enters once.
             record.runs[:] = [old for old in record.runs if not _superseded(old, run)] + [run]
-            write_record(out, record)
+            write_report(out, record)
             typer.echo(_line(run))
             made += 1
     typer.echo(f"Done. {out} holds {len(record.runs)} runs.")
 
 
-def _open(out: Path, name: str, whole: "Corpus", min_count: int) -> "Record":
-    from glovelab.contest.report import begin_record, digest, plain_entities, read_record, write_record
+def _open(out: Path, name: str, whole: "Corpus", min_count: int) -> "ContestReport":
+    from glovelab.contest.report import corpus_digest, new_report, plain_entities, read_report, write_report
     from glovelab.glove.fit import require_pairs
 
     corpus = whole.trimmed(min_count)
     require_pairs(len(corpus.words), corpus.length - corpus.documents)
     if not out.exists():
-        record = begin_record(name, whole, min_count)
+        record = new_report(name, whole, min_count)
         record.plain_entities = plain_entities()
         out.parent.mkdir(parents=True, exist_ok=True)
-        write_record(out, record)
-    record = read_record(out)
-    if (record.text.digest, record.text.min_count) != (digest(corpus), min_count):
+        write_report(out, record)
+    record = read_report(out)
+    if (record.text.digest, record.text.min_count) != (corpus_digest(corpus), min_count):
         raise GloveLabError(
             f"{out} holds results for another text or min-count ({record.text.name}, "
             f"{record.text.min_count}). Choose another --out."

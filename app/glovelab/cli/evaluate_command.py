@@ -9,7 +9,7 @@ from glovelab.cli.reporting import AsJson, Commonest, Encoding, VectorFile, load
 
 if TYPE_CHECKING:
     from glovelab.evaluate.analogies import AnalogyScore
-    from glovelab.evaluate.entities import Labelled
+    from glovelab.evaluate.entities import TaggedCorpus
     from glovelab.evaluate.intervals import Interval
     from glovelab.evaluate.similarity import Pair, SimilarityScore
     from glovelab.evaluate.taggers import EntityScore
@@ -90,7 +90,7 @@ def _pair_set(source: Path, encoding: str | None) -> "tuple[str, tuple[Pair, ...
     return str(source), read_pairs(source, encoding=encoding)
 
 
-def _labelled(source: Path, encoding: str | None) -> "Labelled":
+def _labelled(source: Path, encoding: str | None) -> "TaggedCorpus":
     from glovelab.datasets.downloads import fetched_path
     from glovelab.formats.conll import read_conll
 
@@ -99,7 +99,7 @@ def _labelled(source: Path, encoding: str | None) -> "Labelled":
     return read_conll(source, encoding=encoding)
 
 
-def _score_entities(labelled: "Labelled", vectors: "Vectors") -> "EntityScore":
+def _score_entities(labelled: "TaggedCorpus", vectors: "Vectors") -> "EntityScore":
     from rich.console import Console
     from rich.progress import Progress
 

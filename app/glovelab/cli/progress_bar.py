@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from glovelab.training.progress import Watcher
+from glovelab.training.progress import ProgressListener
 
 
-class _Printer(Watcher):
+class _Printer(ProgressListener):
     def __init__(self, bar: Progress, quiet: bool) -> None:
         self.bar, self.quiet = bar, quiet
         self.task = bar.add_task("Starting", total=None)
@@ -33,7 +33,7 @@ class _Printer(Watcher):
 
 
 @contextmanager
-def watching(*, quiet: bool) -> Iterator[Watcher]:
+def show_progress(*, quiet: bool) -> Iterator[ProgressListener]:
     console = Console(stderr=True)
     columns = TextColumn("{task.description:9}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)

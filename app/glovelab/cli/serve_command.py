@@ -51,11 +51,11 @@ def serve(
 
 
 def _limit_variable(assignment: str) -> tuple[str, str]:
-    from glovelab.config import Limits, variable
+    from glovelab.config import Limits, environment_variable
 
     name, _, value = assignment.partition("=")
     name = name.strip().lower().replace("-", "_")
     if name not in Limits.model_fields or not value.strip():
         names = ", ".join(Limits.model_fields)
         raise GloveLabError(f"--limit {assignment}: write NAME=VALUE, where NAME is one of {names}.")
-    return variable(name), value.strip()
+    return environment_variable(name), value.strip()

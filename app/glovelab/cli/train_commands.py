@@ -8,9 +8,9 @@ import typer
 from glovelab.cli.reporting import AsJson, Encoding, print_json
 
 if TYPE_CHECKING:
-    from glovelab.training.progress import Watcher
+    from glovelab.training.progress import ProgressListener
     from glovelab.training.request import TrainingRequest
-    from glovelab.training.trainer import Outcome
+    from glovelab.training.trainer import RunOutput
 
 app = typer.Typer()
 
@@ -117,12 +117,12 @@ def train(
 ) -> None:
     """Train word vectors on text, or on a folder that `count` or the C program has counted."""
     given = dict(locals())
-    from glovelab.cli.progress_bar import watching
+    from glovelab.cli.progress_bar import show_progress
     from glovelab.training import trainer
     from glovelab.training.checkpoints import can_resume
 
     try:
-        with watching(quiet=quiet) as watcher:
+        with show_progress(quiet=quiet) as watcher:
             _, outcome = trainer.train(_request(given, watcher), out, also=also or (), resume=resume)
     except KeyboardInterrupt as stop:
         if can_resume(out):
@@ -159,21 +159,21 @@ def count(
 ) -> None:
     """Count text into vocab.txt and cooccurrence.bin, from which `train` or the C program can train."""
     given = dict(locals())
-    from glovelab.cli.progress_bar import watching
+    from glovelab.cli.progress_bar import show_progress
     from glovelab.training import trainer
 
-    with watching(quiet=quiet) as watcher:
+    with show_progress(quiet=quiet) as watcher:
         outcome = trainer.count(_request(given, watcher), out)
     _conclude(outcome, given)
 
 
-def _request(given: dict[str, Any], watcher: "Watcher") -> "TrainingRequest":
-    from glovelab.training.recipe import NAMES
+def _request(given: dict[str, Any], watcher: "ProgressListener") -> "TrainingRequest":
+    from glovelab.training.recipe import SETTING_NAMES
     from glovelab.training.request import TrainingRequest
 
     return TrainingRequest(
         sources=given["sources"] or (),
-        settings={name: given[name] for name in NAMES if given.get(name) is not None},
+        settings={name: given[name] for name in SETTING_NAMES if given.get(name) is not None},
         watcher=watcher,
         **{
             name: given[name]
@@ -183,7 +183,7 @@ def _request(given: dict[str, Any], watcher: "Watcher") -> "TrainingRequest":
     )
 
 
-def _conclude(outcome: "Outcome", given: dict[str, Any]) -> None:
+def _conclude(outcome: "RunOutput", given: dict[str, Any]) -> None:
     if given["as_json"]:
         print_json(outcome.record)
     elif not given["quiet"]:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from glovelab.analysis.word2vec import Lesson
-from glovelab.contest.methods import Glove, Method, Svd
+from glovelab.analysis.word2vec import Word2VecSettings
+from glovelab.contest.methods import GloveSettings, Method, SvdSettings
 from glovelab.training.recipe import SMALL_TEXT, TUNED
 
 
 @dataclass(frozen=True)
-class Entrant:
+class Baseline:
     """With several `candidates`, it enters with the one that does best in the trials.
 
     It stays out if the text has fewer than `fewest_words`, for which its settings were not meant.
@@ -20,13 +20,13 @@ class Entrant:
     fewest_words: int = 0
 
 
-PAPER = Glove()
-SKIP_GRAM, CBOW = Lesson("skip-gram"), Lesson("cbow")
+PAPER = GloveSettings()
+SKIP_GRAM, CBOW = Word2VecSettings("skip-gram"), Word2VecSettings("cbow")
 
 # Each family has four trials.
-ENTRANTS = {
-    "glove-paper": Entrant("GloVe, the paper’s recipe", "GloVe", (PAPER,)),
-    "glove-tuned": Entrant(
+BASELINES = {
+    "glove-paper": Baseline("GloVe, the paper’s recipe", "GloVe", (PAPER,)),
+    "glove-tuned": Baseline(
         "GloVe, tuned",
         "GloVe",
         (
@@ -36,17 +36,22 @@ ENTRANTS = {
             replace(PAPER, passes=15, rate=0.15),
         ),
     ),
-    "glove-train": Entrant("GloVe, train’s defaults", "GloVe", (TUNED,), SMALL_TEXT),
-    "svd-raw": Entrant("SVD of raw counts", "SVD", (Svd("raw"),)),
-    "svd-sqrt": Entrant("SVD of √X", "SVD", (Svd("sqrt"),)),
-    "svd-log": Entrant("SVD of ln(1 + X)", "SVD", (Svd("log"),)),
-    "svd-tuned": Entrant(
+    "glove-train": Baseline("GloVe, train’s defaults", "GloVe", (TUNED,), SMALL_TEXT),
+    "svd-raw": Baseline("SVD of raw counts", "SVD", (SvdSettings("raw"),)),
+    "svd-sqrt": Baseline("SVD of √X", "SVD", (SvdSettings("sqrt"),)),
+    "svd-log": Baseline("SVD of ln(1 + X)", "SVD", (SvdSettings("log"),)),
+    "svd-tuned": Baseline(
         "SVD, tuned",
         "SVD",
-        (Svd("log", power=0), Svd("ppmi", power=0.5), Svd("ppmi", power=0), Svd("coals", power=0.5)),
+        (
+            SvdSettings("log", power=0),
+            SvdSettings("ppmi", power=0.5),
+            SvdSettings("ppmi", power=0),
+            SvdSettings("coals", power=0.5),
+        ),
     ),
-    "skip-gram": Entrant("Skip-gram, gensim’s defaults", "skip-gram", (SKIP_GRAM,)),
-    "skip-gram-tuned": Entrant(
+    "skip-gram": Baseline("Skip-gram, gensim’s defaults", "skip-gram", (SKIP_GRAM,)),
+    "skip-gram-tuned": Baseline(
         "Skip-gram, tuned",
         "skip-gram",
         (
@@ -56,8 +61,8 @@ ENTRANTS = {
             replace(SKIP_GRAM, thin=1e-4, rate=0.05),
         ),
     ),
-    "cbow": Entrant("CBOW, gensim’s defaults", "CBOW", (CBOW,)),
-    "cbow-tuned": Entrant(
+    "cbow": Baseline("CBOW, gensim’s defaults", "CBOW", (CBOW,)),
+    "cbow-tuned": Baseline(
         "CBOW, tuned",
         "CBOW",
         (
@@ -70,7 +75,7 @@ ENTRANTS = {
 }
 
 # The sweeps vary plain GloVe, with the cap and the passes of the authors' demo for a small text.
-SWEPT = replace(PAPER, cap=10, passes=15)
+SWEEP_BASE = replace(PAPER, cap=10, passes=15)
 WIDTHS = (25, 50, 100, 200, 300)
 REACHES = (1, 2, 4, 10)
-SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1.0)
+CORPUS_FRACTIONS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1.0)

@@ -12,20 +12,20 @@ from typing import Literal, get_args
 
 from threadpoolctl import threadpool_limits
 
-from glovelab.analysis.excerpts import excerpt, opening
-from glovelab.contest.baselines import ENTRANTS, REACHES, SHARES, SWEPT, WIDTHS
-from glovelab.contest.methods import Glove, Method, Settings, make_vectors, settings_of
+from glovelab.analysis.excerpts import corpus_prefix, reindexed_prefix
+from glovelab.contest.baselines import BASELINES, CORPUS_FRACTIONS, REACHES, SWEEP_BASE, WIDTHS
+from glovelab.contest.methods import GloveSettings, Method, MethodSettings, make_vectors, settings_of
 from glovelab.errors import GloveLabError
-from glovelab.evaluate.scoring import Examination, Marks, merit
+from glovelab.evaluate.scoring import EvaluationSuite, Scores, validation_score
 from glovelab.glove.corpus import Corpus, from_text
 
-Sweep = Literal["width", "reach", "size"]
+SweptSetting = Literal["width", "reach", "size"]
 Experiment = Literal["contest", "width", "reach", "size"]
 Round = Literal["trial", "contest", "width", "reach", "size"]
 
 TRIAL_SHARE = 0.25
 # A quarter of a text shorter than this knows too few of the test words to choose settings by.
-TUNED_FROM = 100_000
+MIN_WORDS_TO_TUNE = 100_000
 
 
 @dataclass(frozen=True)
@@ -38,16 +38,16 @@ class Run:
     round: Round
     entrant: str
     share: float
-    settings: Settings
+    settings: MethodSettings
     words: int
     threads: int
     seconds: float
-    marks: Marks
+    marks: Scores
     reason: str | None = None
 
 
 @dataclass(frozen=True)
-class Piece:
+class PlannedRun:
     """A run that is wanted."""
 
     round: Round
@@ -55,65 +55,67 @@ class Piece:
     method: Method
     share: float = 1.0
 
-    def repeats(self, run: Run) -> bool:
+    def duplicates(self, run: Run) -> bool:
         """Whether this would make and mark the very vectors of that run. The sweeps share some."""
-        alike = run.round == self.round or {run.round, self.round} <= set(get_args(Sweep))
+        alike = run.round == self.round or {run.round, self.round} <= set(get_args(SweptSetting))
         return alike and (run.share, run.settings) == (self.share, settings_of(self.method))
 
-    def among(self, runs: Sequence[Run]) -> Run | None:
+    def find_in(self, runs: Sequence[Run]) -> Run | None:
         mine = (run for run in runs if (run.round, run.entrant) == (self.round, self.entrant))
-        return next(filter(self.repeats, mine), None)
+        return next(filter(self.duplicates, mine), None)
 
 
-def plan(experiment: Experiment, words: int, runs: Sequence[Run]) -> Iterator[Piece]:
+def plan(experiment: Experiment, words: int, runs: Sequence[Run]) -> Iterator[PlannedRun]:
     """The pieces of an experiment, in order. Trials come first, and `runs` may grow as they are done."""
     if experiment == "width":
-        yield from (Piece("width", "glove", replace(SWEPT, width=width)) for width in WIDTHS)
+        yield from (PlannedRun("width", "glove", replace(SWEEP_BASE, width=width)) for width in WIDTHS)
     elif experiment == "reach":
-        sweep: list[Glove] = [replace(SWEPT, reach=reach) for reach in REACHES]
+        sweep: list[GloveSettings] = [replace(SWEEP_BASE, reach=reach) for reach in REACHES]
         sweep += [replace(method, side="left") for method in sweep]
-        yield from (Piece("reach", "glove", method) for method in sweep)
+        yield from (PlannedRun("reach", "glove", method) for method in sweep)
     elif experiment == "size":
-        yield from (Piece("size", "glove", SWEPT, share) for share in SHARES)
+        yield from (PlannedRun("size", "glove", SWEEP_BASE, share) for share in CORPUS_FRACTIONS)
     else:
         yield from _contest(words, runs)
 
 
-def _contest(words: int, runs: Sequence[Run]) -> Iterator[Piece]:
-    def promise(trial: Piece) -> float:
-        run = trial.among(runs)
-        return merit(run.marks) if run else 0.0
+def _contest(words: int, runs: Sequence[Run]) -> Iterator[PlannedRun]:
+    def promise(trial: PlannedRun) -> float:
+        run = trial.find_in(runs)
+        return validation_score(run.marks) if run else 0.0
 
-    for name, entrant in ENTRANTS.items():
+    for name, entrant in BASELINES.items():
         if words < entrant.fewest_words:
             continue
         if len(entrant.candidates) == 1:
-            yield Piece("contest", name, entrant.candidates[0])
-        elif words >= TUNED_FROM:
-            trials = [Piece("trial", name, method, TRIAL_SHARE) for method in entrant.candidates]
+            yield PlannedRun("contest", name, entrant.candidates[0])
+        elif words >= MIN_WORDS_TO_TUNE:
+            trials = [PlannedRun("trial", name, method, TRIAL_SHARE) for method in entrant.candidates]
             yield from trials
-            yield Piece("contest", name, max(trials, key=promise).method)
+            yield PlannedRun("contest", name, max(trials, key=promise).method)
 
 
 @dataclass(frozen=True)
-class Ground:
+class ExperimentRunner:
     """What every piece shares: an untrimmed corpus, the vocabulary's threshold and the examination."""
 
     whole: Corpus
     min_count: int
-    examination: Examination
+    suite: EvaluationSuite
     threads: int = 1
 
-    def text_for(self, piece: Piece) -> Corpus:
+    def text_for(self, piece: PlannedRun) -> Corpus:
         """A trial has a vocabulary of its own. The size sweep keeps the whole one, and so the questions."""
         if piece.round == "trial":
-            return excerpt(self.whole, round(piece.share * len(self.whole.tokens))).trimmed(self.min_count)
+            return reindexed_prefix(self.whole, round(piece.share * len(self.whole.tokens))).trimmed(
+                self.min_count
+            )
         corpus = self.whole.trimmed(self.min_count)
-        return corpus if piece.share == 1 else opening(corpus, round(piece.share * len(corpus.tokens)))
+        return corpus if piece.share == 1 else corpus_prefix(corpus, round(piece.share * len(corpus.tokens)))
 
-    def perform(self, piece: Piece, earlier: Sequence[Run]) -> Run:
+    def execute(self, piece: PlannedRun, earlier: Sequence[Run]) -> Run:
         """Make, time and mark one set of vectors, unless an earlier run made the same ones."""
-        if twin := next(filter(piece.repeats, earlier), None):
+        if twin := next(filter(piece.duplicates, earlier), None):
             return replace(twin, round=piece.round, entrant=piece.entrant)
         corpus = self.text_for(piece)
         run = Run(
@@ -135,7 +137,7 @@ class Ground:
                 return replace(run, reason=str(error))
             seconds = time.process_time() - began
             # Only the contest itself has time for the slow tests.
-            marks = self.examination.mark(vectors, briefly=piece.round != "contest")
+            marks = self.suite.evaluate(vectors, skip_slow=piece.round != "contest")
         return replace(run, seconds=seconds, marks=marks)
 
 

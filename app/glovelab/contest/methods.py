@@ -4,17 +4,18 @@ from dataclasses import asdict, dataclass
 
 from glovelab.analysis import svd, word2vec
 from glovelab.analysis.normalisations import Normalisation, normalise
-from glovelab.analysis.word2vec import Lesson
-from glovelab.glove import fit
-from glovelab.glove.cooccurrence import Side, count, estimate_cells
+from glovelab.analysis.word2vec import Word2VecSettings
+from glovelab.glove import fit, hyperparameters
+from glovelab.glove.cooccurrence import count, estimate_cells
 from glovelab.glove.corpus import Corpus
+from glovelab.glove.kernels.counting import Side
 from glovelab.glove.vectors import Vectors
 from glovelab.training import in_memory
 from glovelab.training.recipe import Recipe
 
 
 @dataclass(frozen=True)
-class Glove:
+class GloveSettings:
     """GloVe with nothing added. The defaults are the paper's for vectors of this width."""
 
     reach: int = 10
@@ -24,18 +25,18 @@ class Glove:
     width: int = 100
     passes: int = 50
     rate: float = 0.05
-    rule: fit.Rule = "stanford"
+    rule: hyperparameters.Rule = "stanford"
     seed: int = 0
 
     @property
-    def walk(self) -> fit.Walk:
-        return fit.Walk(
+    def fit_settings(self) -> hyperparameters.FitSettings:
+        return hyperparameters.FitSettings(
             self.cap, self.alpha, self.width, self.passes, self.rate, self.seed, self.rule, order="blocked"
         )
 
 
 @dataclass(frozen=True)
-class Svd:
+class SvdSettings:
     """Normalise the word–word table, keep its commonest columns, and factorise it. No chance is involved."""
 
     normalisation: Normalisation
@@ -45,13 +46,13 @@ class Svd:
     width: int = 100
 
 
-Method = Glove | Recipe | Svd | Lesson
-Settings = dict[str, bool | int | float | str | None]
+Method = GloveSettings | Recipe | SvdSettings | Word2VecSettings
+MethodSettings = dict[str, bool | int | float | str | None]
 
 _READING = ("split", "tokens", "min_count", "max_vocab")
 
 
-def settings_of(method: Method) -> Settings:
+def settings_of(method: Method) -> MethodSettings:
     """All that decides the vectors, given the corpus. How a recipe would read its own text does not."""
     return {name: value for name, value in asdict(method).items() if name not in _READING}
 
@@ -59,25 +60,25 @@ def settings_of(method: Method) -> Settings:
 def make_vectors(corpus: Corpus, method: Method, *, threads: int = 1) -> Vectors:
     """Everything from tokens to vectors, counting included."""
     if isinstance(method, Recipe):
-        return in_memory.train(corpus, method, threads=threads)
-    if isinstance(method, Lesson):
-        return Vectors(corpus.words, word2vec.learn(corpus, method, threads=threads))
-    if isinstance(method, Svd):
+        return in_memory.train_in_memory(corpus, method, threads=threads)
+    if isinstance(method, Word2VecSettings):
+        return Vectors(corpus.words, word2vec.train_word2vec(corpus, method, threads=threads))
+    if isinstance(method, SvdSettings):
         counts = count(corpus, reach=method.reach, threads=threads).to_scipy()
         table = normalise(counts, method.normalisation)[:, : method.columns]
-        return Vectors(corpus.words, svd.factorise(table, method.width).vectors(method.power))
+        return Vectors(corpus.words, svd.truncated_svd(table, method.width).vectors(method.power))
     table = count(corpus, reach=method.reach, side=method.side, threads=threads)
-    return Vectors(corpus.words, fit.fit(table, method.walk, threads=threads).parameters.vectors)
+    return Vectors(corpus.words, fit.fit(table, method.fit_settings, threads=threads).parameters.vectors)
 
 
 def estimate_seconds(corpus: Corpus, method: Method) -> float:
     """Roughly how long `make_vectors` takes on one core."""
-    if isinstance(method, Lesson):
+    if isinstance(method, Word2VecSettings):
         return word2vec.estimate_seconds(corpus.length, method)
-    if isinstance(method, Svd):
+    if isinstance(method, SvdSettings):
         cells = estimate_cells(corpus, method.reach)
         return svd.estimate_seconds(cells, len(corpus.words), method.width)
     cells = estimate_cells(corpus, method.reach, method.side)
     if isinstance(method, Recipe):
         cells = round(cells * (1 + method.empties))
-    return fit.estimate_seconds(cells, method.walk)
+    return fit.estimate_fit_seconds(cells, method.fit_settings)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from glovelab.errors import UnknownWordError
 from glovelab.formats.atomic import atomically
-from glovelab.glove.cooccurrence import Table
+from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.kernels.counting import Window
 from glovelab.glove.vectors import Vectors, fold
@@ -30,7 +30,7 @@ class EnglishRows:
     words: tuple[str, ...]
     contexts: tuple[str, ...]
     """The text's vocabulary, commonest first."""
-    table: Table
+    table: CooccurrenceMatrix
     """Of the size of `contexts`, with the rows of all other words left empty."""
     totals: NDArray[np.float64]
     """The sum of every context's row in the whole table, which is also the sum of its column."""
@@ -70,7 +70,7 @@ def english_rows(folder: Path = FOLDER) -> EnglishRows:
     return EnglishRows(
         words=tuple(contexts[i] for i in np.flatnonzero(lengths)),
         contexts=contexts,
-        table=Table(len(contexts), starts, columns, stored["values"][_numbers(stored["which"])]),
+        table=CooccurrenceMatrix(len(contexts), starts, columns, stored["values"][_numbers(stored["which"])]),
         totals=stored["totals"].astype(np.float64),
         length=int(stored["length"]),
         min_count=int(stored["min_count"]),
@@ -86,7 +86,13 @@ def save_vectors(vectors: Vectors, folder: Path = FOLDER) -> None:
 
 
 def save_rows(
-    corpus: Corpus, words: Sequence[str], table: Table, *, min_count: int, reach: int, folder: Path = FOLDER
+    corpus: Corpus,
+    words: Sequence[str],
+    table: CooccurrenceMatrix,
+    *,
+    min_count: int,
+    reach: int,
+    folder: Path = FOLDER,
 ) -> None:
     """Some rows of `table`, exactly. Columns are kept as gaps and counts by reference, which pack well."""
     kept = corpus.trimmed(min_count)

@@ -12,14 +12,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.evaluate.intervals import Interval, share_interval
+from glovelab.evaluate.intervals import Interval, wilson_interval
 from glovelab.glove.kernels.jit import kernel
-from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors, fold
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Floats, Vectors, fold
 
-Rows = NDArray[np.intp]
-Question = tuple[str, str, str, str]
+RowIndices = NDArray[np.intp]
+AnalogyQuestion = tuple[str, str, str, str]
 Half = Literal["choosing", "held-out"]
-Kind = Literal["semantic", "syntactic"]
+SectionKind = Literal["semantic", "syntactic"]
 
 # Candidate answers are tried this many at a time, so that their cosines stay in cache.
 _CANDIDATES = 1024
@@ -30,16 +30,16 @@ class Section:
     """Questions (a, b, c, expected answer) about one relation."""
 
     name: str
-    questions: tuple[Question, ...]
-    kind: Kind | None = None
+    questions: tuple[AnalogyQuestion, ...]
+    kind: SectionKind | None = None
 
 
 @dataclass(frozen=True)
-class Tally:
+class Accuracy:
     """Of `total` questions, `asked` had four known words. With none asked there is no accuracy."""
 
     name: str
-    kind: Kind | None
+    kind: SectionKind | None
     right: int
     asked: int
     total: int
@@ -50,10 +50,10 @@ class Tally:
 
 @dataclass(frozen=True)
 class AnalogyScore:
-    overall: Tally
-    semantic: Tally
-    syntactic: Tally
-    sections: tuple[Tally, ...]
+    overall: Accuracy
+    semantic: Accuracy
+    syntactic: Accuracy
+    sections: tuple[Accuracy, ...]
 
 
 def half(sections: Iterable[Section], which: Half) -> tuple[Section, ...]:
@@ -68,21 +68,23 @@ def score_analogies(
     """Ask every question whose words are among the `commonest`, and take answers from those words too."""
     vectors = vectors.commonest(commonest)
     known = [known_questions(vectors, section) for section in sections]
-    return mark_answers(sections, known, answer(vectors, np.concatenate(known), exclude=exclude))
+    return score_answers(sections, known, answer_analogies(vectors, np.concatenate(known), exclude=exclude))
 
 
-def mark_answers(sections: Sequence[Section], known: Sequence[Rows], answers: Rows) -> AnalogyScore:
+def score_answers(
+    sections: Sequence[Section], known: Sequence[RowIndices], answers: RowIndices
+) -> AnalogyScore:
     """Tally the answers to each section's known questions, given end to end."""
     asked = np.concatenate(known)
     right = answers == asked[:, 3]
     section_of = np.repeat(np.arange(len(sections)), [len(rows) for rows in known])
 
-    def tally(name: str, kind: Kind | None, numbers: Sequence[int]) -> Tally:
+    def tally(name: str, kind: SectionKind | None, numbers: Sequence[int]) -> Accuracy:
         chosen = np.isin(section_of, numbers)
         total = sum(len(sections[number].questions) for number in numbers)
         return _tally(name, kind, asked[chosen], right[chosen], total)
 
-    def of_kind(kind: Kind) -> Tally:
+    def of_kind(kind: SectionKind) -> Accuracy:
         return tally(kind, kind, [number for number, section in enumerate(sections) if section.kind == kind])
 
     return AnalogyScore(
@@ -93,7 +95,7 @@ def mark_answers(sections: Sequence[Section], known: Sequence[Rows], answers: Ro
     )
 
 
-def known_questions(vectors: Vectors, section: Section) -> Rows:
+def known_questions(vectors: Vectors, section: Section) -> RowIndices:
     """The rows of a, b, c and the expected answer, shape (asked, 4), for questions with no unknown word."""
     spellings = {word for question in section.questions for word in question}
     row_of = {word: vectors.folded_index.get(fold(word), -1) for word in spellings}
@@ -102,7 +104,7 @@ def known_questions(vectors: Vectors, section: Section) -> Rows:
     return rows[(rows >= 0).all(axis=1)]
 
 
-def answer(vectors: Vectors, questions: Rows, *, exclude: bool = True) -> Rows:
+def answer_analogies(vectors: Vectors, questions: RowIndices, *, exclude: bool = True) -> RowIndices:
     """For each question, the row of the word nearest b − a + c, or −1 if no word is left to offer.
 
     A candidate's score is cos(b) − cos(a) + cos(c), and the 19,544 questions use only 905 words. So each
@@ -110,7 +112,7 @@ def answer(vectors: Vectors, questions: Rows, *, exclude: bool = True) -> Rows:
     """
     used, places = np.unique(questions[:, :3], return_inverse=True)
     inputs, places = vectors.unit[used], places.reshape(-1, 3)
-    barred = np.full_like(questions, vectors.folded_index.get(PLACEHOLDER, -1))
+    barred = np.full_like(questions, vectors.folded_index.get(UNKNOWN_TOKEN, -1))
     if exclude:
         barred[:, :3] = questions[:, :3]
     answers = np.full(len(questions), -1, np.intp)
@@ -125,7 +127,12 @@ def answer(vectors: Vectors, questions: Rows, *, exclude: bool = True) -> Rows:
 
 @kernel
 def _keep_best(
-    cosines: Floats, places: Rows, candidates: Rows, barred: Rows, answers: Rows, scores: Floats
+    cosines: Floats,
+    places: RowIndices,
+    candidates: RowIndices,
+    barred: RowIndices,
+    answers: RowIndices,
+    scores: Floats,
 ) -> None:
     """Replace each question's answer and its score wherever one of these candidates does better."""
     for question in range(len(places)):
@@ -142,15 +149,17 @@ def _keep_best(
                 answers[question], scores[question], to_beat = candidates[k], score, score
 
 
-def _tally(name: str, kind: Kind | None, asked: Rows, right: NDArray[np.bool_], total: int) -> Tally:
+def _tally(
+    name: str, kind: SectionKind | None, asked: RowIndices, right: NDArray[np.bool_], total: int
+) -> Accuracy:
     if not len(asked):
-        return Tally(name, kind, 0, 0, total, coverage=0.0, accuracy=None, interval=None)
+        return Accuracy(name, kind, 0, 0, total, coverage=0.0, accuracy=None, interval=None)
     accuracy = float(right.mean())
-    interval = share_interval(accuracy, _independent_questions(asked, right))
-    return Tally(name, kind, int(right.sum()), len(asked), total, len(asked) / total, accuracy, interval)
+    interval = wilson_interval(accuracy, _independent_questions(asked, right))
+    return Accuracy(name, kind, int(right.sum()), len(asked), total, len(asked) / total, accuracy, interval)
 
 
-def _independent_questions(asked: Rows, right: NDArray[np.bool_]) -> float:
+def _independent_questions(asked: RowIndices, right: NDArray[np.bool_]) -> float:
     """How many unrelated questions these are worth.
 
     A section crosses a few dozen word pairs with each other, so one badly placed word spoils dozens of

@@ -42,7 +42,7 @@ class Entity(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Marks:
+class F1Score:
     """Of `named` entities, a tagger offered `found`, of which `right` had the kind and both ends."""
 
     right: int
@@ -53,12 +53,12 @@ class Marks:
     f1: float
 
 
-def tokens(sentence: str) -> list[str]:
+def split_tokens(sentence: str) -> list[str]:
     """Split typed text as CoNLL files are split, keeping case: "Ada's U.S. tour." has five tokens."""
     return _TOKEN.findall(sentence)
 
 
-def entities(tags: Tags) -> list[Entity]:
+def extract_entities(tags: Tags) -> list[Entity]:
     """The entities that tags mark, in IOB1, IOB2 or BIOES alike. This is conlleval's reading."""
     found: list[Entity] = []
     open_kind = None
@@ -75,12 +75,12 @@ def entities(tags: Tags) -> list[Entity]:
 def iob2(tags: Tags) -> tuple[str, ...]:
     """The same entities with B- on the first word of each: I-PER I-PER becomes B-PER I-PER."""
     result = ["O"] * len(tags)
-    for kind, start, stop in entities(tags):
+    for kind, start, stop in extract_entities(tags):
         result[start:stop] = [f"B-{kind}"] + [f"I-{kind}"] * (stop - start - 1)
     return tuple(result)
 
 
-def split_documents(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
+def train_test_split(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
     """Training and test documents. Whole ones are held out, since a name recurs within its own."""
     if len(documents) < _TEST_EVERY:
         raise GloveLabError(f"Training and testing a tagger needs at least {_TEST_EVERY} sentences.")
@@ -120,19 +120,19 @@ def _vector_features(word: str, vectors: Vectors) -> Features:
     return {f"v{number}": value for number, value in enumerate((_VECTOR_LENGTH * vectors.unit[row]).tolist())}
 
 
-def mark(truth: Sequence[Tags], guesses: Sequence[Tags], *, kind: str | None = None) -> Marks:
+def f1_score(truth: Sequence[Tags], guesses: Sequence[Tags], *, kind: str | None = None) -> F1Score:
     """Entity-level scores over sentences, for one kind of entity or for all."""
     named, found = (
         {
             (at, entity)
             for at, tags in enumerate(side)
-            for entity in entities(tags)
+            for entity in extract_entities(tags)
             if kind in (None, entity.kind)
         }
         for side in (truth, guesses)
     )
     right = len(named & found)
-    return Marks(
+    return F1Score(
         right,
         len(found),
         len(named),
@@ -142,13 +142,13 @@ def mark(truth: Sequence[Tags], guesses: Sequence[Tags], *, kind: str | None = N
     )
 
 
-def gain_interval(before: Sequence[Marks], after: Sequence[Marks]) -> Interval | None:
+def gain_interval(before: Sequence[F1Score], after: Sequence[F1Score]) -> Interval | None:
     """A 95% interval for the gain in F1, given each test document's marks, by drawing documents afresh."""
     if len(before) < 2:
         return None
     draws = np.random.default_rng(0).multinomial(len(before), [1 / len(before)] * len(before), _RESAMPLES)
 
-    def f1(marks: Sequence[Marks]) -> NDArray[np.float64]:
+    def f1(marks: Sequence[F1Score]) -> NDArray[np.float64]:
         right, offered = (draws @ np.array([(each.right, each.found + each.named) for each in marks])).T
         return 2 * right / np.maximum(offered, 1)
 
@@ -157,7 +157,7 @@ def gain_interval(before: Sequence[Marks], after: Sequence[Marks]) -> Interval |
 
 
 @dataclass(frozen=True)
-class Labelled:
+class TaggedCorpus:
     """Documents tagged in IOB2. If the file marked too few to split, they are runs of its sentences."""
 
     documents: tuple[Document, ...]

@@ -12,7 +12,7 @@ class Interval:
     high: float
 
 
-def share_interval(share: float, trials: float) -> Interval:
+def wilson_interval(share: float, trials: float) -> Interval:
     """Wilson's interval for a share of right answers, which stays within 0 and 1."""
     pull = _Z**2 / trials
     centre = (share + pull / 2) / (1 + pull)

@@ -9,7 +9,7 @@ import numpy as np
 from glovelab.evaluate.intervals import Interval, spearman_interval
 from glovelab.glove.vectors import Floats, Vectors, fold, unit_rows
 
-FEWEST_PAIRS = 3  # any two pairs correlate perfectly, one way or the other
+MIN_PAIRS = 3  # any two pairs correlate perfectly, one way or the other
 
 
 class Pair(NamedTuple):
@@ -67,8 +67,8 @@ def score_pairs(
 def _why_no_score(scores: Floats, cosines: Floats) -> str | None:
     if not len(scores):
         return "No pair has both its words in the vocabulary."
-    if len(scores) < FEWEST_PAIRS:
-        return f"A correlation needs {FEWEST_PAIRS} pairs with known words, and this has {len(scores)}."
+    if len(scores) < MIN_PAIRS:
+        return f"A correlation needs {MIN_PAIRS} pairs with known words, and this has {len(scores)}."
     if np.ptp(scores) == 0 or np.ptp(cosines) == 0:
         return "Every known pair has the same score or the same cosine, so there is no order to compare."
     return None

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from glovelab.evaluate.entities import (
     Document,
-    Labelled,
-    Marks,
+    F1Score,
+    TaggedCorpus,
+    f1_score,
     features,
     gain_interval,
-    mark,
-    split_documents,
+    train_test_split,
 )
 from glovelab.evaluate.intervals import Interval
 from glovelab.glove.vectors import Vectors
@@ -29,12 +29,12 @@ _PENALTY = 1.0
 
 
 @dataclass(frozen=True)
-class Compared:
+class TaggerComparison:
     """Both taggers' marks on the test documents, for one kind of entity or overall."""
 
     name: str
-    plain: Marks
-    with_vectors: Marks
+    plain: F1Score
+    with_vectors: F1Score
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,10 @@ class EntityScore:
     test_documents: int
     documents_marked: bool
     coverage: float
-    overall: Compared
+    overall: TaggerComparison
     gain: float
     gain_interval: Interval | None
-    kinds: tuple[Compared, ...]
+    kinds: tuple[TaggerComparison, ...]
 
 
 @dataclass(frozen=True)
@@ -57,16 +57,16 @@ class Taggers:
     with_vectors: Model
 
 
-def estimate_seconds(labelled: Labelled, width: int) -> float:
+def estimate_seconds(labelled: TaggedCorpus, width: int) -> float:
     words = sum(len(sentence.words) for document in labelled.documents for sentence in document)
     return words * (width + 40) * (2 * len(labelled.kinds) + 1) * 3e-7
 
 
 def train_taggers(
-    labelled: Labelled, vectors: Vectors, on_progress: Callable[[float], None] = lambda done: None
+    labelled: TaggedCorpus, vectors: Vectors, on_progress: Callable[[float], None] = lambda done: None
 ) -> Taggers:
     """Train both on three documents in four. `on_progress` is told the share of the work that is done."""
-    training, _ = split_documents(labelled.documents)
+    training, _ = train_test_split(labelled.documents)
     return Taggers(
         plain=_train(training, None, lambda done: on_progress(0.2 * done)),
         with_vectors=_train(training, vectors, lambda done: on_progress(0.2 + 0.8 * done)),
@@ -80,16 +80,16 @@ def tag(model: Model, sentences: Sequence[Sequence[str]], vectors: Vectors | Non
         return [tagger.tag(features(words, vectors)) for words in sentences]
 
 
-def score_taggers(taggers: Taggers, labelled: Labelled, vectors: Vectors) -> EntityScore:
+def score_taggers(taggers: Taggers, labelled: TaggedCorpus, vectors: Vectors) -> EntityScore:
     """Mark both on the documents that training left out."""
-    training, test = split_documents(labelled.documents)
+    training, test = train_test_split(labelled.documents)
     sentences = [sentence for document in test for sentence in document]
     words, truth = [each.words for each in sentences], [each.tags for each in sentences]
     plain, helped = tag(taggers.plain, words), tag(taggers.with_vectors, words, vectors)
 
-    def compared(kind: str | None, part: slice = slice(None)) -> Compared:
-        before, after = (mark(truth[part], guesses[part], kind=kind) for guesses in (plain, helped))
-        return Compared(kind or "overall", before, after)
+    def compared(kind: str | None, part: slice = slice(None)) -> TaggerComparison:
+        before, after = (f1_score(truth[part], guesses[part], kind=kind) for guesses in (plain, helped))
+        return TaggerComparison(kind or "overall", before, after)
 
     ends = np.cumsum([len(document) for document in test])
     each = [compared(None, slice(end - len(document), end)) for end, document in zip(ends, test, strict=True)]
@@ -107,11 +107,11 @@ def score_taggers(taggers: Taggers, labelled: Labelled, vectors: Vectors) -> Ent
     )
 
 
-def entity_f1(labelled: Labelled, vectors: Vectors | None) -> float:
+def entity_f1(labelled: TaggedCorpus, vectors: Vectors | None) -> float:
     """One tagger's F1 on the test documents, with these vectors or with none."""
-    training, test = split_documents(labelled.documents)
+    training, test = train_test_split(labelled.documents)
     words, truth = zip(*(sentence for document in test for sentence in document), strict=True)
-    return mark(truth, tag(_train(training, vectors, lambda done: None), words, vectors)).f1
+    return f1_score(truth, tag(_train(training, vectors, lambda done: None), words, vectors)).f1
 
 
 def _train(documents: Sequence[Document], vectors: Vectors | None, tell: Callable[[float], None]) -> Model:

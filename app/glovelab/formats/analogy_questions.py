@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from glovelab.errors import GloveLabError
-from glovelab.evaluate.analogies import Kind, Question, Section
+from glovelab.evaluate.analogies import AnalogyQuestion, Section, SectionKind
 from glovelab.formats.spreadsheet import Row, read_rows
 
 _LONGEST_NAME = 80
@@ -28,7 +28,7 @@ def read_questions(
     rows, columns, section_column = _without_headings(
         [row for row in rows if row.cells and not row.is_comment]
     )
-    sections: dict[str, list[Question]] = {}
+    sections: dict[str, list[AnalogyQuestion]] = {}
     section = name.partition(".")[0]
     for row in rows:
         words = list(row.cells)
@@ -71,7 +71,7 @@ def _column(header: Row, heading: re.Pattern[str]) -> int | None:
     return next((column for column, cell in enumerate(header.cells) if heading.fullmatch(cell)), None)
 
 
-def _kind(section: str) -> Kind | None:
+def _kind(section: str) -> SectionKind | None:
     """The standard set's sections are known by name. Anyone else's count in the overall score alone."""
     if section.lower() in _SEMANTIC:
         return "semantic"

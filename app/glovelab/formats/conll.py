@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from glovelab.errors import GloveLabError
-from glovelab.evaluate.entities import Labelled, Sentence, iob2
+from glovelab.evaluate.entities import Sentence, TaggedCorpus, iob2
 from glovelab.formats.spreadsheet import Row, read_rows
 
 _TAG = re.compile(r"O|[BIESLU][-_]\w[-\w.]*", re.IGNORECASE)
@@ -19,7 +19,7 @@ _MOST_KINDS = 50
 
 def read_conll(
     path: Path, *, name: str | None = None, encoding: str | None = None, limit: int | None = None
-) -> Labelled:
+) -> TaggedCorpus:
     """The tagged sentences of a file in IOB1, IOB2 or BIOES, after any title or header."""
     name = name or path.name
     rows = read_rows(path, columns=2, name=name, encoding=encoding, limit=limit)
@@ -50,7 +50,7 @@ def _headings(rows: list[Row]) -> int:
     return 0
 
 
-def _labelled(groups: list[list[list[Row]]], name: str) -> Labelled:
+def _labelled(groups: list[list[list[Row]]], name: str) -> TaggedCorpus:
     lines = [sentence for document in groups for sentence in document]
     if not lines:
         raise GloveLabError(f"{name} has no line with a word and then a tag such as O or B-PER.")
@@ -63,7 +63,9 @@ def _labelled(groups: list[list[list[Row]]], name: str) -> Labelled:
     if not marked:
         size = max(1, len(lines) // _RUNS)
         groups = [lines[start : start + size] for start in range(0, len(lines), size)]
-    labelled = Labelled(tuple(tuple(_sentence(rows, numbered) for rows in each) for each in groups), marked)
+    labelled = TaggedCorpus(
+        tuple(tuple(_sentence(rows, numbered) for rows in each) for each in groups), marked
+    )
     if not 0 < len(labelled.kinds) <= _MOST_KINDS:
         raise GloveLabError(
             f"The last column of {name} has {len(labelled.kinds)} kinds of entity, not 1 to {_MOST_KINDS}."

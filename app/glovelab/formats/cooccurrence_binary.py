@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.formats.vocab_text import VOCAB
-from glovelab.glove.kernels.counting import Rows
+from glovelab.glove.kernels.counting import SparseRows
 
 CELLS = "cooccurrence.bin"
 RECORD = np.dtype([("first", "<i4"), ("second", "<i4"), ("count", "<f8")])
@@ -26,7 +26,7 @@ def cells_file(source: Path) -> Path | None:
     return source if source.match("cooccurrence*.bin") and source.is_file() else None
 
 
-def write_cells(path: Path, bands: Iterable[Rows], *, transposed: bool) -> int:
+def write_cells(path: Path, bands: Iterable[SparseRows], *, transposed: bool) -> int:
     """Write a table's consecutive bands of rows, and return the number of cells.
 
     Counting one side only, the C program writes the earlier word first. That is our table `transposed`.
@@ -45,7 +45,7 @@ def write_cells(path: Path, bands: Iterable[Rows], *, transposed: bool) -> int:
 
 def read_cells(
     path: Path, size: int, stripes: int, scratch: Path, *, transposed: bool, on_bytes: Callable[[int], None]
-) -> list[Callable[[], Rows]]:
+) -> list[Callable[[], SparseRows]]:
     """For each stripe (rows s, s + stripes, …), a function that gives its rows.
 
     Records may come in any order, and a cell that comes twice is added up. They are first dealt into a
@@ -70,14 +70,14 @@ def read_cells(
                     out.write(part.data)
             on_bytes(len(block))
 
-    def rows_of(stripe: int) -> Rows:
+    def rows_of(stripe: int) -> SparseRows:
         from scipy.sparse import coo_array
 
         records = np.fromfile(piles[stripe], RECORD)
         piles[stripe].unlink()
         places = (records[row] - 1) // stripes, records[column] - 1
         rows = coo_array((records["count"], places), shape=(len(range(stripe, size, stripes)), size)).tocsr()
-        return Rows(rows.indptr.astype(np.int64), rows.indices.astype(np.int32, copy=False), rows.data)
+        return SparseRows(rows.indptr.astype(np.int64), rows.indices.astype(np.int32, copy=False), rows.data)
 
     return [partial(rows_of, stripe) for stripe in range(stripes)]
 

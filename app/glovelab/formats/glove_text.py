@@ -19,7 +19,7 @@ from glovelab.formats.decimals import text_lines
 from glovelab.formats.text_file import TextFile
 from glovelab.formats.vector_batches import Batch, Notify
 from glovelab.glove.kernels.jit import kernel
-from glovelab.glove.vectors import PLACEHOLDER, Vectors
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 
 _LONGEST_LINE = 1 << 20
 _LINES_SAMPLED = 20
@@ -45,7 +45,7 @@ def text_batches(text: TextFile, notify: Notify) -> Iterator[Batch]:
         yield words, matrix
         line, rows, last_word = line + block.count(b"\n"), rows + len(words), (words or [last_word])[-1]
     # The C program leaves its <unk> row out of the count.
-    if promised is not None and promised not in (rows, rows - (last_word == PLACEHOLDER)):
+    if promised is not None and promised not in (rows, rows - (last_word == UNKNOWN_TOKEN)):
         cause = " It may have been cut short." if rows < promised else ""
         notify(f"{text.name} says that it has {promised:,} words, and has {rows:,}.{cause}")
 
@@ -196,6 +196,6 @@ def write_glove(path: Path, vectors: Vectors) -> None:
 def glove_chunks(vectors: Vectors) -> Iterator[bytes]:
     """A word and its numbers on each line, then an <unk> row unless the text had that word itself."""
     yield from text_lines(vectors.words, vectors.matrix)
-    if PLACEHOLDER not in vectors.words:
+    if UNKNOWN_TOKEN not in vectors.words:
         rarest = vectors.matrix[-_RAREST:].mean(axis=0, dtype=np.float64, keepdims=True)
-        yield from text_lines((PLACEHOLDER,), rarest)
+        yield from text_lines((UNKNOWN_TOKEN,), rarest)

@@ -18,7 +18,7 @@ from glovelab.errors import GloveLabError
 from glovelab.formats.atomic import write_chunks
 from glovelab.formats.text_file import TextFile
 
-Rows = Iterable[Iterable[object]]
+CsvRows = Iterable[Iterable[object]]
 
 MEDIA_TYPE = "text/csv; charset=utf-8"
 
@@ -46,7 +46,7 @@ def cell(value: object) -> str:
     return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text
 
 
-def csv_chunks(rows: Rows) -> Iterator[bytes]:
+def csv_chunks(rows: CsvRows) -> Iterator[bytes]:
     """The file, a few rows at a time. The first row should be the headings."""
     yield _BYTE_ORDER_MARK
     remaining = iter(rows)
@@ -56,11 +56,11 @@ def csv_chunks(rows: Rows) -> Iterator[bytes]:
         yield text.getvalue().encode(errors="replace")
 
 
-def csv_bytes(rows: Rows) -> bytes:
+def csv_bytes(rows: CsvRows) -> bytes:
     return b"".join(csv_chunks(rows))
 
 
-def write_csv(path: Path, rows: Rows) -> None:
+def write_csv(path: Path, rows: CsvRows) -> None:
     write_chunks(path, csv_chunks(rows))
 
 

@@ -11,16 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.counting import Distance, Rows, Side, Window, count_rows
-from glovelab.glove.kernels.jit import workers
-
-__all__ = ["Distance", "Side", "Table", "count", "estimate_cells"]
+from glovelab.glove.kernels.counting import Distance, Side, SparseRows, Window, count_rows
+from glovelab.glove.kernels.jit import thread_map
 
 _CELLS_A_BAND = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class CooccurrenceMatrix:
     """The filled cells, row by row. Row i is `starts[i]:starts[i + 1]` of `columns` and `counts`."""
 
     size: int
@@ -42,13 +40,13 @@ class Table:
         cells = slice(self.starts[i], self.starts[i + 1])
         return self.columns[cells], self.counts[cells]
 
-    def take(self, wanted: range) -> Rows:
+    def take(self, wanted: range) -> SparseRows:
         """A copy of some rows."""
         rows = np.arange(wanted.start, wanted.stop, wanted.step)
         lengths = self.starts[rows + 1] - self.starts[rows]
         starts = np.concatenate([[0], np.cumsum(lengths)])
         cells = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
-        return Rows(starts, self.columns[cells], self.counts[cells])
+        return SparseRows(starts, self.columns[cells], self.counts[cells])
 
     def to_scipy(self) -> Any:
         """A copy as a `scipy.sparse.csr_array`."""
@@ -59,25 +57,25 @@ class Table:
 
 def count(
     corpus: Corpus, *, reach: int, distance: Distance = "harmonic", side: Side = "both", threads: int = 1
-) -> Table:
+) -> CooccurrenceMatrix:
     """Count each word's neighbours up to `reach` positions away.
 
     In "the chef stirs the soup" at reach 2, X[the, chef] is 1 + 1/2.
     """
     size, window = len(corpus.words), Window(reach, distance, side)
-    counters = count_rows([corpus.tokens], size, window, bands(corpus.counts, reach), threads=threads)
-    with workers(threads) as each:
+    counters = count_rows([corpus.tokens], size, window, row_bands(corpus.counts, reach), threads=threads)
+    with thread_map(threads) as each:
         return joined(each(operator.call, counters))
 
 
-def bands(word_counts: NDArray[np.int64], reach: int) -> list[range]:
+def row_bands(word_counts: NDArray[np.int64], reach: int) -> list[range]:
     """All the rows, in consecutive runs that each take little memory to count."""
     most_cells = np.cumsum(np.minimum(len(word_counts), 2 * reach * word_counts))
     firsts = (np.flatnonzero(np.diff(most_cells // _CELLS_A_BAND)) + 1).tolist()
     return list(map(range, [0, *firsts], [*firsts, len(word_counts)]))
 
 
-def joined(consecutive: Iterable[Rows]) -> Table:
+def joined(consecutive: Iterable[SparseRows]) -> CooccurrenceMatrix:
     """One table from all its bands. It grows in place, so that no cell is held twice."""
     starts, columns, counts = [np.zeros(1, np.int64)], np.empty(0, np.int32), np.empty(0)
     for band in consecutive:
@@ -87,7 +85,7 @@ def joined(consecutive: Iterable[Rows]) -> Table:
             whole.resize(filled + len(part), refcheck=False)
             whole[filled:] = part
     every_start = np.concatenate(starts)
-    return Table(len(every_start) - 1, every_start, columns, counts)
+    return CooccurrenceMatrix(len(every_start) - 1, every_start, columns, counts)
 
 
 def estimate_cells(corpus: Corpus, reach: int, side: Side = "both") -> int:

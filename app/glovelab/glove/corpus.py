@@ -9,10 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.kernels.token_ids import BREAK, Numbering, Tokens
-from glovelab.glove.tokenize import Split, Text, words
-
-__all__ = ["BREAK", "Corpus", "Topic", "from_text", "from_topics", "kept_words"]
+from glovelab.glove.kernels.token_ids import TokenEncoder, Tokens
+from glovelab.glove.tokenize import Split, Text, tokenize
 
 
 class Topic(NamedTuple):
@@ -59,7 +57,7 @@ class Corpus:
 
     def trimmed(self, min_count: int, max_vocab: int | None = None) -> "Corpus":
         """Without the rare words. Their neighbours close up, and every document keeps its BREAK."""
-        size = kept_words(self.words, self.counts, min_count, max_vocab)
+        size = vocabulary_size(self.words, self.counts, min_count, max_vocab)
         if size == len(self.words):
             return self
         kept = self.tokens < size
@@ -72,7 +70,7 @@ class Corpus:
         return Corpus(self.words[:size], self.counts[:size], self.tokens[kept], tuple(topics), shared)
 
 
-def kept_words(
+def vocabulary_size(
     vocabulary: Sequence[str], counts: NDArray[np.int64], min_count: int, max_vocab: int | None
 ) -> int:
     """How many of the commonest words stay. To drop them all is an error."""
@@ -105,7 +103,7 @@ def from_topics(
     homes = np.zeros(len(vocabulary) + 1, np.int64)
     for topic in topics:
         homes[tokens[topic.start : topic.stop]] += 1  # once for each distinct word
-    listed = {word for entry in shared for word in words(entry)}
+    listed = {word for entry in shared for word in tokenize(entry)}
     in_common = tuple(word for rank, word in enumerate(vocabulary) if homes[rank] > 1 or word in listed)
     return Corpus(vocabulary, counts, tokens, topics, in_common)
 
@@ -114,7 +112,7 @@ def _encode(
     texts: Iterable[Text], split: Split, max_words: int | None
 ) -> tuple[tuple[str, ...], NDArray[np.int64], Tokens, list[int]]:
     """The vocabulary, its counts, the tokens, and where each text's tokens begin and end."""
-    numbering, chunks, edges = Numbering(max_words=max_words), [np.empty(0, np.int32)], [0]
+    numbering, chunks, edges = TokenEncoder(max_words=max_words), [np.empty(0, np.int32)], [0]
     for text in texts:
         mine = list(numbering.encode(text, split))
         chunks += mine

@@ -9,17 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.cooccurrence import Table
-from glovelab.glove.hyperparameters import Order, Rule, Walk
-from glovelab.glove.kernels.blocked import BlockedWalker
-from glovelab.glove.kernels.blocks import Blocks, cut, stripes_of
-from glovelab.glove.kernels.counting import Later
-from glovelab.glove.kernels.exact import ExactWalker
+from glovelab.glove.cooccurrence import CooccurrenceMatrix
+from glovelab.glove.hyperparameters import FitSettings
+from glovelab.glove.kernels.blocked import BlockedOptimizer
+from glovelab.glove.kernels.blocks import BlockedMatrix, cut_into_blocks, stripe_rows
+from glovelab.glove.kernels.counting import LazyRows
+from glovelab.glove.kernels.exact import ExactOptimizer
 from glovelab.glove.loss import Parameters
 
-__all__ = ["DivergedError", "Fit", "Order", "Rule", "Walk", "estimate_seconds", "fit"]
-
-Walker = ExactWalker | BlockedWalker
+Optimizer = ExactOptimizer | BlockedOptimizer
 
 FAR = 10
 """A walk has diverged if it ends this many times above where walks begin."""
@@ -45,8 +43,8 @@ class Fit:
 
 
 def fit(
-    table: Table,
-    walk: Walk,
+    table: CooccurrenceMatrix,
+    walk: FitSettings,
     *,
     threads: int = 1,
     on_pass: Callable[[int, float, Parameters], object] | None = None,
@@ -56,43 +54,43 @@ def fit(
     After each pass, `on_pass` is given its number (from 1), its loss and a copy of the parameters.
     """
     require_pairs(table.size, table.filled)
-    walker = walker_for(table, walk, threads)
+    walker = make_optimizer(table, walk, threads)
     losses: list[float] = []
-    for _ in take_passes(walker, losses, stride=1 if on_pass else max(1, _VISITS_AT_ONCE // table.filled)):
+    for _ in iterate_passes(walker, losses, stride=1 if on_pass else max(1, _VISITS_AT_ONCE // table.filled)):
         if on_pass:
             on_pass(len(losses), losses[-1], walker.parameters.copy())
-    at_rest = come_to_rest(walker)
+    at_rest = final_loss(walker)
     return Fit(walker.parameters, walker.sums, np.array(losses), at_rest)
 
 
-def walker_for(table: Table, walk: Walk, threads: int) -> Walker:
+def make_optimizer(table: CooccurrenceMatrix, walk: FitSettings, threads: int) -> Optimizer:
     """A walk at its start."""
     if walk.order == "exact":
-        return ExactWalker(table, walk)
-    counters: list[Later] = [partial(table.take, rows) for rows in stripes_of(table.size, walk.width)]
-    stripes = list(cut(counters, seed=walk.seed, threads=threads))
-    return BlockedWalker(Blocks(table.size, stripes), walk, threads)
+        return ExactOptimizer(table, walk)
+    counters: list[LazyRows] = [partial(table.take, rows) for rows in stripe_rows(table.size, walk.width)]
+    stripes = list(cut_into_blocks(counters, seed=walk.seed, threads=threads))
+    return BlockedOptimizer(BlockedMatrix(table.size, stripes), walk, threads)
 
 
-def take_passes(walker: Walker, losses: list[float], *, stride: int = 1) -> Iterator[None]:
+def iterate_passes(walker: Optimizer, losses: list[float], *, stride: int = 1) -> Iterator[None]:
     """Take the passes that `losses` does not yet hold, adding to it and pausing after each `stride`."""
-    while left := walker.walk.passes - len(losses):
+    while left := walker.fit_settings.passes - len(losses):
         with np.errstate(all="ignore"):
             losses += walker.advance(min(stride, left))
-        _require_below(math.inf, sum(losses[-stride:]), walker.walk)
+        _require_below(math.inf, sum(losses[-stride:]), walker.fit_settings)
         yield
 
 
-def come_to_rest(walker: Walker) -> float:
+def final_loss(walker: Optimizer) -> float:
     """The objective at the end of a walk, unless the walk has diverged."""
     with np.errstate(all="ignore"):
         at_rest, scale = walker.at_rest()
     # Every walk on a table begins at about Σ f·ln² X. The scale adds Σ f, so that it is never near zero.
-    _require_below(FAR * scale, at_rest, walker.walk)
+    _require_below(FAR * scale, at_rest, walker.fit_settings)
     return at_rest
 
 
-def estimate_seconds(cells: int, walk: Walk) -> float:
+def estimate_fit_seconds(cells: int, walk: FitSettings) -> float:
     """Roughly how long `fit` takes on one core of a laptop."""
     if walk.order == "blocked":
         return 1e-3 + 1e-9 * cells * (40 + (walk.passes + 1) * (15 + 0.4 * walk.width))
@@ -120,7 +118,7 @@ def require_pairs(size: int, filled: int) -> None:
         )
 
 
-def _require_below(ceiling: float, loss: float, walk: Walk) -> None:
+def _require_below(ceiling: float, loss: float, walk: FitSettings) -> None:
     """Stop a walk whose loss is past the ceiling, or is not a number."""
     if not (math.isfinite(loss) and loss <= ceiling):
         raise DivergedError(

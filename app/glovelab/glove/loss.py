@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glovelab.glove.cooccurrence import Table
+from glovelab.glove.cooccurrence import CooccurrenceMatrix
 
 Floats = NDArray[np.floating[Any]]
 """float64 in the exact order, float32 in the blocked one."""
@@ -53,7 +53,7 @@ def weights(counts: ArrayLike, cap: float, alpha: float) -> NDArray[np.float64]:
     return (np.minimum(counts, cap) / cap) ** alpha * (counts > 0)
 
 
-def objective(table: Table, parameters: Parameters, cap: float, alpha: float) -> float:
+def total_loss(table: CooccurrenceMatrix, parameters: Parameters, cap: float, alpha: float) -> float:
     """Σ f·e², with the parameters at rest."""
     errors = parameters.predict(table.rows, table.columns) - np.log(table.counts)
     return float(np.sum(weights(table.counts, cap, alpha) * errors**2))

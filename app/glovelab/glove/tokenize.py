@@ -35,7 +35,7 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text.lower())
 
 
-def words(text: str) -> list[str]:
+def tokenize(text: str) -> list[str]:
     """The words of a text.
 
     >>> words("Don’t stir, Chef!")
@@ -44,7 +44,7 @@ def words(text: str) -> list[str]:
     return WORD.findall(normalise(text))
 
 
-def one_a_line(text: Text, split: Split) -> Iterator[str]:
+def one_document_per_line(text: Text, split: Split) -> Iterator[str]:
     """The text in chunks that cut no word, with a newline where a document ends and nowhere else."""
     for chunk in _cut_between_words(text):
         if "\r" in chunk:
@@ -57,10 +57,10 @@ def one_a_line(text: Text, split: Split) -> Iterator[str]:
             yield "".join(parts)
 
 
-def documents(text: Text, split: Split) -> Iterator[str]:
+def split_documents(text: Text, split: Split) -> Iterator[str]:
     """The documents of a text as they were written, leaving out those that hold no word."""
     begun: list[str] = []
-    for chunk in one_a_line(text, split):
+    for chunk in one_document_per_line(text, split):
         *ended, rest = chunk.split("\n")
         for line in ended:
             document, begun = "".join([*begun, line]), []

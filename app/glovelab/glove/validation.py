@@ -3,7 +3,7 @@
 from glovelab.errors import GloveLabError
 
 
-def require(settings: object, name: str, holds: bool, wanted: str) -> None:
+def check_setting(settings: object, name: str, holds: bool, wanted: str) -> None:
     """Refuse a setting, quoting its value, unless it `holds`."""
     if not holds:
         raise GloveLabError(f"{name} is {getattr(settings, name)!r}, but must be {wanted}.", setting=name)

@@ -13,7 +13,7 @@ from glovelab.errors import GloveLabError, UnknownWordError
 Floats = NDArray[np.floating[Any]]
 
 # The last row of a GloVe file. It stands for every unknown word, so it is never offered as an answer.
-PLACEHOLDER = "<unk>"
+UNKNOWN_TOKEN = "<unk>"
 
 
 class Neighbour(NamedTuple):
@@ -29,10 +29,10 @@ def fold(word: str) -> str:
 
 def unit_rows(matrix: Floats) -> Floats:
     """Each row scaled to length one. A row of zeros has no direction, and stays zero."""
-    return np.divide(matrix, row_lengths(matrix)[:, None], out=np.empty_like(matrix), casting="same_kind")
+    return np.divide(matrix, row_norms(matrix)[:, None], out=np.empty_like(matrix), casting="same_kind")
 
 
-def row_lengths(matrix: Floats) -> Floats:
+def row_norms(matrix: Floats) -> Floats:
     """The length of each row, with 1 for a row of zeros so that it can be divided by."""
     lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64))
     return np.where(lengths > 0, lengths, 1)
@@ -85,7 +85,7 @@ class Vectors:
     @cached_property
     def column_lengths(self) -> Floats:
         """The length of each dimension, across the vocabulary."""
-        return row_lengths(self.matrix.T)
+        return row_norms(self.matrix.T)
 
     @cached_property
     def unit(self) -> Floats:
@@ -144,8 +144,8 @@ class Vectors:
     def _cosines(self, direction: Floats, without: list[int]) -> Floats:
         cosines = self.unit @ direction
         cosines[without] = -np.inf
-        if PLACEHOLDER in self.index:
-            cosines[self.index[PLACEHOLDER]] = -np.inf
+        if UNKNOWN_TOKEN in self.index:
+            cosines[self.index[UNKNOWN_TOKEN]] = -np.inf
         return cosines
 
     def _nearest(self, direction: Floats, count: int, without: list[int]) -> list[Neighbour]:

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 T = TypeVar("T")
-Key = tuple[Hashable, ...]
+CacheKey = tuple[Hashable, ...]
 
 MISSING: Final = object()
 LARGE = 1 << 20
@@ -25,7 +25,7 @@ _SAMPLE = 8
 _LEAVES = (str, bytes, int, float, type(None), np.generic, Enum, type)
 
 
-def weigh(value: Any, depth: int = 8) -> int:
+def nbytes(value: Any, depth: int = 8) -> int:
     """Roughly how many bytes `value` keeps alive. A long collection is judged by a few of its items."""
     if isinstance(value, _LEAVES) or depth == 0:
         return sys.getsizeof(value)
@@ -38,16 +38,16 @@ def weigh(value: Any, depth: int = 8) -> int:
     elif isinstance(value, set | frozenset):
         sample = list(islice(value, _SAMPLE))
     elif hasattr(value, "__dict__"):
-        return 200 + sum(weigh(part, depth - 1) for part in list(vars(value).values()))
+        return 200 + sum(nbytes(part, depth - 1) for part in list(vars(value).values()))
     elif is_dataclass(value):
-        return 200 + sum(weigh(getattr(value, field.name), depth - 1) for field in fields(value))
+        return 200 + sum(nbytes(getattr(value, field.name), depth - 1) for field in fields(value))
     else:
         return sys.getsizeof(value)
-    sampled = sum(weigh(item, depth - 1) for item in sample)
+    sampled = sum(nbytes(item, depth - 1) for item in sample)
     return sys.getsizeof(value) + sampled * len(value) // max(len(sample), 1)
 
 
-def returnable(*shape: int) -> NDArray[np.float64]:
+def mapped_array(*shape: int) -> NDArray[np.float64]:
     """An empty array whose memory, if it is large, goes back to the system when it is dropped.
 
     glibc puts blocks of up to 32 MB on its heap and keeps the holes that they leave, so a process that
@@ -61,14 +61,14 @@ class _Shelf:
     """Values with their weights, the least recently used first."""
 
     def __init__(self) -> None:
-        self.entries: OrderedDict[Key, tuple[Any, int]] = OrderedDict()
+        self.entries: OrderedDict[CacheKey, tuple[Any, int]] = OrderedDict()
         self.bytes = 0
 
-    def put(self, key: Key, value: Any, weight: int) -> None:
+    def put(self, key: CacheKey, value: Any, weight: int) -> None:
         self.bytes += weight - self.entries.get(key, (None, 0))[1]
         self.entries[key] = value, weight
 
-    def drop(self, key: Key) -> None:
+    def drop(self, key: CacheKey) -> None:
         self.bytes -= self.entries.pop(key)[1]
 
     def trim(self, room: int) -> None:
@@ -77,25 +77,25 @@ class _Shelf:
             self.drop(next(iter(self.entries)))
 
 
-class Memory:
+class MemoryCache:
     """Small and large values have a shelf each, so a class dragging sliders cannot push out a big corpus."""
 
     def __init__(self, room: Callable[[], int]) -> None:
         self._room = cache(room)
         self._small, self._large = _Shelf(), _Shelf()
-        self._computing: dict[Key, threading.Lock] = {}
+        self._computing: dict[CacheKey, threading.Lock] = {}
         self._lock = threading.Lock()
 
     @property
     def bytes(self) -> int:
         return self._small.bytes + self._large.bytes
 
-    def peek(self, key: Key) -> Any:
+    def peek(self, key: CacheKey) -> Any:
         """The value under `key`, or MISSING."""
         with self._lock:
             return self._find(key)
 
-    def get(self, key: Key, compute: Callable[[], T], *, wait: bool = True) -> T:
+    def get(self, key: CacheKey, compute: Callable[[], T], *, wait: bool = True) -> T:
         """The value under `key`. If another thread is computing it, wait for that, unless told not to."""
         while True:
             with self._lock:
@@ -123,15 +123,15 @@ class Memory:
         with self._lock:
             self._small, self._large = _Shelf(), _Shelf()
 
-    def _find(self, key: Key) -> Any:
+    def _find(self, key: CacheKey) -> Any:
         for shelf in (self._small, self._large):
             if (entry := shelf.entries.get(key)) is not None:
                 shelf.entries.move_to_end(key)
                 return entry[0]
         return MISSING
 
-    def _keep(self, key: Key, value: Any) -> None:
-        weight = _ENTRY_OVERHEAD + sum(map(sys.getsizeof, key)) + weigh(value)
+    def _keep(self, key: CacheKey, value: Any) -> None:
+        weight = _ENTRY_OVERHEAD + sum(map(sys.getsizeof, key)) + nbytes(value)
         room = self._room()
         small_room = room // 16
         with self._lock:
@@ -141,6 +141,6 @@ class Memory:
                 return
             # Large values grow after they are kept, as their cached properties fill.
             for old_key, (old, old_weight) in list(self._large.entries.items()):
-                self._large.put(old_key, old, max(old_weight, weigh(old)))
+                self._large.put(old_key, old, max(old_weight, nbytes(old)))
             self._large.put(key, value, weight)
             self._large.trim(room - small_room)

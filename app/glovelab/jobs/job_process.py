@@ -20,8 +20,8 @@ import psutil
 
 from glovelab.errors import GloveLabError
 from glovelab.jobs import work
-from glovelab.jobs.cache import Key
-from glovelab.jobs.job_records import Job, PassLoss, ending
+from glovelab.jobs.cache import CacheKey
+from glovelab.jobs.job_records import Job, PassLoss, final_state
 from glovelab.storage.results import result_name
 
 Task = Callable[[str, dict[str, str]], object]
@@ -32,7 +32,7 @@ PRIORITY_VARIABLE = "GLOVELAB_JOB_PRIORITY"
 """Set to "normal" where other programs keep every core busy, and a job that gives way would never run."""
 
 
-class Step:
+class StepProgress:
     """The progress of one `heavy` call."""
 
     def __init__(self, name: str, what: str, seconds: float, now: float) -> None:
@@ -73,8 +73,8 @@ class JobProcess:
     """A running job, as its worker sees it."""
 
     def __init__(self, job: Job, task: Task) -> None:
-        self._step: Step | None = None
-        self._ending = ending("interrupted", "The job's process was killed, perhaps for want of memory.")
+        self._step: StepProgress | None = None
+        self._ending = final_state("interrupted", "The job's process was killed, perhaps for want of memory.")
         # Its own process group keeps Ctrl-C from it. Its own session would undo the low priority on Linux.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import main; main()"],
@@ -114,11 +114,11 @@ class JobProcess:
             for line in events:
                 match json.loads(line):
                     case ["begin", name, what, seconds]:
-                        self._step = Step(name, what, seconds, time.monotonic())
+                        self._step = StepProgress(name, what, seconds, time.monotonic())
                     case ["report", done, loss] if self._step:
                         self._step.report(done, loss, time.monotonic())
                     case ["end", state, message]:
-                        self._ending = ending(state, message)
+                        self._ending = final_state(state, message)
                         return
 
 
@@ -143,7 +143,7 @@ class _Events:
     def __init__(self, pipe: IO[str]) -> None:
         self._pipe = pipe
 
-    def begin(self, key: Key, what: str, seconds: float) -> None:
+    def begin(self, key: CacheKey, what: str, seconds: float) -> None:
         self.send("begin", result_name(key), what, float(seconds))
 
     def report(self, done: float, loss: float | None) -> None:

@@ -52,7 +52,7 @@ class Job(BaseModel):
         return self.state in ("queued", "running")
 
 
-class Record(Job):
+class JobRecord(Job):
     """A job as it is stored. `step` names the result being computed, which other widgets may also await."""
 
     format: Literal[1] = 1
@@ -73,19 +73,19 @@ def _folder() -> Path:
     return config.data_dir() / "jobs"
 
 
-def _lock_path(record: Record) -> Path:
+def _lock_path(record: JobRecord) -> Path:
     return _folder() / f"{record.id}-{record.attempt}.lock"
 
 
-def _read(job: str) -> Record | None:
+def _read(job: str) -> JobRecord | None:
     if re.fullmatch(ID_PATTERN, job):
         for path in _folder().glob(f"{job}*.json"):
             with suppress(OSError, ValidationError):
-                return Record.model_validate_json(path.read_bytes())
+                return JobRecord.model_validate_json(path.read_bytes())
     return None
 
 
-def _write(record: Record) -> None:
+def _write(record: JobRecord) -> None:
     path = store.folder("jobs") / f"{_name(record.widget, record.settings)}.json"
     with store.disk_errors(), atomically(path) as draft:
         draft.write_text(record.model_dump_json(), encoding="utf-8")
@@ -102,29 +102,29 @@ def _is_held(path: Path) -> bool:
     return False
 
 
-class Ledger:
+class JobTable:
     """The records, for whoever holds the lock on them. Get one from `ledger()`."""
 
-    def find(self, job: str) -> Record | None:
+    def find(self, job: str) -> JobRecord | None:
         record = _read(job)
         if record is not None and record.active and not _is_held(_lock_path(record)):
             record = record.model_copy(
-                update=ending("interrupted", "The server stopped before this was done.")
+                update=final_state("interrupted", "The server stopped before this was done.")
             )
             _write(record)
         return record
 
-    def get(self, job: str) -> Record:
+    def get(self, job: str) -> JobRecord:
         if (record := self.find(job)) is None:
             raise NotFoundError(f"There is no job “{job[:60]}”. Old jobs are forgotten; start it again.")
         return record
 
-    def active(self) -> list[Record]:
+    def active(self) -> list[JobRecord]:
         """The jobs that are queued or running, oldest first."""
         found = map(self.find, {path.name[:32] for path in _folder().glob("*.lock")})
         return sorted((job for job in found if job and job.active), key=lambda job: job.created)
 
-    def add(self, record: Record) -> None:
+    def add(self, record: JobRecord) -> None:
         """Store a new record, and forget the oldest of those that have ended."""
         _write(record)
         active = {job.id for job in self.active()}
@@ -135,7 +135,7 @@ class Ledger:
         for path in _folder().glob(".draft-*"):
             path.unlink(missing_ok=True)
 
-    def update(self, record: Record, **changes: Any) -> Record | None:
+    def update(self, record: JobRecord, **changes: Any) -> JobRecord | None:
         """Change this attempt's record. None if it has ended, been replaced or gone with its corpus."""
         now = _read(record.id)
         if now is None or now.attempt != record.attempt or not now.active:
@@ -147,19 +147,19 @@ class Ledger:
 
 
 @contextmanager
-def ledger() -> Iterator[Ledger]:
+def locked_jobs() -> Iterator[JobTable]:
     with store.locked("jobs"):
-        yield Ledger()
+        yield JobTable()
 
 
-def ending(state: State, message: str | None = None) -> dict[str, Any]:
+def final_state(state: State, message: str | None = None) -> dict[str, Any]:
     """The changes that end a job."""
     return {"state": state, "message": message, "seconds_left": None} | (
         {"progress": 1} if state == "done" else {}
     )
 
 
-def claim(record: Record) -> BaseFileLock:
+def claim(record: JobRecord) -> BaseFileLock:
     """Mark this attempt as alive until `release`, which any thread may call, or until this process ends."""
     store.folder("jobs")
     lock = FileLock(_lock_path(record), thread_local=False)

@@ -13,11 +13,11 @@ from typing import Any
 
 from filelock import BaseFileLock
 
-from glovelab.config import limits, refusal, require_writable
+from glovelab.config import limit_error, limits, require_writable
 from glovelab.errors import GloveLabError
 from glovelab.jobs import job_records
 from glovelab.jobs.job_process import JobProcess, Task
-from glovelab.jobs.job_records import Record, ending, job_id, ledger
+from glovelab.jobs.job_records import JobRecord, final_state, job_id, locked_jobs
 from glovelab.jobs.work import BusyError, NeedsJobError
 from glovelab.storage.results import result_name
 
@@ -35,7 +35,7 @@ class QueueFullError(BusyError):
 class Offer:
     """What a page shows in place of a widget that needs a job."""
 
-    job: Record | None
+    job: JobRecord | None
     """Any job that is computing what the widget needs, or else its own last attempt."""
     refusal: str | None = None
     """Why no job can be started."""
@@ -44,7 +44,7 @@ class Offer:
 def offer(widget: str, settings: dict[str, str], need: NeedsJobError) -> Offer:
     try:
         _require_allowed(settings)
-        with ledger() as jobs:
+        with locked_jobs() as jobs:
             job = jobs.find(job_id(widget, settings))
             if job is None or not job.active:
                 step = result_name(need.key)
@@ -54,10 +54,10 @@ def offer(widget: str, settings: dict[str, str], need: NeedsJobError) -> Offer:
     return Offer(job)
 
 
-def start(widget: str, settings: dict[str, str], need: NeedsJobError | None, task: Task) -> Record:
+def start(widget: str, settings: dict[str, str], need: NeedsJobError | None, task: Task) -> JobRecord:
     """Queue a job, or give the one that is already under way. With no `need`, it is done as it starts."""
     _require_allowed(settings)
-    record = Record(
+    record = JobRecord(
         id=job_id(widget, settings),
         widget=widget,
         settings=settings,
@@ -65,16 +65,16 @@ def start(widget: str, settings: dict[str, str], need: NeedsJobError | None, tas
         estimated_seconds=need.seconds if need else 0,
         step=result_name(need.key) if need else "",
     )
-    with ledger() as jobs:
+    with locked_jobs() as jobs:
         known = jobs.find(record.id)
         if known and (known.active or (known.state == "done" and need is None)):
             return known
         if need is None:
-            jobs.add(record := record.model_copy(update=ending("done")))
+            jobs.add(record := record.model_copy(update=final_state("done")))
             return record
         if len(jobs.active()) >= limits().queued_jobs:
             raise QueueFullError(
-                str(refusal("queued_jobs", "The queue is full. Try again when a job has ended."))
+                str(limit_error("queued_jobs", "The queue is full. Try again when a job has ended."))
             )
         lock = job_records.claim(record)
         try:
@@ -86,16 +86,16 @@ def start(widget: str, settings: dict[str, str], need: NeedsJobError | None, tas
     return record
 
 
-def status(job: str) -> Record:
-    with ledger() as jobs:
+def status(job: str) -> JobRecord:
+    with locked_jobs() as jobs:
         return jobs.get(job)
 
 
-def cancel(job: str) -> Record:
+def cancel(job: str) -> JobRecord:
     """Stop a job. One that has already ended stays as it is."""
-    with ledger() as jobs:
+    with locked_jobs() as jobs:
         record = jobs.get(job)
-        return jobs.update(record, **ending("cancelled")) or record
+        return jobs.update(record, **final_state("cancelled")) or record
 
 
 def _require_allowed(settings: dict[str, str]) -> None:
@@ -104,21 +104,21 @@ def _require_allowed(settings: dict[str, str]) -> None:
         raise GloveLabError(_NOT_STORED, setting="text")
 
 
-def _supervise(record: Record, task: Task, lock: BaseFileLock) -> None:
+def _supervise(record: JobRecord, task: Task, lock: BaseFileLock) -> None:
     try:
         if _await_turn(record):
             _follow(record, JobProcess(record, task))
     except (GloveLabError, OSError) as error:
         with suppress(GloveLabError, OSError):
-            _update(record, ending("failed", str(error)))
+            _update(record, final_state("failed", str(error)))
     finally:
         job_records.release(lock)
 
 
-def _await_turn(record: Record) -> bool:
+def _await_turn(record: JobRecord) -> bool:
     """Wait until this job is among the oldest few. False if it was cancelled first."""
     while True:
-        with ledger() as jobs:
+        with locked_jobs() as jobs:
             queue = [job.attempt for job in jobs.active()]
             if record.attempt not in queue:
                 return False
@@ -127,18 +127,18 @@ def _await_turn(record: Record) -> bool:
         time.sleep(_POLL_SECONDS * queue.index(record.attempt))
 
 
-def _follow(record: Record, process: JobProcess) -> None:
+def _follow(record: JobRecord, process: JobProcess) -> None:
     deadline = time.monotonic() + _OVERRUN * limits().job_seconds
     try:
         while _update(record, process.fields()):
             if not process.has_ended(_POLL_SECONDS) and time.monotonic() > deadline:
-                raise refusal("job_seconds", "This job ran far past its estimate, and was stopped.")
+                raise limit_error("job_seconds", "This job ran far past its estimate, and was stopped.")
     finally:
         process.stop()
 
 
-def _update(record: Record, changes: dict[str, Any]) -> bool:
+def _update(record: JobRecord, changes: dict[str, Any]) -> bool:
     """Whether the job is still active after these changes."""
-    with ledger() as jobs:
+    with locked_jobs() as jobs:
         changed = jobs.update(record, **changes)
     return changed is not None and changed.active

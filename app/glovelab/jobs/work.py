@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
-from glovelab.config import MB, limits, require
+from glovelab.config import MB, limits, require_within_limit
 from glovelab.errors import GloveLabError
-from glovelab.glove.kernels.jit import cores
-from glovelab.jobs.cache import MISSING, Key, Memory, weigh
+from glovelab.glove.kernels.jit import cpu_count
+from glovelab.jobs.cache import MISSING, CacheKey, MemoryCache, nbytes
 from glovelab.storage import results
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ QUICK_SECONDS = 0.05
 class NeedsJobError(GloveLabError):
     """The work is too long for a request. `what` is a phrase such as "fitting the vectors"."""
 
-    def __init__(self, seconds: float, what: str, key: Key = ()) -> None:
+    def __init__(self, seconds: float, what: str, key: CacheKey = ()) -> None:
         super().__init__(f"{_sentence(seconds, what)}, so it runs as a job, and only when asked.")
         self.seconds = seconds
         self.what = what
@@ -38,14 +38,14 @@ class BusyError(GloveLabError):
     retry_after = 2
 
 
-class Watcher(Protocol):
+class JobListener(Protocol):
     """Whoever follows the work from inside a job."""
 
-    def begin(self, key: Key, what: str, seconds: float) -> None: ...
+    def begin(self, key: CacheKey, what: str, seconds: float) -> None: ...
     def report(self, done: float, loss: float | None) -> None: ...
 
 
-class Turns:
+class WorkLimiter:
     """Lets a few slow computations run at once and a few more wait, so that quick ones always find a core."""
 
     def __init__(self, running: int, waiting: int, patience: float) -> None:
@@ -68,20 +68,20 @@ class Turns:
             places.release()
 
 
-_memory = Memory(lambda: int(limits().cache_mb * MB))
-_turns = Turns(running=max(1, cores() // 2), waiting=16, patience=15)
+_memory = MemoryCache(lambda: int(limits().cache_mb * MB))
+_turns = WorkLimiter(running=max(1, cpu_count() // 2), waiting=16, patience=15)
 _depth = ContextVar("depth of heavy calls", default=0)
 _has_turn = ContextVar("has a turn", default=False)
-_job: Watcher | None = None
+_job: JobListener | None = None
 
 
-def cached(key: Key, compute: Callable[[], T]) -> T:
+def cached(key: CacheKey, compute: Callable[[], T]) -> T:
     """The value under `key`, computed once and kept while there is room. Callers must not change it."""
     # A thread that has a turn never waits for another's value: the other may be waiting for the turn.
     return _memory.get(key, compute, wait=not _has_turn.get())
 
 
-def heavy(key: Key, kind: type[T], compute: Callable[[], T], *, seconds: float, what: str) -> T:
+def heavy(key: CacheKey, kind: type[T], compute: Callable[[], T], *, seconds: float, what: str) -> T:
     """Like `cached`, for work that may be too long for a request: then it raises NeedsJobError.
 
     `seconds` estimates all of `compute`, including any `heavy` inside it, which is never refused.
@@ -95,7 +95,7 @@ def heavy(key: Key, kind: type[T], compute: Callable[[], T], *, seconds: float, 
             value = _run(compute)
             # The widget may ask for this step by itself too, and no request could compute it again.
             if _job is not None and slow and seconds > limits().request_seconds:
-                results.save(key, value, weigh(value))
+                results.save(key, value, nbytes(value))
             return value
         _check(key, seconds, what)
         if _job is None:
@@ -103,7 +103,7 @@ def heavy(key: Key, kind: type[T], compute: Callable[[], T], *, seconds: float, 
                 return _run(compute)
         _job.begin(key, what, seconds)
         value = _run(compute)
-        results.save(key, value, weigh(value))
+        results.save(key, value, nbytes(value))
         return value
 
     value = _memory.peek(key)
@@ -118,7 +118,7 @@ def report(done: float, loss: float | None = None) -> None:
 
 def threads() -> int:
     """How many threads to compute with. A job may take every core, because it gives way to requests."""
-    return 1 if _job is None else cores()
+    return 1 if _job is None else cpu_count()
 
 
 def clear() -> None:
@@ -127,7 +127,7 @@ def clear() -> None:
 
 
 @contextmanager
-def as_job(watcher: Watcher) -> Iterator[None]:
+def as_job(watcher: JobListener) -> Iterator[None]:
     """Make this whole process a job: `heavy` then takes on long work, and stores what it computes."""
     global _job
     _job = watcher
@@ -137,7 +137,7 @@ def as_job(watcher: Watcher) -> Iterator[None]:
         _job = None
 
 
-def duration(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     """A rough time in words: 4.2 gives "4 seconds", and 200 gives "3 minutes"."""
     unit, size = ("second", 1) if seconds < 90 else ("minute", 60) if seconds < 5400 else ("hour", 3600)
     number = max(1, round(seconds / size))
@@ -145,12 +145,12 @@ def duration(seconds: float) -> str:
 
 
 def _sentence(seconds: float, what: str) -> str:
-    return f"{what[:1].upper()}{what[1:]} would take about {duration(seconds)}"
+    return f"{what[:1].upper()}{what[1:]} would take about {format_duration(seconds)}"
 
 
-def _check(key: Key, seconds: float, what: str) -> None:
+def _check(key: CacheKey, seconds: float, what: str) -> None:
     way_out = "Try fewer passes, a smaller width or a shorter reach."
-    require("job_seconds", seconds, f"{_sentence(seconds, what)}. {way_out}")
+    require_within_limit("job_seconds", seconds, f"{_sentence(seconds, what)}. {way_out}")
     if _job is None and seconds > limits().request_seconds:
         raise NeedsJobError(seconds, what, key)
 

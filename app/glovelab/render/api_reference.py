@@ -16,7 +16,7 @@ _BOUNDS = {
 
 
 @dataclass(frozen=True)
-class Kind:
+class TypeDoc:
     """A type in words, with the named shapes that those words mention."""
 
     words: str
@@ -24,11 +24,11 @@ class Kind:
 
 
 @dataclass(frozen=True)
-class Entry:
+class FieldDoc:
     """A parameter, or a field of a shape."""
 
     name: str
-    kind: Kind
+    kind: TypeDoc
     default: str
     description: str
 
@@ -39,10 +39,10 @@ class Operation:
     path: str
     summary: str
     description: str
-    parameters: list[Entry]
+    parameters: list[FieldDoc]
     takes_common: bool
-    bodies: list[Entry]
-    replies: list[Entry]
+    bodies: list[FieldDoc]
+    replies: list[FieldDoc]
 
     @property
     def anchor(self) -> str:
@@ -54,21 +54,21 @@ class Operation:
 
 
 @dataclass(frozen=True)
-class Shape:
+class SchemaDoc:
     name: str
     description: str
-    fields: list[Entry]
+    fields: list[FieldDoc]
 
 
 @dataclass(frozen=True)
-class Reference:
-    common: list[Entry]
+class ApiReference:
+    common: list[FieldDoc]
     """The parameters that most GET routes share, which are told once."""
     groups: dict[str, list[Operation]]
-    shapes: list[Shape]
+    shapes: list[SchemaDoc]
 
 
-def reference(schema: Schema) -> Reference:
+def reference(schema: Schema) -> ApiReference:
     found = [(path, *pair) for path, methods in schema["paths"].items() for pair in methods.items()]
     lists = [[_parameter(p) for p in spec.get("parameters", [])] for _, _, spec in found]
     reads = sum(method == "get" for _, method, _ in found)
@@ -84,24 +84,24 @@ def reference(schema: Schema) -> Reference:
             spec.get("description", ""),
             [entry for entry in entries if not (takes_common and entry in common)],
             takes_common,
-            [Entry(media, body, "", "") for media, body in _contents(spec.get("requestBody", {})).items()],
+            [FieldDoc(media, body, "", "") for media, body in _contents(spec.get("requestBody", {})).items()],
             [_reply(status, reply) for status, reply in spec["responses"].items()],
         )
         groups.setdefault(spec.get("tags", ["other"])[0], []).append(operation)
     shapes = schema.get("components", {}).get("schemas", {})
     groups = dict(sorted(groups.items(), key=lambda group: -len(group[1])))
-    return Reference(common, groups, [_shape(name, shape) for name, shape in shapes.items()])
+    return ApiReference(common, groups, [_shape(name, shape) for name, shape in shapes.items()])
 
 
-def kind(schema: Schema) -> Kind:
+def kind(schema: Schema) -> TypeDoc:
     """{"type": "integer", "minimum": 1} gives "integer, at least 1"."""
     if "$ref" in schema:
         name = schema["$ref"].rpartition("/")[2]
-        return Kind(name, (name,))
+        return TypeDoc(name, (name,))
     if options := schema.get("anyOf") or schema.get("oneOf"):
         return _joined("{}", " or ", options)
     if "enum" in schema or "const" in schema:
-        return Kind(" or ".join(map(json.dumps, schema.get("enum") or [schema["const"]])))
+        return TypeDoc(" or ".join(map(json.dumps, schema.get("enum") or [schema["const"]])))
     if "prefixItems" in schema:
         return _joined("[{}]", ", ", schema["prefixItems"])
     if "items" in schema:
@@ -109,38 +109,40 @@ def kind(schema: Schema) -> Kind:
     if isinstance(schema.get("additionalProperties"), dict):
         return _joined("names to {}", "", [schema["additionalProperties"]])
     if "properties" in schema:
-        return Kind(f"object with {', '.join(schema['properties'])}")
+        return TypeDoc(f"object with {', '.join(schema['properties'])}")
     bounds = [words.format(f"{schema[key]:,.12g}") for key, words in _BOUNDS.items() if key in schema]
-    return Kind(", ".join([schema.get("type", "anything"), *bounds]))
+    return TypeDoc(", ".join([schema.get("type", "anything"), *bounds]))
 
 
-def _joined(frame: str, between: str, schemas: list[Schema]) -> Kind:
+def _joined(frame: str, between: str, schemas: list[Schema]) -> TypeDoc:
     kinds = [kind(schema) for schema in schemas]
     words = frame.format(between.join(one.words for one in kinds))
-    return Kind(words, tuple(shape for one in kinds for shape in one.shapes))
+    return TypeDoc(words, tuple(shape for one in kinds for shape in one.shapes))
 
 
-def _entry(name: str, schema: Schema, required: bool, description: str = "") -> Entry:
+def _entry(name: str, schema: Schema, required: bool, description: str = "") -> FieldDoc:
     default = "" if schema.get("default") is None else json.dumps(schema["default"], ensure_ascii=False)
     description = description or schema.get("description", "")
-    return Entry(name, kind(schema), "required" if required else default, description)
+    return FieldDoc(name, kind(schema), "required" if required else default, description)
 
 
-def _parameter(spec: Schema) -> Entry:
+def _parameter(spec: Schema) -> FieldDoc:
     return _entry(
         spec["name"], spec.get("schema", {}), spec.get("required", False), spec.get("description", "")
     )
 
 
-def _contents(spec: Schema) -> dict[str, Kind]:
+def _contents(spec: Schema) -> dict[str, TypeDoc]:
     return {media: kind(content.get("schema", {})) for media, content in spec.get("content", {}).items()}
 
 
-def _reply(status: str, spec: Schema) -> Entry:
+def _reply(status: str, spec: Schema) -> FieldDoc:
     contents = _contents(spec)
-    return Entry(status, contents.get("application/json", Kind(", ".join(contents))), "", spec["description"])
+    return FieldDoc(
+        status, contents.get("application/json", TypeDoc(", ".join(contents))), "", spec["description"]
+    )
 
 
-def _shape(name: str, schema: Schema) -> Shape:
+def _shape(name: str, schema: Schema) -> SchemaDoc:
     fields = [_entry(field, spec, False) for field, spec in schema.get("properties", {}).items()]
-    return Shape(name, schema.get("description", "" if fields else kind(schema).words), fields)
+    return SchemaDoc(name, schema.get("description", "" if fields else kind(schema).words), fields)

@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from glovelab import config
-from glovelab.config import MB, ServerLimitError, limits, refusal, require
+from glovelab.config import MB, ServerLimitError, limit_error, limits, require_within_limit
 from glovelab.datasets.wikipedia import paragraphs
 from glovelab.errors import LimitError, NotFoundError
 from glovelab.formats.atomic import atomically
@@ -19,7 +19,7 @@ from glovelab.glove.tokenize import Split
 from glovelab.resources import CORPUS
 from glovelab.storage import store, token_cache
 from glovelab.storage.store import Description
-from glovelab.storage.subprocesses import apart
+from glovelab.storage.subprocesses import run_in_subprocess
 
 BUILT_IN = {
     "two-topics": Description("Cooking and astronomy", "Twenty-four sentences written for this essay."),
@@ -34,7 +34,7 @@ _TWO_TOPICS = ("cooking", "astronomy")
 _TWO_TOPICS_SHARED = ("the", "and", "in", "of", "into", "with", "for")
 
 # A shorter text is split into words as quickly as its numbers are read back.
-WORTH_KEEPING = 50_000
+MIN_CACHED_BYTES = 50_000
 
 
 class StoredText(BaseModel):
@@ -47,7 +47,7 @@ class StoredText(BaseModel):
     """A few lines that show whether that encoding is right."""
 
 
-class CorpusRecord(store.Record):
+class CorpusRecord(store.ItemRecord):
     kind: Literal["corpus"] = "corpus"
     texts: list[StoredText]
     shared: list[str]
@@ -60,7 +60,7 @@ class CorpusRecord(store.Record):
 
 
 @dataclass(frozen=True)
-class Source:
+class CorpusSource:
     """The texts of a corpus. They are topics if `topics` names them, and otherwise one text."""
 
     files: Sequence[TextFile]
@@ -77,8 +77,10 @@ class Source:
             if number:
                 yield "\n\n"
             for chunk in file:
-                require("unpacked_mb", self.unpacked / MB, f"{file.name} unpacks to too much.")
-                require("text_mb", self.unpacked / MB, "There is too much text. Use `glovelab train` for it.")
+                require_within_limit("unpacked_mb", self.unpacked / MB, f"{file.name} unpacks to too much.")
+                require_within_limit(
+                    "text_mb", self.unpacked / MB, "There is too much text. Use `glovelab train` for it."
+                )
                 yield chunk
 
     def corpus(self, split: Split) -> Corpus:
@@ -91,17 +93,17 @@ class Source:
         except ServerLimitError:
             raise
         except LimitError:
-            raise refusal("vocabulary", "The text has too many distinct words.") from None
+            raise limit_error("vocabulary", "The text has too many distinct words.") from None
 
 
 def open_corpus(name: str, split: Split = "line") -> Corpus:
     """The corpus with this name or id, with all its words."""
     size = _unpacked_size(name)
-    if size < WORTH_KEEPING:
+    if size < MIN_CACHED_BYTES:
         return corpus_source(name).corpus(split)
     kept = token_cache.location(name, split)
     if not kept.exists():
-        apart(partial(_keep, name, split), size=size)
+        run_in_subprocess(partial(_keep, name, split), size=size)
     # Another process may drop what was kept at any moment, to make room.
     return token_cache.load(kept) or corpus_source(name).corpus(split)
 
@@ -112,19 +114,19 @@ def describe_corpus(name: str) -> Description:
     return Description("Pasted text" if corpus_record(name).pasted else "Uploaded text")
 
 
-def corpus_source(name: str) -> Source:
+def corpus_source(name: str) -> CorpusSource:
     """The text itself, as it was written."""
     if name == "two-topics":
         files = [_utf8(CORPUS / name / f"{topic}.txt") for topic in _TWO_TOPICS]
-        return Source(files, _TWO_TOPICS, _TWO_TOPICS_SHARED)
+        return CorpusSource(files, _TWO_TOPICS, _TWO_TOPICS_SHARED)
     if name == "wikipedia":
-        return Source([_utf8(wikipedia_file())])
+        return CorpusSource([_utf8(wikipedia_file())])
     record = corpus_record(name)
     files = [
         TextFile(text_path(store.item_dir(name), number), encoding=record.named_encoding, name="The text")
         for number in range(len(record.texts))
     ]
-    return Source(files, [text.topic for text in record.texts if text.topic], record.shared)
+    return CorpusSource(files, [text.topic for text in record.texts if text.topic], record.shared)
 
 
 def corpus_record(item: str) -> CorpusRecord:

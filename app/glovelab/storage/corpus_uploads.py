@@ -7,35 +7,43 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
-from glovelab.config import require, require_writable
+from glovelab.config import require_within_limit, require_writable
 from glovelab.errors import GloveLabError
 from glovelab.formats.text_file import TextFile
-from glovelab.glove.corpus import BREAK, Corpus
-from glovelab.glove.tokenize import words
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import tokenize
 from glovelab.storage import owners, store, token_cache
-from glovelab.storage.corpora import WORTH_KEEPING, CorpusRecord, Source, StoredText, corpus_record, text_path
-from glovelab.storage.owners import Reference, tidy_name
+from glovelab.storage.corpora import (
+    MIN_CACHED_BYTES,
+    CorpusRecord,
+    CorpusSource,
+    StoredText,
+    corpus_record,
+    text_path,
+)
+from glovelab.storage.owners import LibraryItem, tidy_name
 from glovelab.storage.store import Upload
-from glovelab.storage.subprocesses import apart, heft
+from glovelab.storage.subprocesses import run_in_subprocess, unpacked_nbytes
 
 _SUFFIXES = re.compile(r"(\.(txt|text|md|csv|gz|bz2|xz|zip))+$", re.IGNORECASE)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _SAMPLE_LENGTH = 160
 
 
-def add_text(owner: str, text: str) -> Reference:
+def add_text(owner: str, text: str) -> LibraryItem:
     whole = tidy_name(text[:200])
     opening = " ".join(whole.split()[:5])[:40]
     return _add_pasted(owner, [text], (), (), opening + "…" * (opening != whole))
 
 
-def add_topics(owner: str, topics: Sequence[tuple[str, str]], *, shared: Sequence[str] = ()) -> Reference:
+def add_topics(owner: str, topics: Sequence[tuple[str, str]], *, shared: Sequence[str] = ()) -> LibraryItem:
     """Add pasted topics, each a name and a text."""
     if len(topics) < 2:
         raise GloveLabError(
             f"Give at least two topics to compare, not {len(topics)}, or give one text.", setting="topics"
         )
-    require("files", len(topics), "There are too many topics.", setting="topics")
+    require_within_limit("files", len(topics), "There are too many topics.", setting="topics")
     names = [tidy_name(topic) for topic, _ in topics]
     for number, topic in enumerate(names):
         if not topic:
@@ -52,7 +60,7 @@ def add_files(
     as_topics: bool = True,
     shared: Sequence[str] = (),
     encoding: str | None = None,
-) -> Reference:
+) -> LibraryItem:
     """Add text files. Several are a topic each, named after the file, or else are joined into one text."""
     if not uploads:
         raise GloveLabError("Choose at least one text file.", setting="files")
@@ -61,7 +69,7 @@ def add_files(
     return _add(owner, uploads, topics, shared, encoding, name, pasted=False)
 
 
-def read_again(owner: str, item: str, encoding: str | None) -> Reference:
+def read_again(owner: str, item: str, encoding: str | None) -> LibraryItem:
     """Replace a corpus in a library with the same bytes read in another encoding."""
     require_writable()
     name, record = owners.find(owner, item).name, corpus_record(item)
@@ -93,7 +101,7 @@ def _topic_names(uploads: Sequence[Upload]) -> list[str]:
 
 def _add_pasted(
     owner: str, texts: Sequence[str], topics: Sequence[str], shared: Sequence[str], name: str
-) -> Reference:
+) -> LibraryItem:
     require_writable()
     encoded = [_as_file(text) for text in texts]
     store.make_room(sum(map(len, encoded)), what="this text")
@@ -119,19 +127,19 @@ def _add(
     name: str,
     *,
     pasted: bool,
-) -> Reference:
+) -> LibraryItem:
     require_writable()
-    listed = sorted({word for entry in shared for word in words(entry)}) if topics else []
+    listed = sorted({word for entry in shared for word in tokenize(entry)}) if topics else []
     with store.draft() as folder, store.draft() as numbers:
         moved = [
             Upload(upload.path.rename(text_path(folder, number)), upload.name)
             for number, upload in enumerate(uploads)
         ]
         read = partial(_read, moved, topics, listed, encoding or None, pasted, numbers)
-        item, record = apart(read, size=heft(moved))
+        item, record = run_in_subprocess(read, size=unpacked_nbytes(moved))
         store.write_record(folder, record)
         reference = owners.add(owner, item, name, draft=folder)
-        if record.unpacked >= WORTH_KEEPING:
+        if record.unpacked >= MIN_CACHED_BYTES:
             store.publish(numbers, token_cache.location(item, "line"))
         return reference
 
@@ -149,10 +157,10 @@ def _read(
     # A file knows its encoding before it is read only if one was named, and then by its standard name.
     named = files[0].encoding
     samples = [_sample(file) for file in files]
-    source = Source(files, topics, shared)
+    source = CorpusSource(files, topics, shared)
     corpus = source.corpus("line")
     _require_words(corpus, setting="files" if not pasted else "topics" if topics else "text")
-    if source.unpacked >= WORTH_KEEPING:
+    if source.unpacked >= MIN_CACHED_BYTES:
         token_cache.save(corpus, numbers)
     record = CorpusRecord(
         texts=[

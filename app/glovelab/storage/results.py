@@ -9,7 +9,7 @@ import json
 import os
 from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import Field, fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -42,7 +42,7 @@ def write_result(path: Path, value: object) -> None:
         if isinstance(part, BaseModel):
             return {name: getattr(part, name) for name in type(part).model_fields}
         if is_dataclass(part):
-            return {field.name: getattr(part, field.name) for field in fields(part) if field.init}
+            return {_stored_name(field): getattr(part, field.name) for field in fields(part) if field.init}
         return to_jsonable_python(part)
 
     header = json.dumps({"format": FORMAT, "value": value}, default=plain).encode()
@@ -85,6 +85,14 @@ def save(key: tuple[Hashable, ...], value: object, size: int) -> None:
     with store.draft() as draft:
         write_result(draft / "result", value)
         (draft / "result").replace(store.folder("results") / _path(key).name)
+
+
+def _stored_name(field: Field[Any]) -> str:
+    """Return a field's name in the file. A renamed field keeps its stored name as `metadata["alias"]`.
+
+    pydantic reads the same key when it loads a dataclass.
+    """
+    return field.metadata.get("alias", field.name)
 
 
 @cache

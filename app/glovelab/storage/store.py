@@ -25,11 +25,11 @@ from typing import Literal, NamedTuple, TypeVar
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
-from glovelab.config import MB, data_dir, limits, refusal
+from glovelab.config import MB, data_dir, limit_error, limits
 from glovelab.errors import GloveLabError, LimitError, NotFoundError
 
 FORMAT = 1
-Kind = Literal["corpus", "vectors", "pairs", "questions", "entities"]
+ItemKind = Literal["corpus", "vectors", "pairs", "questions", "entities"]
 
 _ID = re.compile(r"(?<![0-9a-f])[0-9a-f]{20}(?![0-9a-f])")
 _DISPOSABLE = ("tokens", "results")
@@ -37,14 +37,14 @@ _DISPOSABLE = ("tokens", "results")
 _ABANDONED_SECONDS = 3600
 
 
-class Record(BaseModel):
+class ItemRecord(BaseModel):
     """What every `record.json` starts with."""
 
     format: int = FORMAT
-    kind: Kind
+    kind: ItemKind
 
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=ItemRecord)
 
 
 class Upload(NamedTuple):
@@ -125,14 +125,14 @@ def read_record(item: str, model: type[R], *, missing: NotFoundError) -> R:
         raise missing from None
 
 
-def kind_of(name: str) -> Kind | None:
+def kind_of(name: str) -> ItemKind | None:
     """What is stored under this name, if anything that we can open."""
     with suppress(GloveLabError):
-        return read_record(name, Record, missing=NotFoundError(name)).kind
+        return read_record(name, ItemRecord, missing=NotFoundError(name)).kind
     return None
 
 
-def write_record(draft: Path, record: Record) -> None:
+def write_record(draft: Path, record: ItemRecord) -> None:
     (draft / "record.json").write_text(record.model_dump_json(indent=1), encoding="utf-8")
 
 
@@ -189,7 +189,7 @@ def make_room(size: int, *, what: str = "this") -> None:
         return
     spare = [(path, *_measure(path)) for name in _DISPOSABLE for path in data_dir().glob(f"{name}/[!.]*")]
     if excess > sum(held for _, held, _ in spare):
-        raise refusal("disk_mb", f"There is no room to store {what}. Delete something from your library.")
+        raise limit_error("disk_mb", f"There is no room to store {what}. Delete something from your library.")
     for path, held, _ in sorted(spare, key=lambda entry: entry[2]):
         if excess <= 0:
             break

@@ -24,13 +24,13 @@ from glovelab.storage import store
 T = TypeVar("T")
 
 # Less than this is read sooner than a process starts.
-WORTH_A_PROCESS = 5 * MB
+MIN_SUBPROCESS_BYTES = 5 * MB
 
 
-def apart(work: Callable[[], T], *, size: int) -> T:
+def run_in_subprocess(work: Callable[[], T], *, size: int) -> T:
     """Do `work` on `size` bytes. Big pieces of work take turns, so that their memory does not add up."""
     try:
-        if size < WORTH_A_PROCESS or multiprocessing.current_process().daemon:
+        if size < MIN_SUBPROCESS_BYTES or multiprocessing.current_process().daemon:
             return work()
         spawn = multiprocessing.get_context("spawn")
         with store.locked("reading"), ProcessPoolExecutor(1, spawn, _watch_parent) as process:
@@ -49,14 +49,14 @@ def _watch_parent() -> None:
     threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
 
 
-def heft(uploads: Iterable[store.Upload]) -> int:
-    """The unpacked size of these files, counted only as far as `apart` needs."""
+def unpacked_nbytes(uploads: Iterable[store.Upload]) -> int:
+    """The unpacked size of these files, counted only as far as `run_in_subprocess` needs."""
     size = 0
     # Damage is for the reader to find and describe.
     with suppress(OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
         for upload in uploads:
             for _, stream in unpack(*upload):
-                size += len(stream.read(WORTH_A_PROCESS))
-                if size >= WORTH_A_PROCESS:
+                size += len(stream.read(MIN_SUBPROCESS_BYTES))
+                if size >= MIN_SUBPROCESS_BYTES:
                     return size
     return size

@@ -21,7 +21,7 @@ BUILT_IN = {
 }
 
 
-class VectorsRecord(store.Record):
+class VectorsRecord(store.ItemRecord):
     """Beside it are `words.json` and `matrix.npy` (float32)."""
 
     kind: Literal["vectors"] = "vectors"

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from glovelab.config import MB, limits, refusal, require_writable
+from glovelab.config import MB, limit_error, limits, require_writable
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.formats.vector_files import read_vectors
 from glovelab.glove.vectors import Vectors
 from glovelab.storage import owners, store
-from glovelab.storage.owners import Reference
+from glovelab.storage.owners import LibraryItem
 from glovelab.storage.store import Upload
-from glovelab.storage.subprocesses import apart, heft
+from glovelab.storage.subprocesses import run_in_subprocess, unpacked_nbytes
 from glovelab.storage.vector_sets import write_vectors
 
 
-def add_vectors(owner: str, uploads: Sequence[Upload], *, encoding: str | None = None) -> Reference:
+def add_vectors(owner: str, uploads: Sequence[Upload], *, encoding: str | None = None) -> LibraryItem:
     """Add one vector file, or the files that a run of `glovelab train` or of the C program wrote."""
     require_writable()
     chosen = _vector_file(uploads)
@@ -23,7 +23,9 @@ def add_vectors(owner: str, uploads: Sequence[Upload], *, encoding: str | None =
         if upload is not chosen and _is_vocabulary(upload):
             upload.path.replace(chosen.path.with_name("vocab.txt"))
     with store.draft() as folder:
-        item = apart(partial(_read, chosen, encoding or None, folder), size=heft([chosen]))
+        item = run_in_subprocess(
+            partial(_read, chosen, encoding or None, folder), size=unpacked_nbytes([chosen])
+        )
         return owners.add(owner, item, chosen.name, draft=folder)
 
 
@@ -72,5 +74,5 @@ def _within_limits(upload: Upload, encoding: str | None, notices: list[str]) -> 
         )
     except LimitError as error:
         if str(error).endswith("words."):
-            raise refusal("vocabulary", f"{upload.name} has too many words.", setting="files") from None
-        raise refusal("unpacked_mb", f"{upload.name} unpacks to too much.", setting="files") from None
+            raise limit_error("vocabulary", f"{upload.name} has too many words.", setting="files") from None
+        raise limit_error("unpacked_mb", f"{upload.name} unpacks to too much.", setting="files") from None

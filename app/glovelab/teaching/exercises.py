@@ -10,10 +10,10 @@ from typing import TypeVar, get_type_hints
 
 from glovelab.errors import GloveLabError
 from glovelab.teaching import bank
-from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.questions import ByHand, Question, Verdict
 
-Pose = TypeVar("Pose", bound=Callable[[Material, Dice], Question])
+Pose = TypeVar("Pose", bound=Callable[[Material, SeededRandom], Question])
 
 PREFIX = "exercise."
 """In an address: `exercise.<name>` is a variant, `.check` or `.show` names an exercise, with `.answer`."""
@@ -25,7 +25,7 @@ class Exercise:
     part: int
     title: str
     kind: type[Question]
-    pose: Callable[[Material, Dice], Question]
+    pose: Callable[[Material, SeededRandom], Question]
 
 
 _DECLARED: list[Exercise] = []
@@ -86,7 +86,9 @@ def _attempt(exercise: Exercise, material: Material, query: Mapping[str, str]) -
     variant = query.get(PREFIX + exercise.name, "")[:6]
     attempt = Attempt(exercise, int(variant) if variant.isdecimal() else 0)
     try:
-        attempt.question = question = exercise.pose(material, Dice("page", exercise.name, attempt.variant))
+        attempt.question = question = exercise.pose(
+            material, SeededRandom("page", exercise.name, attempt.variant)
+        )
         if query.get(f"{PREFIX}show") == exercise.name:
             attempt.typed, attempt.revealed = query.get(f"{PREFIX}answer", ""), True
             attempt.verdict = question.reveal()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from glovelab.teaching.questions import Band, ByHand
+from glovelab.teaching.questions import AnswerRange, ByHand
 from glovelab.teaching.worksheet import Worksheet
 
 # Moodle reads numbers in its own way, so the question says which way is safe.
@@ -54,7 +54,7 @@ def _markup(question: ByHand) -> str:
     return tag("p", question.prompt) + (lines and f"<ol>{lines}</ol>") + (rows and table) + _HOW
 
 
-def _answer(band: Band) -> str:
+def _answer(band: AnswerRange) -> str:
     value, margin = (np.format_float_positional(float(f"{x:z.10g}"), trim="-") for x in band[:2])
     return f"=%100%{value}:{margin}" if band.right else f"=%0%{value}:{margin}#{_feedback(band.message)}"
 

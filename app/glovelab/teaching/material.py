@@ -9,12 +9,13 @@ import numpy as np
 
 from glovelab.config import limits
 from glovelab.errors import GloveLabError
-from glovelab.glove.cooccurrence import Table, count
-from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
+from glovelab.glove.corpus import Corpus
 from glovelab.glove.fit import Fit
+from glovelab.glove.kernels.token_ids import BREAK
 from glovelab.jobs import work
 from glovelab.widgets.core import example_words, pipeline
-from glovelab.widgets.core.settings import LARGE, LONGEST_TEXT, SHARED, Value, VectorSettings
+from glovelab.widgets.core.settings import LARGE_CORPUS, MAX_TEXT_LENGTH, SHARED, Value, VectorSettings
 
 T = TypeVar("T")
 Line = tuple[int, ...]
@@ -25,7 +26,7 @@ MOST_FITS = 5
 """No question runs more fits than this."""
 
 
-class Dice:
+class SeededRandom:
     """Choices that follow from a seed. Only `random()` is used, which Python keeps the same for ever."""
 
     def __init__(self, *seed: object) -> None:
@@ -42,7 +43,7 @@ class Dice:
         return [self.choice([*range(-9, 0), *range(1, 10)]) / 10 for _ in range(number)]
 
 
-class Pair(NamedTuple):
+class PrintedCell(NamedTuple):
     """A filled cell, with its count rounded as a question prints it."""
 
     row: str
@@ -60,10 +61,10 @@ class Material:
         given = VectorSettings.parse({name: query[name] for name in SHARED if name in query})
         self.given = s = pipeline.with_defaults(given)
         whole = pipeline.whole_corpus(s)
-        self.sampled = whole.length >= LARGE
+        self.sampled = whole.length >= LARGE_CORPUS
         if self.sampled:
             text = work.cached(pipeline.corpus_key("passage", s), lambda: _passage(whole))
-            s = s.but(text=text, split="line", min_count=1, order="exact")
+            s = s.replace(text=text, split="line", min_count=1, order="exact")
         self.s = s
         self.corpus = pipeline.corpus(s)
         self.words = self.corpus.words
@@ -73,20 +74,20 @@ class Material:
         side = "on both sides" if self.s.side == "both" else "to the left only"
         return f"reach {self.s.reach}, looking {side}"
 
-    def table(self, **changes: Value) -> Table:
-        return pipeline.table(self.s.but(**changes))
+    def table(self, **changes: Value) -> CooccurrenceMatrix:
+        return pipeline.table(self.s.replace(**changes))
 
     def fit(self, **changes: Value) -> Fit:
-        s = self.s.but(**changes)
+        s = self.s.replace(**changes)
         if pipeline.fit_seconds(s) * MOST_FITS > limits().request_seconds:
             raise GloveLabError(
                 "At these settings the fit is too long for an exercise. Lower passes or width."
             )
         return pipeline.fit(s)
 
-    def count(self, lines: Sequence[Sequence[int]], **changes: Value) -> Table:
+    def count(self, lines: Sequence[Sequence[int]], **changes: Value) -> CooccurrenceMatrix:
         """The table of some lines alone."""
-        s = self.s.but(**changes)
+        s = self.s.replace(**changes)
         tokens = np.array([rank for line in lines for rank in (*line, BREAK)], np.int32)
         corpus = Corpus(self.words, np.bincount(tokens[tokens != BREAK], minlength=len(self.words)), tokens)
         return count(corpus, reach=s.reach, distance=s.distance, side=s.side)
@@ -97,7 +98,7 @@ class Material:
         ends = [place for place, rank in enumerate(tokens) if rank == BREAK]
         return [tuple(tokens[start + 1 : end]) for start, end in zip([-1, *ends], ends, strict=False)]
 
-    def lines(self, dice: Dice) -> list[Line]:
+    def lines(self, dice: SeededRandom) -> list[Line]:
         """Two lines, if the text has two, short enough for a pencil."""
         pieces = [
             document[start : start + LONGEST_LINE]
@@ -112,26 +113,26 @@ class Material:
     def spelt(self, lines: Sequence[Line]) -> list[str]:
         return [" ".join(self.words[rank] for rank in line) for line in lines]
 
-    def pair(self, dice: Dice) -> Pair:
+    def pair(self, dice: SeededRandom) -> PrintedCell:
         """A filled cell. Each different count is as likely, and 1 is avoided: its logarithm hides slips."""
         table = self.table()
         counts = table.counts.round(2)
         x = dice.choice([x for x in np.unique(counts).tolist() if x != 1] or [1.0])
         place = dice.choice(np.flatnonzero(counts == x).tolist())
-        return Pair(self.words[table.rows[place]], self.words[table.columns[place]], x)
+        return PrintedCell(self.words[table.rows[place]], self.words[table.columns[place]], x)
 
-    def telling(self, dice: Dice) -> list[int]:
+    def telling(self, dice: SeededRandom) -> list[int]:
         """Up to a dozen words that are worth asking about, in a random order."""
-        return dice.shuffled(example_words.telling(self.corpus)[:12].tolist())
+        return dice.shuffled(example_words.content_words(self.corpus)[:12].tolist())
 
 
-def cells_of(table: Table) -> dict[tuple[int, int], float]:
+def cells_of(table: CooccurrenceMatrix) -> dict[tuple[int, int], float]:
     places = zip(table.rows.tolist(), table.columns.tolist(), strict=True)
     return dict(zip(places, table.counts.tolist(), strict=True))
 
 
 def _passage(corpus: Corpus) -> str:
     """As much as the `text` setting holds, from the middle: a book begins with its contents and licence."""
-    ranks = corpus.tokens[len(corpus.tokens) // 2 :][:LONGEST_TEXT].tolist()
+    ranks = corpus.tokens[len(corpus.tokens) // 2 :][:MAX_TEXT_LENGTH].tolist()
     text = "".join("\n" if rank == BREAK else f"{corpus.words[rank]} " for rank in ranks)
-    return text[:LONGEST_TEXT].rpartition(" ")[0].replace(" \n", "\n").strip()
+    return text[:MAX_TEXT_LENGTH].rpartition(" ")[0].replace(" \n", "\n").strip()

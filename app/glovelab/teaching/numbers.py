@@ -17,7 +17,7 @@ _DECIMAL = re.compile(r"\d+[.,]?\d*|[.,]\d+")
 _GROUPED = re.compile(r"([1-9]\d{0,2}([ ,.'])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 
 
-def readings(typed: str, *, whole: bool = False) -> list[float]:
+def parse_number(typed: str, *, whole: bool = False) -> list[float]:
     """What a typed answer may mean: one number, or two if its comma may mark thousands or decimals.
 
     A lone full stop marks thousands only where a `whole` number is wanted.
@@ -51,7 +51,7 @@ def _unsigned(text: str, whole: bool) -> list[float]:
     return plain
 
 
-def shown(value: float, digits: int = 4) -> str:
+def format_number(value: float, digits: int = 4) -> str:
     """To some significant figures, with a true minus sign. A whole part is never rounded."""
     wide = 10 ** (digits - 1) <= abs(value) < 1e13
     return (f"{value:z,.0f}" if wide else f"{value:z,.{digits}g}").replace("-", "−")
@@ -59,13 +59,13 @@ def shown(value: float, digits: int = 4) -> str:
 
 def exactly(value: float) -> str:
     """A number that the student is given, with every figure that the answer depends on."""
-    return shown(value, 12)
+    return format_number(value, 12)
 
 
 def term(value: float) -> str:
     """A number inside a sum or a product: −0.4 gives (−0.4)."""
-    return f"({shown(value)})" if value < 0 else shown(value)
+    return f"({format_number(value)})" if value < 0 else format_number(value)
 
 
 def vector(values: list[float]) -> str:
-    return f"({', '.join(map(shown, values))})"
+    return f"({', '.join(map(format_number, values))})"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from glovelab.errors import GloveLabError
-from glovelab.teaching.numbers import exactly, readings, shown
+from glovelab.teaching.numbers import exactly, format_number, parse_number
 from glovelab.widgets.core.settings import Settings, Value
 
 TOLERANCE = 0.01
@@ -20,7 +20,7 @@ class Verdict(NamedTuple):
     """What to set on the page to see it happen."""
 
 
-class Band(NamedTuple):
+class AnswerRange(NamedTuple):
     """The answers within `margin` of `value`, and what to say to them."""
 
     value: float
@@ -61,7 +61,7 @@ class ByHand(Question):
     """A margin for an answer that is a difference, where rounding its terms matters more."""
 
     @property
-    def bands(self) -> list[Band]:
+    def bands(self) -> list[AnswerRange]:
         """The first band that holds an answer decides it, here and in Moodle."""
         right = self._band(self.answer, True, "")
         causes: dict[float, list[str]] = {}
@@ -73,10 +73,10 @@ class ByHand(Question):
         rounded = float(f"{right.value:.2g}")
         if self.whole or abs(rounded - self.answer) <= right.margin:
             return [right, *slips]
-        return [right, *slips, Band(rounded, 0, True, "")]
+        return [right, *slips, AnswerRange(rounded, 0, True, "")]
 
     def check(self, typed: str) -> Verdict:
-        values = readings(typed, whole=self.whole)
+        values = parse_number(typed, whole=self.whole)
         for band in self.bands:
             if any(abs(value - band.value) <= band.margin + 1e-12 * abs(value) for value in values):
                 return self.reveal() if band.right else Verdict(False, band.message)
@@ -92,9 +92,9 @@ class ByHand(Question):
     def reveal(self) -> Verdict:
         return Verdict(True, self.working)
 
-    def _band(self, value: float, right: bool, message: str) -> Band:
+    def _band(self, value: float, right: bool, message: str) -> AnswerRange:
         tidied = round(value, 12) if self.slack else value  # a difference can leave 1e-17 in place of 0
-        return Band(float(tidied), self._margin(value), right, message)
+        return AnswerRange(float(tidied), self._margin(value), right, message)
 
     def _margin(self, value: float) -> float:
         return 0 if self.whole else max(TOLERANCE * abs(value), self.slack)
@@ -138,7 +138,7 @@ class Search(Question):
     def check(self, typed: str) -> Verdict:
         if self.setting == "word":
             return self._try(typed)
-        value = readings(typed)[0]
+        value = parse_number(typed)[0]
         value = int(value) if value.is_integer() else value
         if self.setting in Settings.model_fields:
             Settings.parse({self.setting: value})
@@ -178,7 +178,9 @@ DIRECTIONS = ("It falls", "It stays the same", "It rises")
 def direction(before: float, after: float) -> tuple[int, str]:
     """The place in DIRECTIONS of a change, and the change in words."""
     if math.isclose(before, after, rel_tol=1e-9, abs_tol=1e-12):
-        return 1, f"stays at {shown(before)}"
-    digits = next(digits for digits in range(3, 18) if shown(before, digits) != shown(after, digits))
-    span = f"from {shown(before, digits)} to {shown(after, digits)}"
+        return 1, f"stays at {format_number(before)}"
+    digits = next(
+        digits for digits in range(3, 18) if format_number(before, digits) != format_number(after, digits)
+    )
+    span = f"from {format_number(before, digits)} to {format_number(after, digits)}"
     return (0, f"falls {span}") if after < before else (2, f"rises {span}")

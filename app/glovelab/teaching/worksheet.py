@@ -14,7 +14,7 @@ from functools import cached_property
 from glovelab.errors import GloveLabError
 from glovelab.formats import answers
 from glovelab.teaching.exercises import by_hand
-from glovelab.teaching.material import Dice, Material
+from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.questions import ByHand
 
 SETTINGS = (
@@ -109,7 +109,9 @@ class Worksheet:
         posed = {}
         for each in self.exercises:
             try:
-                question = each.pose(self.material, Dice("sheet", self.code, variant_of(student), each.name))
+                question = each.pose(
+                    self.material, SeededRandom("sheet", self.code, variant_of(student), each.name)
+                )
             except GloveLabError as error:
                 raise GloveLabError(f"“{each.title}” cannot be set. {error}", setting="questions") from error
             assert isinstance(question, ByHand)

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.formats.atomic import atomically
-from glovelab.glove.kernels.blocks import Cells
+from glovelab.glove.kernels.blocks import PackedCells
 
 FORMAT = 1
 FOLDER = ".unfinished"
@@ -159,7 +159,7 @@ class MappedCells:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def __getitem__(self, span: slice) -> Cells:
+    def __getitem__(self, span: slice) -> PackedCells:
         if span.start == span.stop:
             return np.empty(0, np.uint64)
         return np.asarray(

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from glovelab.glove.cooccurrence import joined
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.fit import Walker, come_to_rest, require_pairs, take_passes
-from glovelab.glove.kernels.blocked import BlockedWalker
-from glovelab.glove.kernels.blocks import Blocks, cut, stripes_of
-from glovelab.glove.kernels.counting import Later, Room, count_rows
-from glovelab.glove.kernels.exact import ExactWalker
+from glovelab.glove.fit import Optimizer, final_loss, iterate_passes, require_pairs
+from glovelab.glove.kernels.blocked import BlockedOptimizer
+from glovelab.glove.kernels.blocks import BlockedMatrix, cut_into_blocks, stripe_rows
+from glovelab.glove.kernels.counting import CountingMemory, LazyRows, count_rows
+from glovelab.glove.kernels.exact import ExactOptimizer
 from glovelab.glove.kernels.token_ids import Tokens
 from glovelab.glove.vectors import Vectors
 from glovelab.training.negatives import add_negatives
@@ -21,44 +21,46 @@ from glovelab.training.recipe import Recipe
 from glovelab.training.subsampling import subsample
 
 
-def train(
+def train_in_memory(
     corpus: Corpus, recipe: Recipe, *, threads: int = 1, on_pass: Callable[[int, float], object] | None = None
 ) -> Vectors:
     """The vectors that `glovelab train` would write, all in memory. The corpus is already trimmed."""
     size = len(corpus.words)
-    counters = count_by(recipe, [corpus.tokens], corpus.counts, groups_for(size, recipe), threads=threads)
+    counters = count_with_recipe(
+        recipe, [corpus.tokens], corpus.counts, row_groups(size, recipe), threads=threads
+    )
     counters = add_negatives(counters, corpus.counts, recipe)
-    walker: Walker
+    walker: Optimizer
     if recipe.order == "exact":
         table = joined(map(operator.call, counters))
         require_pairs(size, table.filled)
-        walker = ExactWalker(table, recipe.walk)
+        walker = ExactOptimizer(table, recipe.fit_settings)
     else:
-        blocks = Blocks(size, list(cut(counters, seed=recipe.seed, threads=threads)))
+        blocks = BlockedMatrix(size, list(cut_into_blocks(counters, seed=recipe.seed, threads=threads)))
         require_pairs(size, blocks.filled)
-        walker = BlockedWalker(blocks, recipe.walk, threads)
+        walker = BlockedOptimizer(blocks, recipe.fit_settings, threads)
     losses: list[float] = []
-    for _ in take_passes(walker, losses):
+    for _ in iterate_passes(walker, losses):
         if on_pass:
             on_pass(len(losses), losses[-1])
-    come_to_rest(walker)
+    final_loss(walker)
     return Vectors(corpus.words, postprocess(walker.parameters.vectors, recipe))
 
 
-def groups_for(size: int, recipe: Recipe) -> list[range]:
+def row_groups(size: int, recipe: Recipe) -> list[range]:
     """The groups of rows that the recipe's order walks: its stripes, or the whole table."""
-    return stripes_of(size, recipe.width) if recipe.order == "blocked" else [range(size)]
+    return stripe_rows(size, recipe.width) if recipe.order == "blocked" else [range(size)]
 
 
-def count_by(
+def count_with_recipe(
     recipe: Recipe,
     text: Iterable[Tokens],
     word_counts: NDArray[np.int64],
     groups: Sequence[range],
     *,
     threads: int = 1,
-    room: Room | None = None,
-) -> list[Later]:
+    room: CountingMemory | None = None,
+) -> list[LazyRows]:
     """`count_rows`, after any thinning that the recipe asks for."""
     if recipe.thin:
         text = subsample(text, word_counts, recipe.thin, recipe.seed)

@@ -7,7 +7,7 @@ import psutil
 
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.glove.kernels.blocked import row_length
-from glovelab.glove.kernels.counting import SHORTEST_SEGMENT
+from glovelab.glove.kernels.counting import MIN_SEGMENT_TOKENS
 from glovelab.training.recipe import Recipe
 
 _PROGRAM = 200e6
@@ -21,7 +21,7 @@ _SMALLEST_SEGMENT = 1 << 20
 
 
 @dataclass(frozen=True)
-class Budget:
+class MemoryPlan:
     """In bytes. `whole` is the estimate with everything in memory."""
 
     allowed: float
@@ -33,12 +33,10 @@ class Budget:
         return self.whole > self.allowed
 
     def __str__(self) -> str:
-        estimate = f"Memory: up to about {in_units(self.whole)}"
+        estimate = f"Memory: up to about {format_bytes(self.whole)}"
         if self.on_disk:
-            return (
-                f"{estimate}, which is past the {in_units(self.allowed)} allowed, so the cells stay on disk."
-            )
-        return f"{estimate} of the {in_units(self.allowed)} allowed."
+            return f"{estimate}, which is past the {format_bytes(self.allowed)} allowed, so the cells stay on disk."
+        return f"{estimate} of the {format_bytes(self.allowed)} allowed."
 
 
 def allowed_bytes(memory: str | float | None) -> float:
@@ -53,10 +51,12 @@ def allowed_bytes(memory: str | float | None) -> float:
     return float(size[1]) * (1024 if size[3] else 1000) ** (1 + "kmgt".index(size[2] or "g"))
 
 
-def budget(recipe: Recipe, allowed: float, *, words: int, tokens: int, cells: int, walking: bool) -> Budget:
+def plan_memory(
+    recipe: Recipe, allowed: float, *, words: int, tokens: int, cells: int, walking: bool
+) -> MemoryPlan:
     """The plan for counting so many tokens into about so many cells, and perhaps walking them."""
     fixed = _PROGRAM + _A_WORD * words
-    segment = min(tokens, max(SHORTEST_SEGMENT, cells // 2))
+    segment = min(tokens, max(MIN_SEGMENT_TOKENS, cells // 2))
     counting = _A_TOKEN * segment + (_A_COUNTED_CELL * cells if segment < tokens else 0)
     if not walking:
         needed, whole = fixed, fixed + counting
@@ -72,13 +72,15 @@ def budget(recipe: Recipe, allowed: float, *, words: int, tokens: int, cells: in
     if needed > allowed:
         way_out = "Use order blocked" if walking and recipe.order == "exact" else "Lower width or max_vocab"
         raise LimitError(
-            f"This run needs about {in_units(needed)} that cannot go on disk, and memory allows "
-            f"{in_units(allowed)}. {way_out}, or allow more memory.",
+            f"This run needs about {format_bytes(needed)} that cannot go on disk, and memory allows "
+            f"{format_bytes(allowed)}. {way_out}, or allow more memory.",
             setting="memory",
         )
     spare = int((allowed - fixed) / 2 / _A_TOKEN)
-    return Budget(allowed, whole, min(1 << 30, max(_SMALLEST_SEGMENT, spare if whole > allowed else 1 << 30)))
+    return MemoryPlan(
+        allowed, whole, min(1 << 30, max(_SMALLEST_SEGMENT, spare if whole > allowed else 1 << 30))
+    )
 
 
-def in_units(size: float) -> str:
+def format_bytes(size: float) -> str:
     return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.0f} MB"

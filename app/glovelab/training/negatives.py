@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.kernels.counting import Later, Rows
+from glovelab.glove.kernels.counting import LazyRows, SparseRows
 from glovelab.glove.kernels.jit import kernel
 from glovelab.training.recipe import Recipe
 from glovelab.training.subsampling import keep_probabilities
@@ -15,7 +15,7 @@ _FLATTENING = 0.75
 """Empty cells are drawn in proportion to this power of their context's count."""
 
 
-def add_negatives(counters: list[Later], word_counts: NDArray[np.int64], recipe: Recipe) -> list[Later]:
+def add_negatives(counters: list[LazyRows], word_counts: NDArray[np.int64], recipe: Recipe) -> list[LazyRows]:
     """The same rows, with some of their empty cells brought in and `shift` added to every cell.
 
     GloVe passes over an empty cell, and so never learns that two words keep apart. Here a row draws
@@ -30,12 +30,12 @@ def add_negatives(counters: list[Later], word_counts: NDArray[np.int64], recipe:
     held = np.maximum(1, np.round(_TICKETS_A_WORD * shares / shares.mean())).astype(np.int64)
     tickets = np.repeat(np.arange(size, dtype=np.int32), held)
 
-    def fill_out(number: int, counter: Later) -> Rows:
+    def fill_out(number: int, counter: LazyRows) -> SparseRows:
         starts, columns, counts = counter()
         draws = np.round(starts * recipe.empties).astype(np.int64)
         random = np.random.default_rng([recipe.seed, 3, number])
         drawn = tickets[random.integers(len(tickets), size=draws[-1], dtype=np.uint32)]
-        return Rows(*_merge(starts, columns, counts, draws, drawn, size, float(recipe.shift)))
+        return SparseRows(*_merge(starts, columns, counts, draws, drawn, size, float(recipe.shift)))
 
     return [partial(fill_out, number, counter) for number, counter in enumerate(counters)]
 

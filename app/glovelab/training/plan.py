@@ -9,24 +9,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.cooccurrence import Table, joined
-from glovelab.glove.fit import Walker, require_pairs
-from glovelab.glove.kernels.blocked import BlockedWalker
-from glovelab.glove.kernels.blocks import Blocks, CellSource, Stripe, cut
-from glovelab.glove.kernels.exact import ExactWalker
+from glovelab.glove.cooccurrence import CooccurrenceMatrix, joined
+from glovelab.glove.fit import Optimizer, require_pairs
+from glovelab.glove.kernels.blocked import BlockedOptimizer
+from glovelab.glove.kernels.blocks import BlockedMatrix, CellSource, Stripe, cut_into_blocks
+from glovelab.glove.kernels.exact import ExactOptimizer
 from glovelab.training.checkpoints import MappedCells, Workspace
-from glovelab.training.counts import tally
-from glovelab.training.in_memory import groups_for
-from glovelab.training.memory_plan import budget
+from glovelab.training.counts import read_counts
+from glovelab.training.in_memory import row_groups
+from glovelab.training.memory_plan import plan_memory
 from glovelab.training.negatives import add_negatives
-from glovelab.training.recipe import DEPARTURES, Recipe
+from glovelab.training.recipe import EXTENSIONS, Recipe
 from glovelab.training.request import TrainingRequest
 
 _TABLE = {"starts": np.int64, "columns": np.int32, "counts": np.float64}
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     """All that a run needs besides its table and its latest pass."""
 
     recipe: Recipe
@@ -45,36 +45,36 @@ class Plan:
 
 def prepare(
     request: TrainingRequest, workspace: Workspace, allowed: float, *, also: list[str]
-) -> tuple[Plan, Walker]:
+) -> tuple[RunPlan, Optimizer]:
     """Read and count."""
     watcher, files = request.watcher, _fingerprints(request, workspace.out)
-    tallied = tally(request, workspace)
+    tallied = read_counts(request, workspace)
     recipe, size = tallied.recipe, len(tallied.words)
     most_cells = min(size**2, round(tallied.cells * (1 + recipe.empties)))
-    room = budget(recipe, allowed, words=size, tokens=tallied.tokens, cells=most_cells, walking=True)
+    room = plan_memory(recipe, allowed, words=size, tokens=tallied.tokens, cells=most_cells, walking=True)
     watcher.report(str(room))
-    counters = add_negatives(tallied.rows(groups_for(size, recipe), room), tallied.counts, recipe)
+    counters = add_negatives(tallied.rows(row_groups(size, recipe), room), tallied.counts, recipe)
     watcher.begin("Counting", len(counters))
 
-    table: Table | Blocks
+    table: CooccurrenceMatrix | BlockedMatrix
     if recipe.order == "exact":
         table, edges = joined(map(operator.call, counters)), []
         checksums = {name: workspace.save(name, getattr(table, name)) for name in _TABLE}
     else:
         stripes, checksums = list[Stripe](), {}
-        for cells, block_edges in cut(counters, seed=recipe.seed, threads=request.threads):
+        for cells, block_edges in cut_into_blocks(counters, seed=recipe.seed, threads=request.threads):
             name = f"stripe-{len(stripes)}"
             checksums[name] = workspace.save(name, cells[:])
             stripes.append(
                 Stripe(MappedCells(workspace.folder / name) if room.on_disk else cells, block_edges)
             )
             watcher.advance(1)
-        table, edges = Blocks(size, stripes), [stripe.edges.tolist() for stripe in stripes]
+        table, edges = BlockedMatrix(size, stripes), [stripe.edges.tolist() for stripe in stripes]
     require_pairs(size, table.filled)
     watcher.report(f"Cells: {table.filled:,}.")
 
     source = request.cells_file
-    plan = Plan(
+    plan = RunPlan(
         recipe,
         tallied.words,
         tallied.counts,
@@ -91,13 +91,13 @@ def prepare(
     return plan, _walker(table, recipe, request.threads)
 
 
-def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> tuple[Plan, Walker]:
+def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> tuple[RunPlan, Optimizer]:
     """What `prepare` gave the unfinished run. Whatever the request repeats must be as it was."""
     stored = workspace.plan()
     checksums, edges = stored.pop("checksums"), stored.pop("edges")
     recipe, words = Recipe(**stored.pop("recipe")), tuple(stored.pop("words"))
-    plan = Plan(recipe, words, np.array(stored.pop("counts")), **stored)
-    asked = (dict.fromkeys(DEPARTURES, 0) if request.plain else {}) | request.settings
+    plan = RunPlan(recipe, words, np.array(stored.pop("counts")), **stored)
+    asked = (dict.fromkeys(EXTENSIONS, 0) if request.plain else {}) | request.settings
     for name, value in asked.items():
         if name not in plan.unknown and value != getattr(recipe, name, None):
             raise GloveLabError(
@@ -113,24 +113,24 @@ def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> t
     for name, checksum in checksums.items():
         workspace.verify(name, checksum)
 
-    room = budget(recipe, allowed, words=len(words), tokens=0, cells=plan.cells, walking=True)
+    room = plan_memory(recipe, allowed, words=len(words), tokens=0, cells=plan.cells, walking=True)
     request.watcher.report(str(room))
 
     def cells(name: str) -> CellSource:
         return MappedCells(workspace.folder / name) if room.on_disk else workspace.load(name, np.uint64)
 
-    table: Table | Blocks
+    table: CooccurrenceMatrix | BlockedMatrix
     if recipe.order == "exact":
-        table = Table(len(words), *(workspace.load(name, kind) for name, kind in _TABLE.items()))
+        table = CooccurrenceMatrix(len(words), *(workspace.load(name, kind) for name, kind in _TABLE.items()))
     else:
-        table = Blocks(len(words), list(map(Stripe, map(cells, checksums), map(np.array, edges))))
+        table = BlockedMatrix(len(words), list(map(Stripe, map(cells, checksums), map(np.array, edges))))
     return plan, _walker(table, recipe, request.threads)
 
 
-def _walker(table: Table | Blocks, recipe: Recipe, threads: int) -> Walker:
-    if isinstance(table, Table):
-        return ExactWalker(table, recipe.walk)
-    return BlockedWalker(table, recipe.walk, threads)
+def _walker(table: CooccurrenceMatrix | BlockedMatrix, recipe: Recipe, threads: int) -> Optimizer:
+    if isinstance(table, CooccurrenceMatrix):
+        return ExactOptimizer(table, recipe.fit_settings)
+    return BlockedOptimizer(table, recipe.fit_settings, threads)
 
 
 def _fingerprints(request: TrainingRequest, out: Path) -> list[list[Any]]:

@@ -1,7 +1,7 @@
 """What a run tells whoever is watching it."""
 
 
-class Watcher:
+class ProgressListener:
     """Hears of everything and does nothing. The command line overrides each method."""
 
     def begin(self, stage: str, total: float | None, done: float = 0) -> None:

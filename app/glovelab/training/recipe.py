@@ -6,11 +6,11 @@ from numbers import Integral, Real
 from typing import Any, TypeVar, get_args
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.hyperparameters import Order, Rule, Walk
+from glovelab.glove.hyperparameters import FitSettings, Order, Rule
 from glovelab.glove.kernels.counting import Distance, Side, Window
-from glovelab.glove.kernels.token_ids import Tokenising
+from glovelab.glove.kernels.token_ids import Tokenizer
 from glovelab.glove.tokenize import Split
-from glovelab.glove.validation import require
+from glovelab.glove.validation import check_setting
 
 SMALL_TEXT = 10_000
 """A text of fewer words than this takes the essay's defaults."""
@@ -21,7 +21,7 @@ _NUMBERS: dict[Any, tuple[type, type, str]] = {
     int | None: _WHOLE,
     float: (Real, float, "a number"),
 }
-_Part = TypeVar("_Part", Window, Walk)
+_Part = TypeVar("_Part", Window, FitSettings)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Recipe:
     """The defaults here are plain GloVe, with the settings of its authors' demo."""
 
     split: Split = "line"
-    tokens: Tokenising = "words"
+    tokens: Tokenizer = "words"
     min_count: int = 5
     max_vocab: int | None = None
     reach: int = 15
@@ -55,44 +55,50 @@ class Recipe:
         for field in fields(self):
             if field.type in _NUMBERS and (value := getattr(self, field.name)) is not field.default:
                 kind, plain_kind, wanted = _NUMBERS[field.type]
-                require(self, field.name, isinstance(value, kind), wanted)
+                check_setting(self, field.name, isinstance(value, kind), wanted)
                 object.__setattr__(self, field.name, plain_kind(value))  # numpy's numbers are not JSON
-        for name, choices in ("split", get_args(Split)), ("tokens", get_args(Tokenising)):
-            require(self, name, getattr(self, name) in choices, " or ".join(choices))
-        require(self, "min_count", self.min_count >= 1, "at least 1")
-        require(self, "max_vocab", self.max_vocab is None or self.max_vocab >= 2, "at least 2")
-        require(self, "thin", 0 <= self.thin < math.inf, "0 (off) or a small share, such as 1e-4")
-        require(self, "empties", 0 <= self.empties <= 20, "from 0 to 20")
-        require(self, "shift", self.shift == 0 or 1e-6 <= self.shift <= 1e6, "0 (off) or from 1e-6 to 1e6")
-        require(self, "shift", bool(self.shift or not self.empties), "above 0 unless empties is 0")
-        require(self, "whiten", 0 <= self.whiten <= 1, "from 0 to 1")
+        for name, choices in ("split", get_args(Split)), ("tokens", get_args(Tokenizer)):
+            check_setting(self, name, getattr(self, name) in choices, " or ".join(choices))
+        check_setting(self, "min_count", self.min_count >= 1, "at least 1")
+        check_setting(self, "max_vocab", self.max_vocab is None or self.max_vocab >= 2, "at least 2")
+        check_setting(self, "thin", 0 <= self.thin < math.inf, "0 (off) or a small share, such as 1e-4")
+        check_setting(self, "empties", 0 <= self.empties <= 20, "from 0 to 20")
+        check_setting(
+            self, "shift", self.shift == 0 or 1e-6 <= self.shift <= 1e6, "0 (off) or from 1e-6 to 1e6"
+        )
+        check_setting(self, "shift", bool(self.shift or not self.empties), "above 0 unless empties is 0")
+        check_setting(self, "whiten", 0 <= self.whiten <= 1, "from 0 to 1")
         self._part(Window)
-        self._part(Walk)
-        require(self, "drop_components", 0 <= self.drop_components < self.width, "from 0 to less than width")
+        self._part(FitSettings)
+        check_setting(
+            self, "drop_components", 0 <= self.drop_components < self.width, "from 0 to less than width"
+        )
 
     @property
     def window(self) -> Window:
         return self._part(Window)
 
     @property
-    def walk(self) -> Walk:
-        return self._part(Walk)
+    def fit_settings(self) -> FitSettings:
+        return self._part(FitSettings)
 
     def _part(self, kind: type[_Part]) -> _Part:
         return kind(
-            **{field.name: getattr(self, field.name) for field in fields(kind) if field.name in NAMES}
+            **{field.name: getattr(self, field.name) for field in fields(kind) if field.name in SETTING_NAMES}
         )
 
 
-NAMES = tuple(field.name for field in fields(Recipe))
-COUNTING = NAMES[: NAMES.index("empties")]
+SETTING_NAMES = tuple(field.name for field in fields(Recipe))
+COUNTING_SETTINGS = SETTING_NAMES[: SETTING_NAMES.index("empties")]
 """The settings that are baked into a table."""
-DEPARTURES = ("thin", "empties", "shift", "decay", "centre", "drop_components", "whiten")
+EXTENSIONS = ("thin", "empties", "shift", "decay", "centre", "drop_components", "whiten")
 """What the paper does not do. Each is off at 0."""
 
 PLAIN = Recipe()
 ESSAY = Recipe(
-    min_count=1, reach=2, **{name: value for name, value in asdict(Walk()).items() if name in NAMES}
+    min_count=1,
+    reach=2,
+    **{name: value for name, value in asdict(FitSettings()).items() if name in SETTING_NAMES},
 )
 TUNED = Recipe(
     reach=5,
@@ -111,13 +117,15 @@ TUNED = Recipe(
 """Chosen by measured quality on real text: see docs/speed.md."""
 
 
-def choose(
+def make_recipe(
     given: dict[str, Any], *, plain: bool, length: int = SMALL_TEXT, defaults: Recipe = TUNED
 ) -> Recipe:
     """The given settings, over the defaults for a text of this many words."""
     for name, value in given.items():
-        if name not in NAMES:
-            raise GloveLabError(f"{name} is not a setting. They are {', '.join(NAMES)}.", setting=name)
-        if plain and name in DEPARTURES and value:
+        if name not in SETTING_NAMES:
+            raise GloveLabError(
+                f"{name} is not a setting. They are {', '.join(SETTING_NAMES)}.", setting=name
+            )
+        if plain and name in EXTENSIONS and value:
             raise GloveLabError(f"plain turns {name} off, so give only one of the two.", setting=name)
     return replace(ESSAY if length < SMALL_TEXT else PLAIN if plain else defaults, **given)

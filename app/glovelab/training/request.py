@@ -7,21 +7,21 @@ from typing import Any
 
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary, vocab_text
-from glovelab.glove.kernels.jit import cores
+from glovelab.glove.kernels.jit import cpu_count
 from glovelab.glove.tokenize import Text
 from glovelab.training import sources
-from glovelab.training.progress import Watcher
-from glovelab.training.recipe import SMALL_TEXT, TUNED, Recipe, choose
+from glovelab.training.progress import ProgressListener
+from glovelab.training.recipe import SMALL_TEXT, TUNED, Recipe, make_recipe
 
-COUNTED = "counted.json"
+COUNTED_RECORD = "counted.json"
 """The record that `count` writes."""
-TRAINED = "settings.json"
+TRAINED_RECORD = "settings.json"
 """The record that `train` writes."""
-RESULTS = (
+OUTPUT_FILES = (
     vocab_text.VOCAB,
     cooccurrence_binary.CELLS,
-    COUNTED,
-    TRAINED,
+    COUNTED_RECORD,
+    TRAINED_RECORD,
     "vectors.txt",
     "vectors.bin",
     "word2vec.txt",
@@ -40,13 +40,13 @@ class TrainingRequest:
     defaults: Recipe = TUNED
     """For a text that is not small, unless `plain`."""
     encoding: str | None = None
-    threads: int = field(default_factory=cores)
+    threads: int = field(default_factory=cpu_count)
     memory: str | float | None = None
     overwrite: bool = False
-    watcher: Watcher = field(default_factory=Watcher)
+    watcher: ProgressListener = field(default_factory=ProgressListener)
 
     def recipe(self, settings: dict[str, Any], length: int = SMALL_TEXT) -> Recipe:
-        return choose(settings, plain=self.plain, length=length, defaults=self.defaults)
+        return make_recipe(settings, plain=self.plain, length=length, defaults=self.defaults)
 
     @property
     def cells_file(self) -> Path | None:
@@ -62,7 +62,9 @@ class TrainingRequest:
             return [cells.with_name(vocab_text.VOCAB), cells]
 
         def is_result(path: Path) -> bool:
-            beside_record = any(path.with_name(record).exists() for record in (COUNTED, TRAINED))
-            return path.name in RESULTS and (beside_record or path.parent.resolve() == out.resolve())
+            beside_record = any(
+                path.with_name(record).exists() for record in (COUNTED_RECORD, TRAINED_RECORD)
+            )
+            return path.name in OUTPUT_FILES and (beside_record or path.parent.resolve() == out.resolve())
 
         return sources.text_files(self.sources, ignore=is_result)

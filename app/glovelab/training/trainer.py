@@ -17,18 +17,18 @@ from glovelab.formats import (
     vocab_text,
     word2vec_format,
 )
-from glovelab.glove.cooccurrence import bands
-from glovelab.glove.fit import DivergedError, come_to_rest, require_pairs, take_passes
-from glovelab.glove.kernels.counting import Rows
-from glovelab.glove.kernels.jit import workers
-from glovelab.glove.vectors import PLACEHOLDER, Vectors
+from glovelab.glove.cooccurrence import row_bands
+from glovelab.glove.fit import DivergedError, final_loss, iterate_passes, require_pairs
+from glovelab.glove.kernels.counting import SparseRows
+from glovelab.glove.kernels.jit import thread_map
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.training.checkpoints import Workspace
-from glovelab.training.counts import tally
-from glovelab.training.memory_plan import allowed_bytes, budget
-from glovelab.training.plan import Plan, prepare, restore
+from glovelab.training.counts import read_counts
+from glovelab.training.memory_plan import allowed_bytes, plan_memory
+from glovelab.training.plan import RunPlan, prepare, restore
 from glovelab.training.postprocessing import postprocess
-from glovelab.training.recipe import COUNTING, PLAIN
-from glovelab.training.request import COUNTED, RESULTS, TRAINED, TrainingRequest
+from glovelab.training.recipe import COUNTING_SETTINGS, PLAIN
+from glovelab.training.request import COUNTED_RECORD, OUTPUT_FILES, TRAINED_RECORD, TrainingRequest
 
 FORMAT = 1
 """Of the two records."""
@@ -36,35 +36,37 @@ EXTRAS = {"glove-binary": "vectors.bin", "word2vec": "word2vec.txt", "word2vec-b
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunOutput:
     """The record that was written, and the names of all the files."""
 
     record: dict[str, Any]
     files: list[str]
 
 
-def count(request: TrainingRequest, out: Path) -> Outcome:
+def count(request: TrainingRequest, out: Path) -> RunOutput:
     """Write vocab.txt, cooccurrence.bin and counted.json."""
     for name in request.settings:
-        if name not in (*COUNTING, "seed"):
+        if name not in (*COUNTING_SETTINGS, "seed"):
             raise GloveLabError(
-                f"{name} is not a setting of counting. They are {', '.join(COUNTING)}.", setting=name
+                f"{name} is not a setting of counting. They are {', '.join(COUNTING_SETTINGS)}.", setting=name
             )
     if request.cells_file:
         raise GloveLabError(f"{request.cells_file} is already counted. Give it to train.")
     request = replace(request, defaults=PLAIN)
     allowed = _check(request)
     with Workspace(out) as workspace:
-        _require_vacant(request, workspace, RESULTS)
-        tallied = tally(request, workspace)
+        _require_vacant(request, workspace, OUTPUT_FILES)
+        tallied = read_counts(request, workspace)
         recipe, size = tallied.recipe, len(tallied.words)
-        room = budget(recipe, allowed, words=size, tokens=tallied.tokens, cells=tallied.cells, walking=False)
+        room = plan_memory(
+            recipe, allowed, words=size, tokens=tallied.tokens, cells=tallied.cells, walking=False
+        )
         request.watcher.report(str(room))
-        counters = tallied.rows(bands(tallied.counts, recipe.reach), room)
+        counters = tallied.rows(row_bands(tallied.counts, recipe.reach), room)
         request.watcher.begin("Counting", len(counters))
 
-        def counted() -> Iterator[Rows]:
-            with workers(request.threads) as each:
+        def counted() -> Iterator[SparseRows]:
+            with thread_map(request.threads) as each:
                 for band in each(operator.call, counters):
                     yield band
                     request.watcher.advance(1)
@@ -73,19 +75,19 @@ def count(request: TrainingRequest, out: Path) -> Outcome:
             workspace.folder / cooccurrence_binary.CELLS, counted(), transposed=recipe.side == "left"
         )
         require_pairs(size, cells)
-        if PLACEHOLDER in tallied.words:
+        if UNKNOWN_TOKEN in tallied.words:
             request.watcher.notice(
-                f"The C program refuses a vocabulary that holds {PLACEHOLDER}. train does not."
+                f"The C program refuses a vocabulary that holds {UNKNOWN_TOKEN}. train does not."
             )
         vocab_text.write_vocab(workspace.folder / vocab_text.VOCAB, tallied.words, tallied.counts)
         record = {
             "sources": list(map(str, request.sources)),
-            "settings": {name: getattr(recipe, name) for name in (*COUNTING, "seed")},
+            "settings": {name: getattr(recipe, name) for name in (*COUNTING_SETTINGS, "seed")},
             "length": tallied.length,
             "words": size,
             "cells": cells,
         }
-        return _publish(workspace, [vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED], record)
+        return _publish(workspace, [vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED_RECORD], record)
 
 
 def train(
@@ -95,7 +97,7 @@ def train(
     also: Collection[str] = (),
     resume: bool = False,
     write: bool = True,
-) -> tuple[Vectors, Outcome]:
+) -> tuple[Vectors, RunOutput]:
     """Write vocab.txt, vectors.txt, settings.json and any of `EXTRAS`. Unless `write`, keep nothing."""
     for extra in set(also) - set(EXTRAS):
         raise GloveLabError(f"also is {extra!r}, but must be {' or '.join(EXTRAS)}.", setting="also")
@@ -107,8 +109,8 @@ def train(
             if resume:
                 _require_restartable(request, workspace)
             in_place = (cells := request.cells_file) and cells.parent.resolve() == out.resolve()
-            theirs = (vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED) if in_place else ()
-            _require_vacant(request, workspace, [name for name in RESULTS if name not in theirs])
+            theirs = (vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED_RECORD) if in_place else ()
+            _require_vacant(request, workspace, [name for name in OUTPUT_FILES if name not in theirs])
             plan, walker = prepare(request, workspace, allowed, also=list(also))
         losses = workspace.load_pass(walker.arrays)
         walker.skip(len(losses))
@@ -117,13 +119,13 @@ def train(
         watcher.begin("Fitting", plan.recipe.passes, len(losses))
         walker.on_round, began = watcher.advance, time.perf_counter()
         try:
-            for _ in take_passes(walker, losses):
+            for _ in iterate_passes(walker, losses):
                 if write:
                     workspace.save_pass(walker.arrays, losses)
                 watcher.passed(len(losses), losses[-1], plan.cells, time.perf_counter() - began)
                 began = time.perf_counter()
             watcher.begin("Finishing", None)
-            at_rest = come_to_rest(walker)
+            at_rest = final_loss(walker)
         except DivergedError:
             workspace.clear()  # Resuming would only diverge again.
             raise
@@ -133,7 +135,7 @@ def train(
         record = _record(plan) | {"losses": losses, "at_rest": at_rest}
         if not write:
             workspace.clear()
-            return vectors, Outcome(record, [])
+            return vectors, RunOutput(record, [])
 
         folder, extras = (
             workspace.folder,
@@ -147,7 +149,7 @@ def train(
             else:
                 word2vec_format.write_word2vec(folder / name, vectors, binary=name.endswith(".bin"))
         own_vocab = [] if plan.in_place else [vocab_text.VOCAB]
-        return vectors, _publish(workspace, [*own_vocab, "vectors.txt", *extras, TRAINED], record)
+        return vectors, _publish(workspace, [*own_vocab, "vectors.txt", *extras, TRAINED_RECORD], record)
 
 
 def _check(request: TrainingRequest, *, resume: bool = False) -> float:
@@ -165,7 +167,7 @@ def _check(request: TrainingRequest, *, resume: bool = False) -> float:
 
 def _require_restartable(request: TrainingRequest, workspace: Workspace) -> None:
     """A run that stopped before its table was ready left nothing, so resuming it is starting again."""
-    if (workspace.out / TRAINED).exists() and not request.overwrite:
+    if (workspace.out / TRAINED_RECORD).exists() and not request.overwrite:
         raise GloveLabError(f"The run in {workspace.out} has finished, so there is nothing to resume.")
     if not request.sources and request.text is None:
         raise GloveLabError(f"{workspace.out} holds no unfinished run. Name the text to start one.")
@@ -190,18 +192,18 @@ def _require_vacant(request: TrainingRequest, workspace: Workspace, names: Colle
     workspace.clear()
 
 
-def _record(plan: Plan) -> dict[str, Any]:
+def _record(plan: RunPlan) -> dict[str, Any]:
     settings = asdict(plan.recipe) | dict.fromkeys(plan.unknown)
     sizes = {"length": plan.length, "words": len(plan.words), "cells": plan.cells}
     return {"sources": plan.sources, "settings": settings, **sizes}
 
 
-def _publish(workspace: Workspace, names: list[str], record: dict[str, Any]) -> Outcome:
+def _publish(workspace: Workspace, names: list[str], record: dict[str, Any]) -> RunOutput:
     """Earlier results go if they no longer match: other vectors, or all that had another vocabulary."""
     record = {"format": FORMAT, **record}
     (workspace.folder / names[-1]).write_text(json.dumps(record, indent=2) + "\n", "utf-8")
     old, new = workspace.out / vocab_text.VOCAB, workspace.folder / vocab_text.VOCAB
     same_words = vocab_text.VOCAB not in names or (old.exists() and filecmp.cmp(old, new, shallow=False))
-    outdated = RESULTS if not same_words else EXTRAS.values() if TRAINED in names else ()
+    outdated = OUTPUT_FILES if not same_words else EXTRAS.values() if TRAINED_RECORD in names else ()
     workspace.publish(names, stale=[name for name in outdated if name not in names])
-    return Outcome(record, names)
+    return RunOutput(record, names)

@@ -19,7 +19,7 @@ PATIENCE = 5.0
 """Seconds from its arrival after which a fragment with no place is refused. The page asks again by itself."""
 
 
-class Pacing:
+class ConcurrencyLimiter:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
         self.places = asyncio.Semaphore(PLACES)
@@ -34,7 +34,7 @@ class Pacing:
             async with asyncio.timeout(left):
                 await self.places.acquire()
         except TimeoutError:
-            await error_responses.at_the_door(asked, 503, error_responses.BUSY)(scope, receive, send)
+            await error_responses.early_refusal(asked, 503, error_responses.BUSY)(scope, receive, send)
             return
         placed = True
 

@@ -49,7 +49,7 @@ def printable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def at_the_door(asked: Headers, status: int, message: str) -> Response:
+def early_refusal(asked: Headers, status: int, message: str) -> Response:
     """A refusal made before any route is reached, and so without a template."""
     headers = {"Cache-Control": "no-store"} | ({"Retry-After": "1"} if status == 503 else {})
     if "text/html" in asked.get("accept", ""):

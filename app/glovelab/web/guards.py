@@ -15,12 +15,12 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from glovelab.config import MB, ReadOnlyError, limits, refusal, require_writable
+from glovelab.config import MB, ReadOnlyError, limit_error, limits, require_writable
 from glovelab.errors import GloveLabError
 from glovelab.web.compression import Compression
-from glovelab.web.concurrency import Pacing
-from glovelab.web.error_responses import BUSY, at_the_door
-from glovelab.web.response_cache import Repeats
+from glovelab.web.concurrency import ConcurrencyLimiter
+from glovelab.web.error_responses import BUSY, early_refusal
+from glovelab.web.response_cache import ResponseCache
 
 HOSTS_VARIABLE = "GLOVELAB_ALLOW_HOSTS"
 PREFIX_VARIABLE = "GLOVELAB_PREFIX"
@@ -44,8 +44,8 @@ def install(app: FastAPI) -> None:
     """Put the guards round `app`. Call this after adding any other middleware."""
     names = os.environ.get(HOSTS_VARIABLE, "").split(",")
     app.add_middleware(Compression)
-    app.add_middleware(Pacing)
-    app.add_middleware(Repeats)
+    app.add_middleware(ConcurrencyLimiter)
+    app.add_middleware(ResponseCache)
     app.add_middleware(
         Guards,
         hosts=frozenset(filter(None, map(host_name, names))),
@@ -142,12 +142,12 @@ class Guards:
                 if replay := await _read_ahead(receive):
                     receive = replay
                 else:
-                    refused = at_the_door(
+                    refused = early_refusal(
                         headers, 413, f"The limit on this request's body is {BODY_BYTES // MB} MB."
                     )
         if refused is None and route != "/healthz" and self.in_flight >= limits().requests_in_flight:
-            busy = refusal("requests_in_flight", BUSY)
-            refused = at_the_door(headers, 503, str(busy))
+            busy = limit_error("requests_in_flight", BUSY)
+            refused = early_refusal(headers, 503, str(busy))
         if refused is not None:
             await refused(scope, receive, send_with_headers)
             return
@@ -170,15 +170,17 @@ class Guards:
         if name in self.hosts or _is_direct(name):
             return None
         way_out = f"Whoever runs it can allow that with --allow-host {name[:100] or 'NAME'}."
-        return at_the_door(headers, 400, f"This server does not answer to the name “{name[:100]}”. {way_out}")
+        return early_refusal(
+            headers, 400, f"This server does not answer to the name “{name[:100]}”. {way_out}"
+        )
 
     def _check_write(self, headers: Headers) -> Response | None:
         if _is_cross_site(headers):
-            return at_the_door(
+            return early_refusal(
                 headers, 403, "Another site may not change anything here. Use GloveLab's own page."
             )
         try:
             require_writable()
         except ReadOnlyError as error:
-            return at_the_door(headers, 403, str(error))
+            return early_refusal(headers, 403, str(error))
         return None

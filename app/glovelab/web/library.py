@@ -30,7 +30,7 @@ def remember(request: Request, response: Response, owner: str) -> None:
     )
 
 
-def choices(request: Request, kind: store.Kind) -> list[tuple[str, str]]:
+def choices(request: Request, kind: store.ItemKind) -> list[tuple[str, str]]:
     """A menu's values and labels: what is built in, this browser's own, and any that the address names.
 
     A page that shows these differs from one browser to the next, so no shared cache may keep it.
@@ -40,7 +40,7 @@ def choices(request: Request, kind: store.Kind) -> list[tuple[str, str]]:
         offered = {name: description.title for name, description in described.items()}
     else:
         offered = dict(set_choice.BUILT_IN[kind])
-    offered |= {each.id: each.name for each in owners.listed(request.cookies.get(COOKIE), kind)}
+    offered |= {each.id: each.name for each in owners.list_items(request.cookies.get(COOKIE), kind)}
     for value in request.query_params.values():
         if value not in offered and store.kind_of(value) == kind:
             offered[value] = f"From a link ({value[:6]})"

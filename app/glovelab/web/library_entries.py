@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from fastapi import Request
 
-from glovelab.config import Name, refusal
+from glovelab.config import LimitName, limit_error
 from glovelab.errors import GloveLabError
 from glovelab.storage import owners, store
 from glovelab.storage.corpora import CorpusRecord, corpus_record
-from glovelab.storage.owners import Reference
+from glovelab.storage.owners import LibraryItem
 from glovelab.storage.vector_sets import VectorsRecord, vectors_record
 from glovelab.web.library import COOKIE
 from glovelab.web.uploads import TOO_BIG
@@ -33,21 +33,21 @@ ENCODINGS = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class LibraryEntry:
     """An upload as one browser sees it. `name` is None if it is not in that browser's library."""
 
     id: str
-    kind: store.Kind
+    kind: store.ItemKind
     name: str | None
     record: CorpusRecord | VectorsRecord | None
     """None for a kind that has nothing more to say, and for an upload that can no longer be opened."""
 
 
-def entries(request: Request) -> list[Entry]:
+def entries(request: Request) -> list[LibraryEntry]:
     return [_entry(each.id, each.kind, each.name) for each in _listed(request)]
 
 
-def entry(request: Request, item: str, kind: store.Kind) -> Entry | None:
+def entry(request: Request, item: str, kind: store.ItemKind) -> LibraryEntry | None:
     """The upload with this id, whoever added it."""
     if store.kind_of(item) != kind:
         return None
@@ -55,19 +55,19 @@ def entry(request: Request, item: str, kind: store.Kind) -> Entry | None:
     return found if found.record else None
 
 
-def too_big(limit: Name) -> str:
+def too_big(limit: LimitName) -> str:
     """What the script says of a file that the server would refuse, before sending any of it."""
-    return str(refusal(limit, TOO_BIG))
+    return str(limit_error(limit, TOO_BIG))
 
 
-def _listed(request: Request) -> list[Reference]:
-    return owners.listed(request.cookies.get(COOKIE))
+def _listed(request: Request) -> list[LibraryItem]:
+    return owners.list_items(request.cookies.get(COOKIE))
 
 
-def _entry(item: str, kind: store.Kind, name: str | None) -> Entry:
+def _entry(item: str, kind: store.ItemKind, name: str | None) -> LibraryEntry:
     record = None
     with suppress(GloveLabError):
         record = (
             corpus_record(item) if kind == "corpus" else vectors_record(item) if kind == "vectors" else None
         )
-    return Entry(item, kind, name, record)
+    return LibraryEntry(item, kind, name, record)

@@ -22,7 +22,7 @@ from glovelab.render import assets, contents, typesetting
 from glovelab.render.plots import plot
 from glovelab.resources import TEMPLATES
 from glovelab.web import error_responses, library
-from glovelab.web.placement import Placement, spell
+from glovelab.web.placement import Placement, to_query_value
 from glovelab.widgets.core.pipeline import OWN_FIT
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.core.settings import SHARED, Value
@@ -94,7 +94,7 @@ class Page:
 
     def link(self, text: str, changes: Mapping[str, Value], anchor: str = "") -> Markup:
         """A link to this page with some settings changed. The script follows it without a reload."""
-        spelt = {key: None if value is None else spell(value) for key, value in changes.items()}
+        spelt = {key: None if value is None else to_query_value(value) for key, value in changes.items()}
         href = _address(self.path, {**self.query, **changes}, anchor)
         attributes = f'href="{escape(href)}" data-set="{escape(json.dumps(spelt))}"'
         return Markup(f'<a class="set" {attributes} rel="nofollow">{escape(text)}</a>')
@@ -172,5 +172,7 @@ def _pair(name: str, value: str) -> str:
 
 
 def _address(path: str, query: Mapping[str, Value], anchor: str) -> str:
-    spelt = "&".join([_pair(name, spell(value)) for name, value in query.items() if value is not None])
+    spelt = "&".join(
+        [_pair(name, to_query_value(value)) for name, value in query.items() if value is not None]
+    )
     return path + (f"?{spelt}" if spelt else "") + (f"#{anchor}" if anchor else "")

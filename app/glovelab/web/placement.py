@@ -10,7 +10,7 @@ from markupsafe import Markup
 from glovelab.errors import GloveLabError
 from glovelab.jobs.work import BusyError, NeedsJobError
 from glovelab.storage.corpora import BUILT_IN
-from glovelab.widgets.core.controls import Described
+from glovelab.widgets.core.controls import ControlSpec
 from glovelab.widgets.core.settings import SHARED, Settings, Value
 from glovelab.widgets.core.widget import Result, Widget
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from glovelab.web.page import Page
 
 
-def spell(value: Value) -> str:
+def to_query_value(value: Value) -> str:
     """A setting's value as it stands in an address."""
     if isinstance(value, bool):
         return str(value).lower()
@@ -73,7 +73,7 @@ class Placement:
             values = {
                 name: info.default for name, info in self.widget.settings.model_fields.items()
             } | self.raw
-        return {name: spell(value) for name, value in values.items() if value is not None}
+        return {name: to_query_value(value) for name, value in values.items() if value is not None}
 
     @cached_property
     def query(self) -> str:
@@ -90,7 +90,7 @@ class Placement:
         menus = [name for name, field in self.widget.fields.items() if field.kind == "menu"]
         return self.result is not None and menus == ["corpus"] and self.values["corpus"] in BUILT_IN
 
-    def most(self, field: Described) -> float | None:
+    def most(self, field: ControlSpec) -> float | None:
         """Where a slider ends."""
         return getattr(self.result, field.control.most, None) if field.control.most else field.most
 

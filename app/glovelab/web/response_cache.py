@@ -7,10 +7,10 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from glovelab.config import MB, limits
-from glovelab.jobs.cache import MISSING, Key, Memory
+from glovelab.jobs.cache import MISSING, CacheKey, MemoryCache
 
 
-class Repeats:
+class ResponseCache:
     """Keeps the htmx fragments that call themselves public, which follow from their address alone.
 
     A request that comes while the same one is being answered waits for that answer.
@@ -18,8 +18,8 @@ class Repeats:
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
-        self.kept = Memory(lambda: int(limits().cache_mb * MB) // 4)
-        self.under_way: dict[Key, asyncio.Event] = {}
+        self.kept = MemoryCache(lambda: int(limits().cache_mb * MB) // 4)
+        self.under_way: dict[CacheKey, asyncio.Event] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "GET" or "hx-request" not in (asked := Headers(scope=scope)):
@@ -40,7 +40,7 @@ class Repeats:
             finally:
                 self.under_way.pop(key).set()
 
-    async def _answer(self, key: Key, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _answer(self, key: CacheKey, scope: Scope, receive: Receive, send: Send) -> None:
         public: list[Any] = []
 
         async def send_and_keep(message: Message) -> None:

@@ -152,10 +152,11 @@ def _share_one_heap() -> None:
 def _warm_kernels() -> None:
     from glovelab.glove.cooccurrence import count
     from glovelab.glove.corpus import from_text
-    from glovelab.glove.fit import Walk, fit
+    from glovelab.glove.fit import fit
+    from glovelab.glove.hyperparameters import FitSettings
 
     table = count(
         from_text("ice is cold and steam is hot", split="line"), reach=2, distance="harmonic", side="both"
     )
-    fit(table, Walk(passes=1, order="exact"))
-    fit(table, Walk(passes=1, order="blocked"))
+    fit(table, FitSettings(passes=1, order="exact"))
+    fit(table, FitSettings(passes=1, order="blocked"))

@@ -15,7 +15,7 @@ from python_multipart.multipart import parse_options_header
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from glovelab.config import MB, Name, require, require_writable
+from glovelab.config import MB, LimitName, require_within_limit, require_writable
 from glovelab.errors import GloveLabError
 from glovelab.storage import store
 from glovelab.storage.store import Upload
@@ -28,7 +28,7 @@ _TOO_MUCH_PASTED = "That is too much to paste. Upload it as a file."
 
 
 @dataclass
-class Form:
+class ParsedForm:
     fields: list[tuple[str, str]] = field(default_factory=list)
     files: list[Upload] = field(default_factory=list)
 
@@ -48,16 +48,16 @@ async def read_body(request: Request) -> bytes:
     return b"".join([chunk async for chunk in _chunks(request, "paste_mb", _TOO_MUCH_PASTED)])
 
 
-async def read_fields(request: Request) -> Form:
+async def read_fields(request: Request) -> ParsedForm:
     """A form without files, as a browser sends it by default."""
     body = (await read_body(request)).decode(errors="replace")
     if body.count("&") > _MOST_FIELDS:
         raise GloveLabError("The form has too many fields.")
-    return Form(parse_qsl(body, keep_blank_values=True))
+    return ParsedForm(parse_qsl(body, keep_blank_values=True))
 
 
 @asynccontextmanager
-async def received(request: Request, limit: Name = "upload_mb") -> AsyncIterator[Form]:
+async def receive_upload(request: Request, limit: LimitName = "upload_mb") -> AsyncIterator[ParsedForm]:
     """A multipart form. Its files last until the block ends."""
     require_writable()
     boundary = parse_options_header(request.headers.get("content-type"))[1].get(b"boundary")
@@ -74,13 +74,13 @@ async def received(request: Request, limit: Name = "upload_mb") -> AsyncIterator
         yield parts.form
 
 
-async def _chunks(request: Request, limit: Name, problem: str) -> AsyncIterator[bytes]:
-    require(limit, _declared_size(request) / MB, problem)
+async def _chunks(request: Request, limit: LimitName, problem: str) -> AsyncIterator[bytes]:
+    require_within_limit(limit, _declared_size(request) / MB, problem)
     size = 0
     try:
         async for chunk in request.stream():
             size += len(chunk)
-            require(limit, size / MB, problem)
+            require_within_limit(limit, size / MB, problem)
             yield chunk
     except ClientDisconnect:
         raise GloveLabError("The connection closed before everything had arrived.") from None
@@ -96,14 +96,14 @@ class _Parts:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.form = Form()
+        self.form = ParsedForm()
         self.sink: IO[bytes] = BytesIO()
         self.headers = b""
         self.name = ""
         self.field_bytes = 0
         self.ended = False
 
-    async def read(self, request: Request, boundary: bytes, limit: Name) -> None:
+    async def read(self, request: Request, boundary: bytes, limit: LimitName) -> None:
         parser = MultipartParser(
             boundary,
             {
@@ -146,7 +146,9 @@ class _Parts:
         self.name = options.get(b"name", b"").decode(errors="replace")
         # A picker left empty sends a part with an empty file name.
         if filename := options.get(b"filename", b"").decode(errors="replace"):
-            require("files", len(self.form.files) + 1, "There are too many files.", setting="files")
+            require_within_limit(
+                "files", len(self.form.files) + 1, "There are too many files.", setting="files"
+            )
             upload = Upload(self.folder / str(len(self.form.files)), filename.rpartition("/")[2])
             self.form.files.append(upload)
             self.sink = upload.path.open("wb")
@@ -156,7 +158,7 @@ class _Parts:
     def _write(self, data: bytes, start: int, end: int) -> None:
         if isinstance(self.sink, BytesIO):
             self.field_bytes += end - start
-            require("paste_mb", self.field_bytes / MB, _TOO_MUCH_PASTED)
+            require_within_limit("paste_mb", self.field_bytes / MB, _TOO_MUCH_PASTED)
         self.sink.write(data[start:end])
 
     def _close(self) -> None:

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from glovelab.contest.experiments import plan
-from glovelab.contest.report import shipped_record
+from glovelab.contest.report import shipped_report
 from glovelab.evaluate.intervals import Interval
-from glovelab.evaluate.scoring import Mark
+from glovelab.evaluate.scoring import Score
 from glovelab.widgets.relatives.claims_widget import judge_claims
 from glovelab.widgets.relatives.contest_runs import SourceSettings
 
@@ -13,9 +13,9 @@ from glovelab.widgets.relatives.contest_runs import SourceSettings
 @pytest.mark.parametrize("experiment", ["contest", "width", "reach", "size"])
 def test_the_shipped_results_are_for_todays_settings(experiment):
     """If a default has changed, `glovelab contest` on the same file redoes just the runs that it touches."""
-    record = shipped_record()
+    record = shipped_report()
     pieces = plan(experiment, record.text.words, record.runs)
-    assert [piece for piece in pieces if not piece.among(record.runs)] == []
+    assert [piece for piece in pieces if not piece.find_in(record.runs)] == []
 
 
 def test_every_family_had_as_many_trials(api):
@@ -41,16 +41,16 @@ def verdicts(record):
 def test_a_verdict_follows_the_marks(glove, verdict):
     def remarked(run):
         value = glove if run.entrant == "glove-tuned" else 0.5
-        return replace(run, marks={"analogies": Mark(value, Interval(value - 0.03, value + 0.03))})
+        return replace(run, marks={"analogies": Score(value, Interval(value - 0.03, value + 0.03))})
 
-    record = shipped_record()
+    record = shipped_report()
     found = verdicts(record.model_copy(update={"runs": list(map(remarked, record.runs))}))
     assert found["GloVe answers more analogies than skip-gram"] == verdict
     assert found["Its vectors help a tagger of entities"] == "not tested"
 
 
 def test_the_shipped_results_test_every_claim():
-    assert "not tested" not in verdicts(shipped_record()).values()
+    assert "not tested" not in verdicts(shipped_report()).values()
 
 
 @pytest.mark.parametrize("name", ["contest", "sweep", "claims"])

@@ -12,28 +12,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.hyperparameters import CLIP, EPSILON, Walk, draw
-from glovelab.glove.kernels.blocks import Blocks, Cells
-from glovelab.glove.kernels.exact import ACCUMULATING, RELEASED, RULES, STANFORD
-from glovelab.glove.kernels.jit import inlined, kernel, workers
+from glovelab.glove.hyperparameters import CLIP, EPSILON, FitSettings, draw
+from glovelab.glove.kernels.blocks import BlockedMatrix, PackedCells
+from glovelab.glove.kernels.exact import ACCUMULATING, RELEASED, RULE_CODES, STANFORD
+from glovelab.glove.kernels.jit import inlined, kernel, thread_map
 from glovelab.glove.kernels.simd import (
+    CACHE_LINE,
     LANES,
-    LINE,
-    Lanes,
+    SimdVector,
+    absolute,
+    broadcast,
     clip,
+    divide_by_sqrt,
     load,
-    over_root,
     prefetch,
-    size,
-    spread,
+    reduce_sum,
     store,
-    total,
 )
 from glovelab.glove.loss import Parameters
 
 Floats = NDArray[np.float32]
 
-AT_REST = -1
+LOSS_ONLY = -1
 """In place of a rule: add up the loss, and move nothing."""
 
 _AHEAD = 5
@@ -41,17 +41,19 @@ _BATCH = 256
 
 
 @inlined
-def _step(slope: Lanes, sums: Lanes, rate: Lanes, limits: Lanes, rule: int) -> tuple[Lanes, Lanes]:
+def _step(
+    slope: SimdVector, sums: SimdVector, rate: SimdVector, limits: SimdVector, rule: int
+) -> tuple[SimdVector, SimdVector]:
     if rule == ACCUMULATING:
         sums = sums + slope * slope
         # (√sums + ε)² is sums + 2ε·√sums + ε². ε only shows while the sum is tiny, in a coordinate's first
         # step, and then √sums is |slope|. Using that throughout spares a root, and a fifth of the time.
-        nudge = spread(2 * EPSILON) * size(slope) + spread(EPSILON**2)
-        return over_root(rate * slope, sums + nudge), sums
+        nudge = broadcast(2 * EPSILON) * absolute(slope) + broadcast(EPSILON**2)
+        return divide_by_sqrt(rate * slope, sums + nudge), sums
     if rule == RELEASED:
-        return over_root(rate * slope, sums), sums + slope * slope
+        return divide_by_sqrt(rate * slope, sums), sums + slope * slope
     slope = rate * clip(slope, limits)
-    return over_root(slope, sums), sums + slope * slope
+    return divide_by_sqrt(slope, sums), sums + slope * slope
 
 
 @kernel
@@ -74,7 +76,13 @@ def _rows(places: NDArray[np.uint16], cell: int, padded: int) -> tuple[np.int64,
 
 @kernel
 def _visit(
-    cells: Cells, word: Floats, context: Floats, per_lane: Floats, rule: int, log_cap: float, alpha: float
+    cells: PackedCells,
+    word: Floats,
+    context: Floats,
+    per_lane: Floats,
+    rule: int,
+    log_cap: float,
+    alpha: float,
 ) -> tuple[float, float]:
     """Walk one block. Returns its Σ f·e², and its Σ f·(1 + ln² X) if at rest."""
     padded = len(per_lane) // 4
@@ -89,18 +97,18 @@ def _visit(
             soon_i, soon_j = _rows(places, cell + _AHEAD, padded)
             logarithm, weight = logarithms[np.uint64(2 * cell + 1)], f[np.uint64(cell - first)]
 
-            products = spread(0.0)
+            products = broadcast(0.0)
             for k in range(0, padded, LANES):
                 prefetch(word, soon_i + k)
                 prefetch(context, soon_j + k)
                 products = products + load(word, i + k) * load(context, j + k)
-            error = total(products) - logarithm
+            error = reduce_sum(products) - logarithm
             loss += float(weight * error * error)
-            if rule == AT_REST:
+            if rule == LOSS_ONLY:
                 scale += float(weight * (1 + logarithm * logarithm))
                 continue
 
-            slope = spread(factor * weight * error)
+            slope = broadcast(factor * weight * error)
             for k in range(0, padded, LANES):
                 prefetch(word, soon_i + padded + k)
                 prefetch(context, soon_j + padded + k)
@@ -110,7 +118,7 @@ def _visit(
                 limits = load(per_lane, 2 * padded + k)
                 word_slope, context_slope = slope * c, slope * w
                 if has_decay:
-                    pull = spread(factor * weight) * load(per_lane, 3 * padded + k)
+                    pull = broadcast(factor * weight) * load(per_lane, 3 * padded + k)
                     word_slope, context_slope = word_slope + pull * w, context_slope + pull * c
                 word_move, word_sums = _step(word_slope, word_sums, word_rates, limits, rule)
                 context_move, context_sums = _step(context_slope, context_sums, context_rates, limits, rule)
@@ -126,13 +134,13 @@ def row_length(width: int) -> int:
     return 2 * LANES * math.ceil((width + 2) / LANES)
 
 
-class BlockedWalker:
+class BlockedOptimizer:
     """A walk in the blocked order, part of the way through."""
 
-    def __init__(self, blocks: Blocks, walk: Walk, threads: int) -> None:
+    def __init__(self, blocks: BlockedMatrix, walk: FitSettings, threads: int) -> None:
         self.on_round: Callable[[float], object] = lambda share: None
         """Told after each round what share of a pass that was."""
-        self.blocks, self.walk, self.passes = blocks, walk, 0
+        self.blocks, self.fit_settings, self.passes = blocks, walk, 0
         self.threads = min(threads, len(blocks.stripes))
         many, width, padded = len(blocks.stripes), walk.width, row_length(walk.width) // 2
         self.state = _aligned((2, many, math.ceil(blocks.size / many), 2, padded))
@@ -168,24 +176,24 @@ class BlockedWalker:
 
     def rounds(self, number: int) -> Iterator[NDArray[np.int64]]:
         """For each round of a pass, the stripe of columns that each stripe of rows is walked with."""
-        random, many = np.random.default_rng([self.walk.seed, 1, number]), len(self.blocks.stripes)
+        random, many = np.random.default_rng([self.fit_settings.seed, 1, number]), len(self.blocks.stripes)
         columns = random.permutation(many)
         return ((columns + shift) % many for shift in random.permutation(many))
 
     def advance(self, passes: int) -> list[float]:
         """Take some passes, and return the loss of each."""
-        losses = [self._sweep(RULES[self.walk.rule], self.passes + k)[0] for k in range(passes)]
+        losses = [self._sweep(RULE_CODES[self.fit_settings.rule], self.passes + k)[0] for k in range(passes)]
         self.passes += passes
         return losses
 
     def at_rest(self) -> tuple[float, float]:
         """Σ f·e² as the parameters now stand, and the table's Σ f·(1 + ln² X)."""
-        return self._sweep(AT_REST, 0)
+        return self._sweep(LOSS_ONLY, 0)
 
     def _sweep(self, rule: int, number: int) -> tuple[float, float]:
         many = len(self.blocks.stripes)
         rows, per_lane = self.state.reshape(2, many, -1), self._per_lane.ravel()
-        weighting = math.log(self.walk.cap), float(self.walk.alpha)
+        weighting = math.log(self.fit_settings.cap), float(self.fit_settings.alpha)
         totals = np.zeros((many, 2))
 
         def take(waiting: Iterator[tuple[int, int]]) -> None:
@@ -194,29 +202,29 @@ class BlockedWalker:
                     self.blocks.block(s, t), rows[0, s], rows[1, t], per_lane, rule, *weighting
                 )
 
-        with workers(self.threads) as each:
+        with thread_map(self.threads) as each:
             for columns in self.rounds(number):
                 waiting = iter(list(enumerate(columns.tolist())))  # whichever thread is free takes the next
                 list(each(take, [waiting] * self.threads))
-                self.on_round(0 if rule == AT_REST else 1 / many)
+                self.on_round(0 if rule == LOSS_ONLY else 1 / many)
         loss, scale = totals.sum(axis=0).tolist()
         return loss, scale
 
     def _start(self) -> None:
         """The same start as the exact order's, drawn a few words at a time to spare memory."""
-        random, size = np.random.default_rng(self.walk.seed), self.blocks.size
-        for side, stripe, place, half, lane in self._where(0)[: 4 if self.walk.biases else 2]:
+        random, size = np.random.default_rng(self.fit_settings.seed), self.blocks.size
+        for side, stripe, place, half, lane in self._where(0)[: 4 if self.fit_settings.biases else 2]:
             for words in np.array_split(np.arange(size), size // 4096 + 1):
                 where = side, stripe[words], place[words], half, lane
-                self.state[where] = draw(self.state[where].shape, self.walk, random)
+                self.state[where] = draw(self.state[where].shape, self.fit_settings, random)
 
     def _where(self, half: int) -> list[tuple[Any, ...]]:
-        width = self.walk.width
+        width = self.fit_settings.width
         lanes = [(0, slice(width)), (1, slice(width)), (0, width), (1, width + 1)]
         return [(side, *self._places, half, lane) for side, lane in lanes]
 
 
 def _aligned(shape: tuple[int, ...]) -> Floats:
     """Zeros that begin on a cache line."""
-    spare = np.zeros(math.prod(shape) + LINE, np.float32)
-    return spare[-spare.ctypes.data % LINE // 4 :][: math.prod(shape)].reshape(shape)
+    spare = np.zeros(math.prod(shape) + CACHE_LINE, np.float32)
+    return spare[-spare.ctypes.data % CACHE_LINE // 4 :][: math.prod(shape)].reshape(shape)

@@ -14,10 +14,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.kernels.counting import Later
-from glovelab.glove.kernels.jit import kernel, workers
+from glovelab.glove.kernels.counting import LazyRows
+from glovelab.glove.kernels.jit import kernel, thread_map
 
-Cells = NDArray[np.uint64]
+PackedCells = NDArray[np.uint64]
 """Eight bytes a cell: its row and column within their stripes (16 bits each), and ln X (float32)."""
 
 _NUMBERS_A_STRIPE = 1 << 17
@@ -27,7 +27,7 @@ _LONGEST_STRIPE = 1 << 16
 class CellSource(Protocol):
     """An array of cells, or something that fetches them from elsewhere."""
 
-    def __getitem__(self, span: slice, /) -> Cells: ...
+    def __getitem__(self, span: slice, /) -> PackedCells: ...
 
 
 class Stripe(NamedTuple):
@@ -38,7 +38,7 @@ class Stripe(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Blocks:
+class BlockedMatrix:
     """A table of `size` words, ready for the blocked order."""
 
     size: int
@@ -48,12 +48,12 @@ class Blocks:
     def filled(self) -> int:
         return sum(int(stripe.edges[-1]) for stripe in self.stripes)
 
-    def block(self, s: int, t: int) -> Cells:
+    def block(self, s: int, t: int) -> PackedCells:
         cells, edges = self.stripes[s]
         return cells[edges[t] : edges[t + 1]]
 
 
-def stripes_of(size: int, width: int) -> list[range]:
+def stripe_rows(size: int, width: int) -> list[range]:
     """The words of each stripe. How many there are never depends on the machine or the threads."""
     for_cache = min(128, math.ceil(size * width / _NUMBERS_A_STRIPE))
     for_threads = min(16, size // 500)
@@ -62,7 +62,7 @@ def stripes_of(size: int, width: int) -> list[range]:
     return [range(first, size, many) for first in range(many)]
 
 
-def cut(counters: list[Later], *, seed: int, threads: int = 1) -> Iterator[Stripe]:
+def cut_into_blocks(counters: list[LazyRows], *, seed: int, threads: int = 1) -> Iterator[Stripe]:
     """Cut each stripe's rows into shuffled blocks. `counters` is emptied, so that what they hold is freed."""
     waiting, many = dict(enumerate(counters)), len(counters)
     counters.clear()
@@ -75,14 +75,14 @@ def cut(counters: list[Later], *, seed: int, threads: int = 1) -> Iterator[Strip
         _shuffle(cells, edges, draws)
         return Stripe(cells, edges)
 
-    with workers(threads) as each:
+    with thread_map(threads) as each:
         yield from each(cut_one, range(many))
 
 
 @kernel
 def _deal(
     starts: NDArray[np.int64], columns: NDArray[np.int32], logarithms: NDArray[np.uint32], many: int
-) -> tuple[Cells, NDArray[np.int64]]:
+) -> tuple[PackedCells, NDArray[np.int64]]:
     edges, stripes = np.zeros(many + 1, np.int64), np.uint32(many)
     for j in columns:
         edges[np.uint32(j) % stripes + 1] += 1
@@ -99,7 +99,7 @@ def _deal(
 
 
 @kernel
-def _shuffle(cells: Cells, edges: NDArray[np.int64], draws: NDArray[np.float32]) -> None:
+def _shuffle(cells: PackedCells, edges: NDArray[np.int64], draws: NDArray[np.float32]) -> None:
     for t in range(len(edges) - 1):
         for k in range(edges[t], edges[t + 1]):
             other = edges[t] + int(np.float64(draws[k]) * (k - edges[t] + 1))

@@ -14,23 +14,23 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.kernels.jit import kernel, workers
-from glovelab.glove.kernels.simd import lowest_bit, prefetch
+from glovelab.glove.kernels.jit import kernel, thread_map
+from glovelab.glove.kernels.simd import prefetch, trailing_zeros
 from glovelab.glove.kernels.token_ids import BREAK, Tokens
-from glovelab.glove.validation import require
+from glovelab.glove.validation import check_setting
 
 Distance = Literal["harmonic", "uniform"]
 Side = Literal["both", "left"]
 
 # Every distance up to 20 divides this. Counting in such parts keeps the sums whole numbers, so that
 # 1/2 + 1/3 + 1/6 is exactly 1, and X[i, j] is exactly X[j, i].
-PARTS = float(math.lcm(*range(1, 21)))
+DENOMINATOR = float(math.lcm(*range(1, 21)))
 
-SHORTEST_SEGMENT = 1 << 24
+MIN_SEGMENT_TOKENS = 1 << 24
 _SLICE = 1 << 20
 
 
-class Rows(NamedTuple):
+class SparseRows(NamedTuple):
     """Some rows of a table. The k-th is `starts[k]:starts[k + 1]` of `columns` and `counts`."""
 
     starts: NDArray[np.int64]
@@ -47,30 +47,30 @@ class Window:
     side: Side = "both"
 
     def __post_init__(self) -> None:
-        require(self, "reach", 1 <= self.reach <= 1000, "from 1 to 1000")
-        require(self, "distance", self.distance in _DISTANCES, " or ".join(_DISTANCES))
-        require(self, "side", self.side in _SIDES, " or ".join(_SIDES))
+        check_setting(self, "reach", 1 <= self.reach <= 1000, "from 1 to 1000")
+        check_setting(self, "distance", self.distance in _DISTANCES, " or ".join(_DISTANCES))
+        check_setting(self, "side", self.side in _SIDES, " or ".join(_SIDES))
 
     @property
     def worth(self) -> NDArray[np.float64]:
         """What a neighbour 1, 2, … places away adds, in PARTS."""
         d = np.arange(1, self.reach + 1)
-        return PARTS / d if self.distance == "harmonic" else np.full(self.reach, PARTS)
+        return DENOMINATOR / d if self.distance == "harmonic" else np.full(self.reach, DENOMINATOR)
 
 
 _DISTANCES, _SIDES = get_args(Distance), get_args(Side)
 
 
-Later = Callable[[], Rows]
+LazyRows = Callable[[], SparseRows]
 """Rows that are made, or fetched, when they are asked for. Ask once, from any thread."""
 
 
 @dataclass(frozen=True)
-class Room:
+class CountingMemory:
     """How counting may use memory. `set_aside` is handed partial counts, and may keep them elsewhere."""
 
     longest_segment: int = 1 << 30
-    set_aside: Callable[[Rows], Later] = lambda rows: lambda: rows
+    set_aside: Callable[[SparseRows], LazyRows] = lambda rows: lambda: rows
 
 
 def count_rows(
@@ -80,31 +80,31 @@ def count_rows(
     groups: Sequence[range],
     *,
     threads: int = 1,
-    room: Room | None = None,
-) -> list[Later]:
+    room: CountingMemory | None = None,
+) -> list[LazyRows]:
     """The rows of each group. `text` is the tokens of a vocabulary of `size` words, in chunks.
 
     All segments but the last are counted now. The last is added to a group when that group is asked for.
     """
-    room, held, filled = room or Room(), dict[range, Later](), 0
+    room, held, filled = room or CountingMemory(), dict[range, LazyRows](), 0
 
-    def add(segment: tuple[Any, ...], group: range) -> Rows:
-        nothing = Rows(np.zeros(len(group) + 1, np.int64), np.empty(0, np.int32), np.empty(0))
+    def add(segment: tuple[Any, ...], group: range) -> SparseRows:
+        nothing = SparseRows(np.zeros(len(group) + 1, np.int64), np.empty(0, np.int32), np.empty(0))
         earlier = held.pop(group)() if group in held else nothing
         return _add_segment(earlier, np.arange(group.start, group.stop, group.step), segment, window)
 
-    def finish(segment: tuple[Any, ...], group: range) -> Rows:
+    def finish(segment: tuple[Any, ...], group: range) -> SparseRows:
         rows = add(segment, group)
-        np.divide(rows.counts, PARTS, out=rows.counts)
+        np.divide(rows.counts, DENOMINATOR, out=rows.counts)
         return rows
 
     def enough() -> int:
-        return min(room.longest_segment, max(SHORTEST_SEGMENT, filled // 2))
+        return min(room.longest_segment, max(MIN_SEGMENT_TOKENS, filled // 2))
 
     for tokens, is_last in _segments(text, window.reach, enough):
         segment, filled = (tokens, *_index(tokens, size, window.reach)), 0
         if not is_last:
-            with workers(threads) as each:
+            with thread_map(threads) as each:
                 for group, rows in zip(groups, each(partial(add, segment), groups), strict=True):
                     held[group], filled = room.set_aside(rows), filled + len(rows.counts)
             del segment
@@ -129,12 +129,14 @@ def _segments(text: Iterable[Tokens], reach: int, enough: Callable[[], int]) -> 
     yield tokens, True
 
 
-def _add_segment(earlier: Rows, rows: NDArray[np.int64], segment: tuple[Any, ...], window: Window) -> Rows:
+def _add_segment(
+    earlier: SparseRows, rows: NDArray[np.int64], segment: tuple[Any, ...], window: Window
+) -> SparseRows:
     tokens, edges, places = segment
     both = window.side == "both"
     readings = (edges[rows + 1] - edges[rows]) * window.reach * (1 + both)
     room = int(np.minimum(len(edges) - 1, readings + np.diff(earlier.starts)).sum())
-    later = Rows(np.zeros(len(rows) + 1, np.int64), np.empty(room, np.int32), np.empty(room))
+    later = SparseRows(np.zeros(len(rows) + 1, np.int64), np.empty(room, np.int32), np.empty(room))
     _add_rows(rows, tokens, edges, places, window.worth, both, tuple(earlier), tuple(later))
     later.columns.resize(later.starts[-1], refcheck=False)
     later.counts.resize(later.starts[-1], refcheck=False)
@@ -224,6 +226,6 @@ def _sort(distinct: NDArray[np.uint32], marks: NDArray[np.int64]) -> None:
         if bits:
             marks[group] = 0
             while bits:
-                distinct[np.uint32(done)] = 32 * group + lowest_bit(bits)
+                distinct[np.uint32(done)] = 32 * group + trailing_zeros(bits)
                 bits &= bits - 1
                 done += 1

@@ -9,20 +9,20 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.cooccurrence import Table
-from glovelab.glove.hyperparameters import CLIP, EPSILON, Walk, start
+from glovelab.glove.cooccurrence import CooccurrenceMatrix
+from glovelab.glove.hyperparameters import CLIP, EPSILON, FitSettings, start
 from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.loss import Floats, weights
 
 ACCUMULATING, RELEASED, STANFORD = range(3)
-RULES = {"accumulating": ACCUMULATING, "released": RELEASED, "stanford": STANFORD}
+RULE_CODES = {"accumulating": ACCUMULATING, "released": RELEASED, "stanford": STANFORD}
 
 Four = tuple[Floats, ...]
 """Word vectors, context vectors, word biases and context biases, or AdaGrad's sums for them."""
 
 
 @kernel
-def step(slope: float, total: float, rate: float, rule: int, is_bias: bool) -> tuple[float, float]:
+def adagrad_step(slope: float, total: float, rate: float, rule: int, is_bias: bool) -> tuple[float, float]:
     """AdaGrad for one number: how far it moves downhill, and its new sum of squares."""
     if rule == ACCUMULATING:
         total += slope * slope
@@ -66,26 +66,28 @@ def visit(
             # A vector's slope is that times the other vector, as it was before either moved.
             for k in range(word.shape[1]):
                 w, c = word[i, k], context[j, k]
-                word_move, word_sum = step(slope * c + pull * w, word_sums[i, k], rate, rule, False)
-                context_move, context_sum = step(slope * w + pull * c, context_sums[j, k], rate, rule, False)
+                word_move, word_sum = adagrad_step(slope * c + pull * w, word_sums[i, k], rate, rule, False)
+                context_move, context_sum = adagrad_step(
+                    slope * w + pull * c, context_sums[j, k], rate, rule, False
+                )
                 word[i, k], word_sums[i, k] = w - word_move, word_sum
                 context[j, k], context_sums[j, k] = c - context_move, context_sum
 
             if biases:
-                move, word_bias_sums[i] = step(slope, word_bias_sums[i], rate, rule, True)
+                move, word_bias_sums[i] = adagrad_step(slope, word_bias_sums[i], rate, rule, True)
                 word_bias[i] -= move
-                move, context_bias_sums[j] = step(slope, context_bias_sums[j], rate, rule, True)
+                move, context_bias_sums[j] = adagrad_step(slope, context_bias_sums[j], rate, rule, True)
                 context_bias[j] -= move
     return losses
 
 
-class ExactWalker:
+class ExactOptimizer:
     """A walk in the exact order, part of the way through."""
 
-    def __init__(self, table: Table, walk: Walk) -> None:
+    def __init__(self, table: CooccurrenceMatrix, walk: FitSettings) -> None:
         self.on_round: Callable[[float], object] = lambda passes: None
         """Told how many passes have just been taken."""
-        self.walk = walk
+        self.fit_settings = walk
         self.cells = (
             table.rows,
             table.columns,
@@ -100,7 +102,12 @@ class ExactWalker:
         orders = np.empty((passes, len(self.cells[0])), np.int64)
         orders[:] = np.arange(orders.shape[1])
         self.random.permuted(orders, axis=1, out=orders)  # the same draws as one `permutation` a pass
-        how = float(self.walk.rate), RULES[self.walk.rule], self.walk.biases, float(self.walk.decay)
+        how = (
+            float(self.fit_settings.rate),
+            RULE_CODES[self.fit_settings.rule],
+            self.fit_settings.biases,
+            float(self.fit_settings.decay),
+        )
         losses = visit(orders, self.cells, tuple(self.parameters), tuple(self.sums), *how)
         self.on_round(passes)
         return losses.tolist()

@@ -29,7 +29,7 @@ def inlined(function: Function) -> Function:
 
 
 @contextmanager
-def workers(threads: int) -> Iterator[Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]]:
+def thread_map(threads: int) -> Iterator[Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]]:
     """A `map` on this many threads. Results come in order, and few are made ahead of their use."""
     if threads == 1:
         yield map
@@ -51,6 +51,6 @@ def workers(threads: int) -> Iterator[Callable[[Callable[[Any], Any], Iterable[A
         pool.shutdown(cancel_futures=True)
 
 
-def cores() -> int:
+def cpu_count() -> int:
     """How many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

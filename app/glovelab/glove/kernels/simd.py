@@ -17,10 +17,10 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
 LANES = 16
-LINE = 64
+CACHE_LINE = 64
 """Bytes in a cache line."""
 
-Lanes = NDArray[np.floating[Any]]
+SimdVector = NDArray[np.floating[Any]]
 Index = int | np.int64
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,18 +28,18 @@ _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _SimdType(types.Type):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(f"float32x{LANES}")
 
 
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+@register_model(_SimdType)
+class _SimdModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, _VECTOR)
 
 
-_LANES = _LanesType()
+_SIMD = _SimdType()
 
 
 def _compiles_to(emit: Callable[..., Any], result: Any, *takes: Any) -> Callable[[Function], Function]:
@@ -84,18 +84,18 @@ def _address(builder: Any, array: Any, at: Any, of: Any = _VECTOR) -> Any:
     return builder.bitcast(builder.gep(array, [at]), of.as_pointer())
 
 
-def _emit_spread(builder: Any, number: Any) -> Any:
+def _emit_broadcast(builder: Any, number: Any) -> Any:
     first = builder.insert_element(_VECTOR(None), number, _INT(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
 
 
-def _emit_total(builder: Any, lanes: Any) -> Any:
+def _emit_reduce_sum(builder: Any, lanes: Any) -> Any:
     return _call(
         builder, f"vector.reduce.fadd.v{LANES}f32", _FLOAT, _FLOAT(0), lanes, flags=("reassoc", "nsz")
     )
 
 
-def _emit_over_root(builder: Any, above: Any, below: Any) -> Any:
+def _emit_divide_by_sqrt(builder: Any, above: Any, below: Any) -> Any:
     root = _call(builder, f"sqrt.v{LANES}f32", _VECTOR, below, flags=("fast",))
     return builder.fdiv(above, root, flags=("fast",))  # so LLVM may refine an estimate of 1/√ instead
 
@@ -116,13 +116,11 @@ for _operator, _emit in [
     (operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=("contract",))),
     (operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=("contract",))),
 ]:
-    _compiles_to(_emit, _LANES, _LanesType, _LanesType)(_operator)
+    _compiles_to(_emit, _SIMD, _SimdType, _SimdType)(_operator)
 
 
-@_compiles_to(
-    lambda b, array, at: b.load(_address(b, array, at), align=4), _LANES, types.Array, types.Integer
-)
-def load(array: NDArray[np.float32], at: Index) -> Lanes:
+@_compiles_to(lambda b, array, at: b.load(_address(b, array, at), align=4), _SIMD, types.Array, types.Integer)
+def load(array: NDArray[np.float32], at: Index) -> SimdVector:
     return array[at : at + LANES].copy()
 
 
@@ -131,34 +129,34 @@ def load(array: NDArray[np.float32], at: Index) -> Lanes:
     types.void,
     types.Array,
     types.Integer,
-    _LanesType,
+    _SimdType,
 )
-def store(array: NDArray[np.float32], at: Index, lanes: Lanes) -> None:
+def store(array: NDArray[np.float32], at: Index, lanes: SimdVector) -> None:
     array[at : at + LANES] = lanes
 
 
-@_compiles_to(_emit_spread, _LANES, types.Float)
-def spread(number: float | np.float32) -> Lanes:
+@_compiles_to(_emit_broadcast, _SIMD, types.Float)
+def broadcast(number: float | np.float32) -> SimdVector:
     return np.full(LANES, number, np.float32)
 
 
-@_compiles_to(_emit_total, types.float32, _LanesType)
-def total(lanes: Lanes) -> np.floating[Any]:
+@_compiles_to(_emit_reduce_sum, types.float32, _SimdType)
+def reduce_sum(lanes: SimdVector) -> np.floating[Any]:
     return lanes.sum()
 
 
-@_compiles_to(lambda b, lanes: _call(b, f"fabs.v{LANES}f32", _VECTOR, lanes), _LANES, _LanesType)
-def size(lanes: Lanes) -> Lanes:
+@_compiles_to(lambda b, lanes: _call(b, f"fabs.v{LANES}f32", _VECTOR, lanes), _SIMD, _SimdType)
+def absolute(lanes: SimdVector) -> SimdVector:
     return np.abs(lanes)
 
 
-@_compiles_to(_emit_over_root, _LANES, _LanesType, _LanesType)
-def over_root(above: Lanes, below: Lanes) -> Lanes:
+@_compiles_to(_emit_divide_by_sqrt, _SIMD, _SimdType, _SimdType)
+def divide_by_sqrt(above: SimdVector, below: SimdVector) -> SimdVector:
     return above / np.sqrt(below)
 
 
-@_compiles_to(_emit_clip, _LANES, _LanesType, _LanesType)
-def clip(lanes: Lanes, limits: Lanes) -> Lanes:
+@_compiles_to(_emit_clip, _SIMD, _SimdType, _SimdType)
+def clip(lanes: SimdVector, limits: SimdVector) -> SimdVector:
     return np.clip(lanes, -limits, limits)
 
 
@@ -168,6 +166,6 @@ def prefetch(array: NDArray[Any], at: Index) -> None:
 
 
 @_compiles_to(lambda b, bits: b.cttz(bits, ir.IntType(1)(1)), types.int64, types.Integer)
-def lowest_bit(bits: int) -> int:
+def trailing_zeros(bits: int) -> int:
     """The place of the lowest bit that is set."""
     return (int(bits) & -int(bits)).bit_length() - 1

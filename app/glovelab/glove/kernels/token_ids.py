@@ -15,23 +15,23 @@ from numpy.typing import NDArray
 
 from glovelab.errors import LimitError
 from glovelab.glove.kernels.jit import kernel
-from glovelab.glove.tokenize import LETTER, Split, Text, normalise, one_a_line
+from glovelab.glove.tokenize import LETTER, Split, Text, normalise, one_document_per_line
 
 BREAK = -1
 """The token that follows each document."""
 
 Tokens = NDArray[np.int32]
-Tokenising = Literal["words", "whitespace"]
+Tokenizer = Literal["words", "whitespace"]
 """`whitespace` is the C program's splitting: at spaces, tabs and newlines, with nothing changed."""
 
 _GAP, _LETTER, _APOSTROPHE, _NEWLINE = range(4)
 _FREE = -1
 
 
-class Numbering:
+class TokenEncoder:
     """The words met so far, numbered in the order in which they first came."""
 
-    def __init__(self, tokens: Tokenising = "words", max_words: int | None = None) -> None:
+    def __init__(self, tokens: Tokenizer = "words", max_words: int | None = None) -> None:
         self.size = 0
         self._max_words = max_words
         self._kinds = _kinds(tokens)
@@ -44,7 +44,7 @@ class Numbering:
     def encode(self, text: Text, split: Split) -> Iterator[Tokens]:
         """The text's words as numbers, in chunks, with a BREAK after each document that has a word."""
         inside = False
-        for chunk in one_a_line(text, split):
+        for chunk in one_document_per_line(text, split):
             characters = np.frombuffer(f"{self._prepare(chunk)}  ".encode("utf-32-le", "replace"), np.uint32)
             self._make_room(len(characters))
             known = self._slots, self._entries, self._letters
@@ -98,7 +98,7 @@ def _at_least(array: NDArray[Any], length: int) -> NDArray[Any]:
 
 
 @cache
-def _kinds(tokens: Tokenising) -> NDArray[np.uint8]:
+def _kinds(tokens: Tokenizer) -> NDArray[np.uint8]:
     """What each code point is to the scan."""
     kinds = np.full(sys.maxunicode + 1, _GAP if tokens == "words" else _LETTER, np.uint8)
     if tokens == "words":

@@ -7,20 +7,20 @@ import numpy as np
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
 from glovelab.teaching.exercises import exercise
-from glovelab.teaching.material import Dice, Material
-from glovelab.teaching.numbers import shown
+from glovelab.teaching.material import Material, SeededRandom
+from glovelab.teaching.numbers import format_number
 from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.essay.cells import dense_row
 
 
 @exercise(6, "repeated-cells", "Repeat the text")
-def repeated_cells(m: Material, dice: Dice) -> Prediction:
+def repeated_cells(m: Material, dice: SeededRandom) -> Prediction:
     def experiment() -> tuple[int, str]:
         once, often = m.table(), m.count(m.documents * 4)
         return (often.filled > once.filled) + (often.filled >= 4 * once.filled), (
             f"One copy fills {once.filled:,} cells, and four fill {often.filled:,}. The sum of the counts "
-            f"goes from {shown(once.counts.sum())} to {shown(often.counts.sum())}. A pass visits each filled "
+            f"goes from {format_number(once.counts.sum())} to {format_number(often.counts.sum())}. A pass visits each filled "
             "cell once, so only new pairs make it longer."
         )
 
@@ -32,16 +32,16 @@ def repeated_cells(m: Material, dice: Dice) -> Prediction:
 
 
 @exercise(6, "repeated-target", "Follow a target as the text repeats")
-def repeated_target(m: Material, dice: Dice) -> ByHand:
+def repeated_target(m: Material, dice: SeededRandom) -> ByHand:
     pair, copies = m.pair(dice), dice.choice([3, 4, 5, 8, 10])
     target = round(math.log(pair.x), 2)
     answer = target + math.log(copies)
     return ByHand(
-        f"For the cell in {pair}, the fit aims at ln X = {shown(target)}. What does it aim at if the whole "
+        f"For the cell in {pair}, the fit aims at ln X = {format_number(target)}. What does it aim at if the whole "
         f"text is repeated, making {copies} copies?",
         answer,
         f"The count is multiplied by {copies}, so its logarithm gains ln {copies} = "
-        f"{shown(math.log(copies))} and becomes {shown(answer)}. Every cell gains the same, which the biases "
+        f"{format_number(math.log(copies))} and becomes {format_number(answer)}. Every cell gains the same, which the biases "
         "can absorb.",
         {
             "The count is multiplied, so its logarithm is added to.": target * copies,
@@ -54,7 +54,7 @@ def repeated_target(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(6, "raw-cosine", "Compare two raw rows")
-def raw_cosine(m: Material, dice: Dice) -> ByHand:
+def raw_cosine(m: Material, dice: SeededRandom) -> ByHand:
     table = m.table()
     ranks = [rank for rank in m.telling(dice) if len(table.row(rank)[0])][:2]
     if len(ranks) < 2:
@@ -69,20 +69,20 @@ def raw_cosine(m: Material, dice: Dice) -> ByHand:
         "These are two raw rows of the table, cut down to their largest columns. What is the cosine between "
         "them?",
         answer,
-        f"The dot product is {shown(dot)} and the lengths are {shown(lengths[0])} and {shown(lengths[1])}. "
-        f"The cosine is the first divided by the other two: {shown(answer)}.",
+        f"The dot product is {format_number(dot)} and the lengths are {format_number(lengths[0])} and {format_number(lengths[1])}. "
+        f"The cosine is the first divided by the other two: {format_number(answer)}.",
         {
             "That is the dot product. Divide it by both lengths.": dot,
             "A length is the square root of the sum of squares.": dot / math.prod(lengths) ** 2,
             "You divided by the rows’ totals. Use their lengths.": dot / (first.sum() * second.sum()),
         },
         rows=[["Row", *(m.words[column] for column in columns)]]
-        + [[name, *map(shown, row)] for name, row in zip(names, (first, second), strict=True)],
+        + [[name, *map(format_number, row)] for name, row in zip(names, (first, second), strict=True)],
     )
 
 
 @exercise(6, "shrink-table", "Shrink the square")
-def shrink_table(m: Material, dice: Dice) -> Search:
+def shrink_table(m: Material, dice: SeededRandom) -> Search:
     counts = pipeline.whole_corpus(m.s).counts
     times = dice.choice([4, 9, 16])
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from glovelab.glove.loss import Parameters
 from glovelab.teaching.exercises import exercise
-from glovelab.teaching.material import Dice, Material, cells_of
-from glovelab.teaching.numbers import shown, term, vector
+from glovelab.teaching.material import Material, SeededRandom, cells_of
+from glovelab.teaching.numbers import format_number, term, vector
 from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 
 
 @exercise(1, "backwards", "Read the text backwards")
-def backwards(m: Material, dice: Dice) -> Prediction:
+def backwards(m: Material, dice: SeededRandom) -> Prediction:
     def experiment() -> tuple[int, str]:
         before, after = cells_of(m.table()), cells_of(m.count([line[::-1] for line in m.documents]))
         changed = sum(not math.isclose(before.get(at, 0), after.get(at, 0)) for at in before | after)
@@ -35,7 +35,7 @@ def backwards(m: Material, dice: Dice) -> Prediction:
 
 
 @exercise(1, "readings", "Count a window’s readings")
-def readings(m: Material, dice: Dice) -> ByHand:
+def readings(m: Material, dice: SeededRandom) -> ByHand:
     lines = m.lines(dice)
     each = [int(m.count([line], distance="uniform").counts.sum()) for line in lines]
     sides = 2 if m.s.side == "both" else 1
@@ -69,19 +69,19 @@ def readings(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(1, "error", "Test one equation")
-def error(m: Material, dice: Dice) -> ByHand:
+def error(m: Material, dice: SeededRandom) -> ByHand:
     pair, word, context, (bias, context_bias) = m.pair(dice), dice.tenths(2), dice.tenths(2), dice.tenths(2)
     parameters = Parameters(*(np.array([values]) for values in (word, context, bias, context_bias)))
     prediction, target = float(parameters.predict(0, 0)), math.log(pair.x)
     products = " + ".join(f"{term(a)} × {term(b)}" for a, b in zip(word, context, strict=True))
     return ByHand(
-        f"The cell in {pair} holds X = {shown(pair.x)}. Suppose that w = {vector(word)}, "
-        f"w̃ = {vector(context)}, b = {shown(bias)} and b̃ = {shown(context_bias)}. "
+        f"The cell in {pair} holds X = {format_number(pair.x)}. Suppose that w = {vector(word)}, "
+        f"w̃ = {vector(context)}, b = {format_number(bias)} and b̃ = {format_number(context_bias)}. "
         "What is the error, w·w̃ + b + b̃ − ln X?",
         prediction - target,
         f"The prediction is {products} + {term(bias)} + {term(context_bias)} = "
-        f"{shown(round(prediction, 9))}. The target is ln {shown(pair.x)} = {shown(target)}. The error is "
-        f"{shown(prediction - target)}.",
+        f"{format_number(round(prediction, 9))}. The target is ln {format_number(pair.x)} = {format_number(target)}. The error is "
+        f"{format_number(prediction - target)}.",
         {
             "You used the logarithm to base 10. GloVe uses the natural one, ln.": (
                 prediction - math.log10(pair.x)
@@ -95,7 +95,7 @@ def error(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(1, "busy-window", "Make the window work")
-def busy_window(m: Material, dice: Dice) -> Search:
+def busy_window(m: Material, dice: SeededRandom) -> Search:
     def made(reach: int) -> int:
         return int(m.table(reach=reach, distance="uniform").counts.sum())
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.teaching.exercises import exercise
-from glovelab.teaching.material import MOST_FITS, Dice, Material
-from glovelab.teaching.numbers import shown, vector
+from glovelab.teaching.material import MOST_FITS, Material, SeededRandom
+from glovelab.teaching.numbers import format_number, vector
 from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 from glovelab.widgets.essay.cells import dense_row
 
 
 @exercise(7, "empty-cells", "Ask about a pair that never met")
-def empty_cells(m: Material, dice: Dice) -> Prediction:
+def empty_cells(m: Material, dice: SeededRandom) -> Prediction:
     table = m.table()
     mixed = [rank for rank in m.telling(dice) if 0 < len(table.row(rank)[0]) < table.size]
     if not mixed:
@@ -28,8 +28,8 @@ def empty_cells(m: Material, dice: Dice) -> Prediction:
             else "These walks have not yet pinned down even the filled cells. Try more passes."
         )
         return int(empty > filled), (
-            f"The standard deviation between starts averages {shown(filled, 3)} on the filled cells and "
-            f"{shown(empty, 3)} on the empty ones. {why}"
+            f"The standard deviation between starts averages {format_number(filled, 3)} on the filled cells and "
+            f"{format_number(empty, 3)} on the empty ones. {why}"
         )
 
     return Prediction(
@@ -41,7 +41,7 @@ def empty_cells(m: Material, dice: Dice) -> Prediction:
 
 
 @exercise(7, "averaged-fits", "Average two equally good fits")
-def averaged_fits(m: Material, dice: Dice) -> ByHand:
+def averaged_fits(m: Material, dice: SeededRandom) -> ByHand:
     pair, word, context = m.pair(dice), dice.tenths(2), dice.tenths(2)
     if abs(np.dot(word, context)) < 0.05:
         context[0] = -context[0]
@@ -53,7 +53,7 @@ def averaged_fits(m: Material, dice: Dice) -> ByHand:
         "(−y, x). Average the two fits, number by number. What is w·w̃ in the average?",
         answer,
         f"The averages are w = {vector(word_mean)} and w̃ = {vector(context_mean)}, with dot product "
-        f"{shown(answer)}. Each fit alone gives {shown(before)}, so fits must be aligned before they are "
+        f"{format_number(answer)}. Each fit alone gives {format_number(before)}, so fits must be aligned before they are "
         "mixed.",
         {
             "That is the dot product in either fit. Average the vectors first, and then multiply.": before,
@@ -63,7 +63,7 @@ def averaged_fits(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(7, "unknowns", "Count the unknowns")
-def unknowns(m: Material, dice: Dice) -> ByHand:
+def unknowns(m: Material, dice: SeededRandom) -> ByHand:
     size, width = len(m.words), m.s.width + dice.choice(range(13))
     answer = 2 * size * (width + 1)
     return ByHand(
@@ -82,7 +82,7 @@ def unknowns(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(7, "too-wide", "Outnumber the equations")
-def too_wide(m: Material, dice: Dice) -> Search:
+def too_wide(m: Material, dice: SeededRandom) -> Search:
     table = m.table()
 
     def trial(width: int) -> tuple[bool, str]:

@@ -7,8 +7,8 @@ import numpy as np
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
 from glovelab.teaching.exercises import exercise
-from glovelab.teaching.material import Dice, Material
-from glovelab.teaching.numbers import shown, vector
+from glovelab.teaching.material import Material, SeededRandom
+from glovelab.teaching.numbers import format_number, vector
 from glovelab.teaching.questions import ByHand, Prediction, Search
 from glovelab.widgets.core import pipeline
 
@@ -25,25 +25,25 @@ def _vectors(m: Material) -> Vectors:
     return vectors
 
 
-def _middling(vectors: Vectors, dice: Dice) -> list[str]:
+def _middling(vectors: Vectors, dice: SeededRandom) -> list[str]:
     """Some words that are common, but not the very commonest."""
     words = vectors.words[min(500, len(vectors) // 5) :][:24]
     return dice.shuffled(sorted(words, key=lambda word: len(word) < 4)[:12])
 
 
 @exercise(9, "inputs-allowed", "Let an analogy answer with its question")
-def inputs_allowed(m: Material, dice: Dice) -> Prediction:
+def inputs_allowed(m: Material, dice: SeededRandom) -> Prediction:
     vectors = _vectors(m)
     known = [words for words in ANALOGIES if all(word in vectors.index for word in words)]
     a, b, c = dice.choice(known) if known else _middling(vectors, dice)[:3]
 
     def experiment() -> tuple[int, str]:
         [free], [barred] = (vectors.analogy(a, b, c, 1, exclude) for exclude in (False, True))
-        nearest = f"The nearest is “{free.word}”, with cosine {shown(free.cosine, 3)}."
+        nearest = f"The nearest is “{free.word}”, with cosine {format_number(free.cosine, 3)}."
         if free.word in (a, b, c):
             return 0, (
                 f"{nearest} The usual test bars the three inputs, and only then is the answer "
-                f"“{barred.word}”, at {shown(barred.cosine, 3)}. Published scores lean on that rule."
+                f"“{barred.word}”, at {format_number(barred.cosine, 3)}. Published scores lean on that rule."
             )
         return 1, f"{nearest} Here the offset is long enough to leave all three inputs behind."
 
@@ -56,7 +56,7 @@ def inputs_allowed(m: Material, dice: Dice) -> Prediction:
 
 
 @exercise(9, "analogy", "Score an answer to an analogy")
-def analogy(m: Material, dice: Dice) -> ByHand:
+def analogy(m: Material, dice: SeededRandom) -> ByHand:
     matrix = np.array(dice.shuffled(UNIT_VECTORS)[:4], np.float64)
     a, b, c, d = matrix
     answer = dict(Vectors(tuple("abcd"), matrix).analogy("a", "b", "c", 1))["d"]
@@ -65,8 +65,8 @@ def analogy(m: Material, dice: Dice) -> ByHand:
         "In the analogy “a is to b as c is to what?”, each candidate is scored by its cosine with b − a + c. "
         "These vectors already have length one. What does d score?",
         answer,
-        f"b − a + c = {vector(target.tolist())}, of length {shown(math.hypot(*target))}. Its dot product "
-        f"with d is {shown(round(target @ d, 9))}, so the cosine is {shown(round(answer, 9))}.",
+        f"b − a + c = {vector(target.tolist())}, of length {format_number(math.hypot(*target))}. Its dot product "
+        f"with d is {format_number(round(target @ d, 9))}, so the cosine is {format_number(round(answer, 9))}.",
         {
             "That is the dot product. Divide it by the length of b − a + c.": target @ d,
             "You used a − b + c. The offset runs from a to b.": backwards @ d / math.hypot(*backwards),
@@ -77,7 +77,7 @@ def analogy(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(9, "spearman", "Compare cosines with people")
-def spearman(m: Material, dice: Dice) -> ByHand:
+def spearman(m: Material, dice: SeededRandom) -> ByHand:
     scores = np.array(dice.shuffled(range(5, 100, 5))[:5]) / 10
     cosines = np.array(dice.shuffled(range(5, 100, 5))[:5]) / 100
     ranks = [np.argsort(np.argsort(values)) + 1 for values in (scores, cosines)]
@@ -90,7 +90,7 @@ def spearman(m: Material, dice: Dice) -> ByHand:
         "pair’s two ranks.",
         answer,
         f"From the lowest, people rank the pairs {people} and the cosines rank them {fitted}. So Σd² = "
-        f"{gaps @ gaps}, and the correlation is 1 − 6 × {gaps @ gaps} / 120 = {shown(answer)}.",
+        f"{gaps @ gaps}, and the correlation is 1 − 6 × {gaps @ gaps} / 120 = {format_number(answer)}.",
         {
             "Take that away from 1.": 1 - answer,
             "You did not square the differences.": 1 - np.abs(gaps).sum() / 20,
@@ -99,12 +99,16 @@ def spearman(m: Material, dice: Dice) -> ByHand:
             ),
         },
         slack=0.001,
-        rows=[["Pair", *"ABCDE"], ["People", *map(shown, scores)], ["Cosine", *map(shown, cosines)]],
+        rows=[
+            ["Pair", *"ABCDE"],
+            ["People", *map(format_number, scores)],
+            ["Cosine", *map(format_number, cosines)],
+        ],
     )
 
 
 @exercise(9, "one-way", "Find a one-sided friendship")
-def one_way(m: Material, dice: Dice) -> Search:
+def one_way(m: Material, dice: SeededRandom) -> Search:
     vectors = _vectors(m)
 
     def trial(typed: str) -> tuple[bool, str]:
@@ -117,8 +121,8 @@ def one_way(m: Material, dice: Dice) -> Search:
                 f"“{word}” and “{near.word}” are each other’s nearest. Try a rarer or narrower word.",
             )
         return True, (
-            f"The nearest to “{word}” is “{near.word}” ({shown(near.cosine, 3)}), but the nearest to that is "
-            f"“{back.word}” ({shown(back.cosine, 3)})."
+            f"The nearest to “{word}” is “{near.word}” ({format_number(near.cosine, 3)}), but the nearest to that is "
+            f"“{back.word}” ({format_number(back.cosine, 3)})."
         )
 
     return Search(

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.cooccurrence import Table
+from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.teaching.exercises import exercise
-from glovelab.teaching.material import Dice, Material
-from glovelab.teaching.numbers import shown
+from glovelab.teaching.material import Material, SeededRandom
+from glovelab.teaching.numbers import format_number
 from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 
 
-class Probe(NamedTuple):
+class ProbeCounts(NamedTuple):
     """Two words and a probe that both have met, with the counts rounded as they are printed."""
 
     first: str
@@ -31,31 +31,30 @@ class Probe(NamedTuple):
     def rows(self) -> list[list[str]]:
         body = zip((self.first, self.second), self.counts, self.totals, strict=True)
         return [["Row", f"Count with “{self.word}”", "Row total"]] + [
-            [word, shown(x, 6), shown(total, 6)] for word, x, total in body
+            [word, format_number(x, 6), format_number(total, 6)] for word, x, total in body
         ]
 
     @property
     def working(self) -> str:
         above, below = (
-            f"{shown(x, 6)} / {shown(t, 6)}" for x, t in zip(self.counts, self.totals, strict=True)
+            f"{format_number(x, 6)} / {format_number(t, 6)}"
+            for x, t in zip(self.counts, self.totals, strict=True)
         )
-        return (
-            f"Divide each count by its row’s total. The ratio is ({above}) ÷ ({below}) = {shown(self.ratio)}."
-        )
+        return f"Divide each count by its row’s total. The ratio is ({above}) ÷ ({below}) = {format_number(self.ratio)}."
 
 
-def _shared(table: Table, i: int, j: int) -> list[int]:
+def _shared(table: CooccurrenceMatrix, i: int, j: int) -> list[int]:
     return np.intersect1d(table.row(i)[0], table.row(j)[0], assume_unique=True).tolist()
 
 
-def _probe(m: Material, dice: Dice) -> Probe:
+def _probe(m: Material, dice: SeededRandom) -> ProbeCounts:
     table, found = m.table(), None
     for i, j in combinations(m.telling(dice), 2):
         if shared := _shared(table, i, j):
             k, rows = dice.choice(shared), (table.row(i), table.row(j))
             counts = [round(float(x[columns == k][0]), 2) for columns, x in rows]
             totals = [round(float(x.sum()), 2) for _, x in rows]
-            found = Probe(m.words[i], m.words[j], m.words[k], counts, totals)
+            found = ProbeCounts(m.words[i], m.words[j], m.words[k], counts, totals)
             if abs(math.log(found.ratio)) > 0.1 and totals[0] != totals[1]:  # or else slips would not show
                 break
     if found is None:
@@ -66,7 +65,7 @@ def _probe(m: Material, dice: Dice) -> Probe:
 
 
 @exercise(3, "usable-probes", "Guess how many probes work")
-def usable_probes(m: Material, dice: Dice) -> Prediction:
+def usable_probes(m: Material, dice: SeededRandom) -> Prediction:
     table, (i, j, *_) = m.table(), m.telling(dice)
 
     def experiment() -> tuple[int, str]:
@@ -85,7 +84,7 @@ def usable_probes(m: Material, dice: Dice) -> Prediction:
 
 
 @exercise(3, "ratio", "Work out a ratio")
-def ratio(m: Material, dice: Dice) -> ByHand:
+def ratio(m: Material, dice: SeededRandom) -> ByHand:
     probe = _probe(m, dice)
     shares = [x / total for x, total in zip(probe.counts, probe.totals, strict=True)]
     return ByHand(
@@ -104,7 +103,7 @@ def ratio(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(3, "difference", "Turn a ratio into a difference")
-def difference(m: Material, dice: Dice) -> ByHand:
+def difference(m: Material, dice: SeededRandom) -> ByHand:
     probe = _probe(m, dice)
     return ByHand(
         "The derivation wants w·w̃ to equal ln P(k | word), where w is the word’s vector and w̃ is the "
@@ -112,7 +111,7 @@ def difference(m: Material, dice: Dice) -> ByHand:
         f"“{probe.second}”. What should its dot product with w̃ be?",
         math.log(probe.ratio),
         f"{probe.working} A difference of logarithms is the logarithm of the ratio: "
-        f"{shown(math.log(probe.ratio))}.",
+        f"{format_number(math.log(probe.ratio))}.",
         {
             "You used the logarithm to base 10. GloVe uses the natural one, ln.": math.log10(probe.ratio),
             "That is the ratio. The dot product should be its logarithm.": probe.ratio,
@@ -126,7 +125,7 @@ def difference(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(3, "more-probes", "Give two words more in common")
-def more_probes(m: Material, dice: Dice) -> Search:
+def more_probes(m: Material, dice: SeededRandom) -> Search:
     narrow, wide = m.table(reach=2), m.table(reach=dice.choice([3, 4, 5]))
     for i, j in combinations(m.telling(dice), 2):
         if (target := len(_shared(wide, i, j))) > max(1, len(_shared(narrow, i, j))):

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.analysis.normalisations import Normalisation, normalise
-from glovelab.analysis.svd import factorise
+from glovelab.analysis.svd import truncated_svd
 from glovelab.jobs import work
 from glovelab.teaching.exercises import exercise
-from glovelab.teaching.material import Dice, Material
-from glovelab.teaching.numbers import shown
+from glovelab.teaching.material import Material, SeededRandom
+from glovelab.teaching.numbers import format_number
 from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 from glovelab.widgets.core import pipeline
 
@@ -23,13 +23,13 @@ def _kept(m: Material, normalisation: Normalisation, rank: int) -> NDArray[np.fl
 
     def shares() -> NDArray[np.float64]:
         table = normalise(counts.to_scipy(), normalisation)
-        return np.cumsum(factorise(table, rank).strengths ** 2) / np.sum(table.data**2)
+        return np.cumsum(truncated_svd(table, rank).singular_values ** 2) / np.sum(table.data**2)
 
     return work.cached((*pipeline.table_key("kept shares", m.s), normalisation, rank), shares)
 
 
 @exercise(8, "first-term", "See what the SVD spends itself on")
-def first_term(m: Material, dice: Dice) -> Prediction:
+def first_term(m: Material, dice: SeededRandom) -> Prediction:
     def experiment() -> tuple[int, str]:
         raw, ppmi = _kept(m, "raw", 1)[0], _kept(m, "ppmi", 1)[0]
         why = (
@@ -50,7 +50,7 @@ def first_term(m: Material, dice: Dice) -> Prediction:
 
 
 @exercise(8, "ppmi", "Turn a count into PPMI")
-def ppmi(m: Material, dice: Dice) -> ByHand:
+def ppmi(m: Material, dice: SeededRandom) -> ByHand:
     pair, table = m.pair(dice), m.table()
     i, j = m.corpus.index[pair.row], m.corpus.index[pair.column]
     row, column, total = (
@@ -60,13 +60,14 @@ def ppmi(m: Material, dice: Dice) -> ByHand:
     lift = pair.x * total / (row * column)
     answer = max(0, math.log(lift))
     return ByHand(
-        f"The cell in {pair} holds {shown(pair.x)}. Its row adds up to {shown(row, 7)}, its column to "
-        f"{shown(column, 7)} and the whole table to {shown(total, 7)}. What is its positive pointwise mutual "
+        f"The cell in {pair} holds {format_number(pair.x)}. Its row adds up to {format_number(row, 7)}, its column to "
+        f"{format_number(column, 7)} and the whole table to {format_number(total, 7)}. What is its positive pointwise mutual "
         "information (PPMI), using natural logarithms?",
         answer,
-        f"By chance the cell would hold {shown(row, 7)} × {shown(column, 7)} / {shown(total, 7)} = "
-        f"{shown(row * column / total)}. It holds {shown(lift)} times that, and ln {shown(lift)} = "
-        f"{shown(math.log(lift))}." + (" PPMI puts 0 in place of a negative value." if lift < 1 else ""),
+        f"By chance the cell would hold {format_number(row, 7)} × {format_number(column, 7)} / {format_number(total, 7)} = "
+        f"{format_number(row * column / total)}. It holds {format_number(lift)} times that, and ln {format_number(lift)} = "
+        f"{format_number(math.log(lift))}."
+        + (" PPMI puts 0 in place of a negative value." if lift < 1 else ""),
         {
             "That is the PMI. PPMI puts 0 in place of a negative value.": math.log(lift),
             "You used the logarithm to base 10. Use the natural one, ln.": math.log10(lift),
@@ -78,7 +79,7 @@ def ppmi(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(8, "softmax", "Price one of skip-gram’s readings")
-def softmax(m: Material, dice: Dice) -> ByHand:
+def softmax(m: Material, dice: SeededRandom) -> ByHand:
     words = [m.words[rank] for rank in m.telling(dice)[:3]]
     scores = [2 * value for value in dice.tenths(len(words))]
     exponentials = [math.exp(score) for score in scores]
@@ -88,8 +89,8 @@ def softmax(m: Material, dice: Dice) -> ByHand:
         f"centre word. The softmax turns them into probabilities Q. The window shows “{words[0]}”. What does "
         "that reading cost, as −ln Q?",
         -math.log(share),
-        f"Take exp of each: {', '.join(map(shown, exponentials))}. The first is {shown(share)} of their sum, "
-        f"and −ln {shown(share)} = {shown(-math.log(share))}. That sum runs over the whole vocabulary, which "
+        f"Take exp of each: {', '.join(map(format_number, exponentials))}. The first is {format_number(share)} of their sum, "
+        f"and −ln {format_number(share)} = {format_number(-math.log(share))}. That sum runs over the whole vocabulary, which "
         "is the cost that GloVe avoids.",
         {
             "That is Q. The cost is minus its logarithm.": share,
@@ -97,12 +98,12 @@ def softmax(m: Material, dice: Dice) -> ByHand:
             "You did not divide by the sum over all the words.": -scores[0],
         },
         slack=0.006,
-        rows=[["Word", *words], ["Dot product", *map(shown, scores)]],
+        rows=[["Word", *words], ["Dot product", *map(format_number, scores)]],
     )
 
 
 @exercise(8, "enough-terms", "Keep enough terms")
-def enough_terms(m: Material, dice: Dice) -> Search:
+def enough_terms(m: Material, dice: SeededRandom) -> Search:
     size = m.table().size
     target = dice.choice([0.9, 0.95, 0.98] if size <= MOST_TERMS else [0.3, 0.4, 0.5])
 

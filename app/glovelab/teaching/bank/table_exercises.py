@@ -4,8 +4,8 @@ import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.teaching.exercises import exercise
-from glovelab.teaching.material import Dice, Line, Material, cells_of
-from glovelab.teaching.numbers import shown
+from glovelab.teaching.material import Line, Material, SeededRandom, cells_of
+from glovelab.teaching.numbers import format_number
 from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction, smallest
 
 
@@ -35,7 +35,7 @@ def _miscounts(m: Material, lines: list[Line]) -> dict[str, dict[tuple[int, int]
 
 
 @exercise(2, "mean-logarithm", "Widen the window")
-def mean_logarithm(m: Material, dice: Dice) -> Prediction:
+def mean_logarithm(m: Material, dice: SeededRandom) -> Prediction:
     narrow, wide = min(m.s.reach, 17), min(m.s.reach, 17) + 3
 
     def experiment() -> tuple[int, str]:
@@ -59,7 +59,7 @@ def mean_logarithm(m: Material, dice: Dice) -> Prediction:
 
 
 @exercise(2, "cell", "Count a cell")
-def cell(m: Material, dice: Dice) -> ByHand:
+def cell(m: Material, dice: SeededRandom) -> ByHand:
     lines = m.lines(dice)
     right, wrong = cells_of(m.count(lines)), _miscounts(m, lines)
 
@@ -81,14 +81,14 @@ def cell(m: Material, dice: Dice) -> ByHand:
         right[at],
         f"The window round “{m.words[i]}” finds “{m.words[j]}” at distance "
         f"{', then '.join(map(str, distances))}. So X = {terms}"
-        + ("." if terms == "1" else f" = {shown(right[at])}."),
+        + ("." if terms == "1" else f" = {format_number(right[at])}."),
         {slip: table[at] for slip, table in wrong.items() if at in table},
         lines=m.spelt(lines),
     )
 
 
 @exercise(2, "total", "Add up a whole table")
-def total(m: Material, dice: Dice) -> ByHand:
+def total(m: Material, dice: SeededRandom) -> ByHand:
     lines = m.lines(dice)
     answer = float(m.count(lines).counts.sum())
     pairs = {d: sum(max(0, len(line) - d) for line in lines) for d in range(1, m.s.reach + 1)}
@@ -98,14 +98,14 @@ def total(m: Material, dice: Dice) -> ByHand:
         f"{_rules(m)} What do all the cells add up to? You need not fill in the table.",
         answer,
         "A line of n words has n − d pairs that stand d apart. "
-        f"{both if m.s.side == 'both' else f'The total is {terms}'} = {shown(answer)}.",
+        f"{both if m.s.side == 'both' else f'The total is {terms}'} = {format_number(answer)}.",
         {slip: sum(table.values()) for slip, table in _miscounts(m, lines).items()},
         lines=m.spelt(lines),
     )
 
 
 @exercise(2, "first-meeting", "Fill an empty cell")
-def first_meeting(m: Material, dice: Dice) -> Search:
+def first_meeting(m: Material, dice: SeededRandom) -> Search:
     wide, narrow = m.table(reach=6), m.table(reach=2)
     for i in m.telling(dice):
         if far := sorted({*wide.row(i)[0].tolist()} - {*narrow.row(i)[0].tolist(), i}):
@@ -117,7 +117,7 @@ def first_meeting(m: Material, dice: Dice) -> Search:
     def trial(reach: int) -> tuple[bool, str]:
         columns, counts = m.table(reach=reach).row(i)
         x = counts[columns == j].sum()
-        return x > 0, f"the cell holds {shown(x)}." if x else "the cell is empty."
+        return x > 0, f"the cell holds {format_number(x)}." if x else "the cell is empty."
 
     return smallest(
         f"In the table of the whole text, find the smallest reach at which the cell in row “{m.words[i]}”, "

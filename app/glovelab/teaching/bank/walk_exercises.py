@@ -2,10 +2,10 @@
 
 import math
 
-from glovelab.glove.kernels.exact import RULES, step
+from glovelab.glove.kernels.exact import RULE_CODES, adagrad_step
 from glovelab.teaching.exercises import exercise
-from glovelab.teaching.material import Dice, Material
-from glovelab.teaching.numbers import exactly, shown, term, vector
+from glovelab.teaching.material import Material, SeededRandom
+from glovelab.teaching.numbers import exactly, format_number, term, vector
 from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction
 from glovelab.widgets.core.settings import Value
 
@@ -17,11 +17,11 @@ RULE_IN_WORDS = {
 
 
 @exercise(5, "lowest-objective", "Judge a reach by its objective")
-def lowest_objective(m: Material, dice: Dice) -> Prediction:
+def lowest_objective(m: Material, dice: SeededRandom) -> Prediction:
     wide = max(m.s.reach, 2)
 
     def experiment() -> tuple[int, str]:
-        place, change = direction(m.fit(reach=wide).at_rest, m.fit(reach=1).at_rest)
+        place, change = direction(m.fit(reach=wide).final_loss, m.fit(reach=1).final_loss)
         return place, (
             f"It {change}, as the filled cells go from {m.table(reach=wide).filled:,} to "
             f"{m.table(reach=1).filled:,}. Each reach has its own table and so its own objective. A lower "
@@ -37,17 +37,17 @@ def lowest_objective(m: Material, dice: Dice) -> Prediction:
 
 
 @exercise(5, "slope", "Find a slope")
-def slope(m: Material, dice: Dice) -> ByHand:
+def slope(m: Material, dice: SeededRandom) -> ByHand:
     pair, word, context, [e] = m.pair(dice), dice.tenths(2), dice.tenths(2), dice.tenths(1)
     f = dice.choice([0.1, 0.2, 0.25, 0.4, 0.8])
     answer = 2 * f * e * context[0]
     return ByHand(
-        f"The walk visits the cell in {pair}. Suppose that its weight is f = {shown(f)} and its error is "
-        f"e = {shown(e)}, with w = {vector(word)} and w̃ = {vector(context)}. What is the slope of f·e² "
+        f"The walk visits the cell in {pair}. Suppose that its weight is f = {format_number(f)} and its error is "
+        f"e = {format_number(e)}, with w = {vector(word)} and w̃ = {vector(context)}. What is the slope of f·e² "
         "along the first number of w?",
         answer,
         "The first number of w enters the error multiplied by the first of w̃. So the slope is "
-        f"2·f·e·w̃₁ = 2 × {shown(f)} × {term(e)} × {term(context[0])} = {shown(answer)}.",
+        f"2·f·e·w̃₁ = 2 × {format_number(f)} × {term(e)} × {term(context[0])} = {format_number(answer)}.",
         {
             "You left out the 2 that comes from the square.": answer / 2,
             "You multiplied by w. The slope along w comes from the other vector, w̃.": 2 * f * e * word[0],
@@ -58,21 +58,25 @@ def slope(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(5, "update", "Take one step")
-def update(m: Material, dice: Dice) -> ByHand:
+def update(m: Material, dice: SeededRandom) -> ByHand:
     word, [gradient], rate, rule = m.pair(dice).row, dice.tenths(1), m.s.rate, m.s.rule
     total = dice.choice([0.09, 0.16, 0.25, 0.5, 0.64] if rule == "accumulating" else [1.21, 1.44, 1.5, 2.25])
-    move, _ = step(gradient, total, rate, RULES[rule], False)
+    move, _ = adagrad_step(gradient, total, rate, RULE_CODES[rule], False)
     added = total + gradient**2
     used, other = (added, total) if rule == "accumulating" else (total, added)
-    root = f"√({shown(total)} + {term(gradient)}²)" if rule == "accumulating" else f"√{shown(total)}"
+    root = (
+        f"√({format_number(total)} + {term(gradient)}²)"
+        if rule == "accumulating"
+        else f"√{format_number(total)}"
+    )
     when = "before" if rule == "accumulating" else "only after"
     return ByHand(
-        f"One number in the vector of “{word}” has slope {shown(gradient)}, and its sum of squares so far is "
-        f"{shown(total)}. The rate is {exactly(rate)} and the rule is {rule}: {RULE_IN_WORDS[rule]}. By how "
+        f"One number in the vector of “{word}” has slope {format_number(gradient)}, and its sum of squares so far is "
+        f"{format_number(total)}. The rate is {exactly(rate)} and the rule is {rule}: {RULE_IN_WORDS[rule]}. By how "
         "much does the number change? Give the sign too.",
         -move,
-        f"The divisor is {root} = {shown(math.sqrt(used))}. Downhill is against the slope, so the change is "
-        f"−{exactly(rate)} × {term(gradient)} / {shown(math.sqrt(used))} = {shown(-move)}.",
+        f"The divisor is {root} = {format_number(math.sqrt(used))}. Downhill is against the slope, so the change is "
+        f"−{exactly(rate)} × {term(gradient)} / {format_number(math.sqrt(used))} = {format_number(-move)}.",
         {
             "That is uphill. The number moves against its slope.": move,
             f"Under this rule the square joins the sum {when} the step.": -rate * gradient / math.sqrt(other),
@@ -84,15 +88,15 @@ def update(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(5, "agreeing-totals", "Make two totals agree")
-def agreeing_totals(m: Material, dice: Dice) -> Search:
+def agreeing_totals(m: Material, dice: SeededRandom) -> Search:
     fixed: dict[str, Value] = {"passes": 1, "rule": "accumulating"}
 
     def trial(rate: float) -> tuple[bool, str]:
         fit = m.fit(rate=rate, **fixed)
-        gap = abs(fit.losses[0] / fit.at_rest - 1) if fit.at_rest else math.inf
+        gap = abs(fit.losses[0] / fit.final_loss - 1) if fit.final_loss else math.inf
         return gap <= 0.001, (
-            f"the pass adds up to {shown(fit.losses[0], 6)} and the objective at rest is "
-            f"{shown(fit.at_rest, 6)}. They differ by {shown(100 * gap, 2)}%, because the pass is added up "
+            f"the pass adds up to {format_number(fit.losses[0], 6)} and the objective at rest is "
+            f"{format_number(fit.final_loss, 6)}. They differ by {format_number(100 * gap, 2)}%, because the pass is added up "
             "while the numbers are still moving."
         )
 

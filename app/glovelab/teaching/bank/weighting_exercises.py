@@ -6,19 +6,19 @@ import numpy as np
 
 from glovelab.glove.loss import weights
 from glovelab.teaching.exercises import exercise
-from glovelab.teaching.material import Dice, Material
-from glovelab.teaching.numbers import exactly, shown, term
+from glovelab.teaching.material import Material, SeededRandom
+from glovelab.teaching.numbers import exactly, format_number, term
 from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction
 
 
 def _weight_working(x: float, cap: float, alpha: float) -> str:
     if x >= cap:
-        return f"{shown(x)} is at or above the cap, so f = 1."
-    return f"f = ({shown(x)} / {exactly(cap)})^{exactly(alpha)} = {shown(float(weights(x, cap, alpha)))}."
+        return f"{format_number(x)} is at or above the cap, so f = 1."
+    return f"f = ({format_number(x)} / {exactly(cap)})^{exactly(alpha)} = {format_number(float(weights(x, cap, alpha)))}."
 
 
 @exercise(4, "double-cap", "Double the cap")
-def double_cap(m: Material, dice: Dice) -> Prediction:
+def double_cap(m: Material, dice: SeededRandom) -> Prediction:
     low = min(m.s.cap, 1e6)
 
     def experiment() -> tuple[int, str]:
@@ -42,10 +42,10 @@ def double_cap(m: Material, dice: Dice) -> Prediction:
 
 
 @exercise(4, "weight", "Weigh a pair")
-def weight(m: Material, dice: Dice) -> ByHand:
+def weight(m: Material, dice: SeededRandom) -> ByHand:
     pair, cap, alpha = m.pair(dice), m.s.cap, m.s.alpha
     return ByHand(
-        f"The cell in {pair} holds X = {shown(pair.x)}. What is its weight f(X), at cap {exactly(cap)} and "
+        f"The cell in {pair} holds X = {format_number(pair.x)}. What is its weight f(X), at cap {exactly(cap)} and "
         f"alpha {exactly(alpha)}?",
         float(weights(pair.x, cap, alpha)),
         _weight_working(pair.x, cap, alpha),
@@ -60,18 +60,18 @@ def weight(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(4, "term", "Work out one term of the objective")
-def objective_term(m: Material, dice: Dice) -> ByHand:
+def objective_term(m: Material, dice: SeededRandom) -> ByHand:
     pair, alpha = m.pair(dice), m.s.alpha
     cap = math.ceil(pair.x * dice.choice([0.5, 1.5, 3]))
     prediction = round(math.log(pair.x) + dice.choice([-1.4, -0.8, -0.6, 0.6, 0.8, 1.4]), 1)
     f, e = float(weights(pair.x, cap, alpha)), prediction - math.log(pair.x)
     return ByHand(
-        f"The cell in {pair} holds X = {shown(pair.x)}, and a fit predicts {shown(prediction)} for its "
+        f"The cell in {pair} holds X = {format_number(pair.x)}, and a fit predicts {format_number(prediction)} for its "
         f"logarithm. With the cap at {cap:,} and alpha {exactly(alpha)}, how much does this cell add to the "
         "objective?",
         f * e**2,
-        f"{_weight_working(pair.x, cap, alpha)} The error is {shown(prediction)} − ln {shown(pair.x)} = "
-        f"{shown(e)}. The term is {shown(f)} × {term(e)}² = {shown(f * e**2)}.",
+        f"{_weight_working(pair.x, cap, alpha)} The error is {format_number(prediction)} − ln {format_number(pair.x)} = "
+        f"{format_number(e)}. The term is {format_number(f)} × {term(e)}² = {format_number(f * e**2)}.",
         {
             "You used the logarithm to base 10. GloVe uses the natural one, ln.": (
                 f * (prediction - math.log10(pair.x)) ** 2
@@ -87,7 +87,7 @@ def objective_term(m: Material, dice: Dice) -> ByHand:
 
 
 @exercise(4, "place-cap", "Place the cap")
-def place_cap(m: Material, dice: Dice) -> Search:
+def place_cap(m: Material, dice: SeededRandom) -> Search:
     counts = m.table().counts
     distinct = np.unique(counts.round(2))[::-1][:8]
     witness = dice.choice((distinct[2:] if len(distinct) > 2 else distinct).tolist())

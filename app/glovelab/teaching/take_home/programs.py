@@ -16,7 +16,7 @@ from glovelab.config import MB
 from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
-from glovelab.glove.kernels.exact import RULES, step
+from glovelab.glove.kernels.exact import RULE_CODES, adagrad_step
 from glovelab.glove.loss import weights
 from glovelab.jobs import work
 from glovelab.storage.corpora import corpus_source, describe_corpus
@@ -49,7 +49,7 @@ _RULES = {
 }
 
 
-class Cell(NamedTuple):
+class NotebookCell(NamedTuple):
     """Some code and the words that introduce it. A cell with `only` is left out of the other form."""
 
     about: str
@@ -62,7 +62,7 @@ def plain_code() -> str:
     return inspect.getsource(plain)
 
 
-def whole(m: Material) -> list[Cell]:
+def whole(m: Material) -> list[NotebookCell]:
     s = m.given
     about = "GloVe in plain numpy, with your text and settings from GloveLab. It needs only numpy."
     if s.order == "exact":
@@ -70,18 +70,20 @@ def whole(m: Material) -> list[Cell]:
     else:
         about += " Its table is the page's. Its fit is the one that the page gives with order=exact."
     if (seconds := pipeline.cells(s) * s.passes * _SECONDS_A_VISIT) > 30:
-        about += f" Expect it to take about {work.duration(seconds)}; `glovelab train` is the quick way."
+        about += (
+            f" Expect it to take about {work.format_duration(seconds)}; `glovelab train` is the quick way."
+        )
     return [
-        Cell(about, _preamble()),
-        *(Cell("", code) for code in (_functions(plain) | _functions(demo)).values()),
+        NotebookCell(about, _preamble()),
+        *(NotebookCell("", code) for code in (_functions(plain) | _functions(demo)).values()),
         _given(s),
-        Cell("", f"if __name__ == '__main__':\n    {_RUN}", "script"),
-        Cell("", f"at_rest = {_RUN}", "notebook"),
+        NotebookCell("", f"if __name__ == '__main__':\n    {_RUN}", "script"),
+        NotebookCell("", f"at_rest = {_RUN}", "notebook"),
     ]
 
 
-def homework(m: Material) -> list[Cell]:
-    s = m.s.but(order="exact")
+def homework(m: Material) -> list[NotebookCell]:
+    s = m.s.replace(order="exact")
     about = (
         "Homework: finish GloVe. Write the three functions marked YOUR CODE: count, weight and update. "
         "Run this file to check them. When all three are right, it fits your text and reaches the objective "
@@ -89,35 +91,35 @@ def homework(m: Material) -> list[Cell]:
     )
     cases = {"count": _count_cases(), "weight": _weight_cases(), "update": _update_cases(s.rule)}
     listed = f"CASES = {pformat(cases, width=110, compact=True, sort_dicts=False)}"
-    checking = Cell(
+    checking = NotebookCell(
         "The checks. Leave them as they are.", "\n\n\n".join([*_functions(homework_checks).values(), listed])
     )
-    cells = [Cell(about, _preamble()), checking._replace(only="notebook")]
+    cells = [NotebookCell(about, _preamble()), checking._replace(only="notebook")]
     for name in _TASKS:
-        cells.append(Cell(f"Write `{name}`.", _blank(name, _functions(plain)[name], s.rule)))
-        cells.append(Cell("", f"check_{name}(CASES[{name!r}])\nprint('{name}: right')", "notebook"))
+        cells.append(NotebookCell(f"Write `{name}`.", _blank(name, _functions(plain)[name], s.rule)))
+        cells.append(NotebookCell("", f"check_{name}(CASES[{name!r}])\nprint('{name}: right')", "notebook"))
     rest = [code for name, code in (_functions(plain) | _functions(demo)).items() if name not in _TASKS]
-    last = f"check_objective({_RUN}, {m.fit(order='exact').at_rest!r})"
+    last = f"check_objective({_RUN}, {m.fit(order='exact').final_loss!r})"
     each = "".join(f"        passes({name!r}, lambda: check_{name}(CASES[{name!r}])),\n" for name in _TASKS)
     ending = f"    if not (all(results) and passes('fit', lambda: {last})):\n        raise SystemExit(1)"
     return [
         *cells,
-        Cell("The rest is written for you, and calls your three functions.", "\n\n\n".join(rest)),
+        NotebookCell("The rest is written for you, and calls your three functions.", "\n\n\n".join(rest)),
         checking._replace(only="script"),
         _given(s),
-        Cell("", f"if __name__ == '__main__':\n    results = [\n{each}    ]\n{ending}", "script"),
-        Cell("", f"{last}\nprint('fit: right')", "notebook"),
+        NotebookCell("", f"if __name__ == '__main__':\n    results = [\n{each}    ]\n{ending}", "script"),
+        NotebookCell("", f"{last}\nprint('fit: right')", "notebook"),
     ]
 
 
-def script(cells: list[Cell]) -> str:
+def script(cells: list[NotebookCell]) -> str:
     def comment(text: str) -> str:
         return "".join(f"# {line}\n" for line in textwrap.wrap(text, 100))
 
     return "\n\n\n".join(comment(cell.about) + cell.code for cell in cells if cell.only != "notebook") + "\n"
 
 
-def notebook(cells: list[Cell]) -> str:
+def notebook(cells: list[NotebookCell]) -> str:
     entries: list[dict[str, Any]] = []
     for cell in (cell for cell in cells if cell.only != "script"):
         if cell.about:
@@ -177,7 +179,7 @@ def _texts(s: Settings) -> dict[str, str]:
     return {topic: "".join(bounded(source.chunks([file]))) for topic, file in topics}
 
 
-def _given(s: Settings) -> Cell:
+def _given(s: Settings) -> NotebookCell:
     """The reader's text goes in only as string literals, so that none of it can become code."""
     corpus = pipeline.corpus(s)
     texts = "".join(
@@ -192,7 +194,7 @@ def _given(s: Settings) -> Cell:
         f"SETTINGS = {json.dumps(settings, indent=4)}\n"
         f"WORD = {word!r}  # whose neighbours to list"
     )
-    return Cell(f"Your text and settings. {describe_corpus(s.corpus).credit}", code)
+    return NotebookCell(f"Your text and settings. {describe_corpus(s.corpus).credit}", code)
 
 
 def _count_cases() -> list[Any]:
@@ -222,7 +224,9 @@ def _update_cases(rule: str) -> list[Any]:
         # The engine is given the released program's own slope, which is half of the true one.
         slopes = np.divide(slope, 2 if rule == "stanford" else 1)
         after, totals = np.array(values), np.array(sums)
-        moves, totals[1] = np.vectorize(step)(slopes, totals[1], 0.05, RULES[rule], after.ndim == 1)
+        moves, totals[1] = np.vectorize(adagrad_step)(
+            slopes, totals[1], 0.05, RULE_CODES[rule], after.ndim == 1
+        )
         after[1] -= moves
         cases.append(((values, sums, slope, 0.05, rule), (after.round(9).tolist(), totals.round(9).tolist())))
     return cases

@@ -4,14 +4,14 @@ from functools import lru_cache
 
 from fastapi import APIRouter, FastAPI, Request, Response
 
-from glovelab.render.api_reference import Reference, reference
+from glovelab.render.api_reference import ApiReference, reference
 from glovelab.web.page import render
 
 router = APIRouter()
 
 
 @lru_cache(maxsize=1)
-def _reference(app: FastAPI) -> Reference:
+def _reference(app: FastAPI) -> ApiReference:
     return reference(app.openapi())
 
 

@@ -12,10 +12,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.jobs import queue
 from glovelab.jobs.job_records import ID_PATTERN, Job
-from glovelab.jobs.work import NeedsJobError, duration
+from glovelab.jobs.work import NeedsJobError, format_duration
 from glovelab.web.error_responses import Problem
 from glovelab.web.page import Page, environment
-from glovelab.web.placement import spell
+from glovelab.web.placement import to_query_value
 from glovelab.widgets.core.registry import run_widget, widgets
 from glovelab.widgets.core.settings import Value
 
@@ -124,7 +124,7 @@ def _start(name: str, raw: Mapping[str, Value]) -> Job:
     if name not in widgets():
         raise GloveLabError(f"There is no widget called “{name[:60]}”. /docs lists them.", setting="widget")
     widget, need = widgets()[name], None
-    given = {key: spell(value) for key, value in raw.items() if value is not None}
+    given = {key: to_query_value(value) for key, value in raw.items() if value is not None}
     try:
         widget.run(given)
     except NeedsJobError as error:
@@ -132,8 +132,10 @@ def _start(name: str, raw: Mapping[str, Value]) -> Job:
     except LimitError as error:
         # As with the GET, it is the settings that are too large, and not the request's body.
         raise GloveLabError(str(error), setting=error.setting) from None
-    settings = {key: spell(value) for key, value in widget.spelt_out(given).items() if value is not None}
+    settings = {
+        key: to_query_value(value) for key, value in widget.spelt_out(given).items() if value is not None
+    }
     return queue.start(name, settings, need, run_widget)
 
 
-environment().globals |= {"duration": duration, "loss_curve": loss_curve}
+environment().globals |= {"duration": format_duration, "loss_curve": loss_curve}

@@ -9,18 +9,18 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
-from glovelab.config import Name
+from glovelab.config import LimitName
 from glovelab.errors import GloveLabError
 from glovelab.render import contents
 from glovelab.storage import corpus_uploads, evaluation_uploads, owners, store
 from glovelab.storage.corpora import describe_corpus
-from glovelab.storage.owners import Reference
+from glovelab.storage.owners import LibraryItem
 from glovelab.storage.vector_sets import describe_vectors
 from glovelab.web import error_responses, library_entries
 from glovelab.web.library import owner_of, remember
 from glovelab.web.page import CARRIED, environment, render
 from glovelab.web.routes.upload_routes import add_text_files, add_vector_files
-from glovelab.web.uploads import Form, read_fields, received
+from glovelab.web.uploads import ParsedForm, read_fields, receive_upload
 
 router = APIRouter(prefix="/lab", include_in_schema=False)
 environment().globals |= {
@@ -40,11 +40,11 @@ async def paste(request: Request) -> Response:
 
 
 @router.post("/upload/{kind}")
-async def upload(request: Request, kind: store.Kind) -> Response:
+async def upload(request: Request, kind: store.ItemKind) -> Response:
     owner = owner_of(request)
-    limit: Name = "upload_mb" if kind in ("corpus", "vectors") else "small_file_mb"
+    limit: LimitName = "upload_mb" if kind in ("corpus", "vectors") else "small_file_mb"
     try:
-        async with received(request, limit) as form:
+        async with receive_upload(request, limit) as form:
             added = await to_thread(_add_upload, owner, form, kind)
     except GloveLabError as error:
         if _scripted(request) or limit == "small_file_mb":
@@ -61,7 +61,7 @@ async def change(
     return await to_thread(_change, request, form, item, action)
 
 
-def _paste(request: Request, form: Form) -> Response:
+def _paste(request: Request, form: ParsedForm) -> Response:
     owner = owner_of(request)
     topics = list(zip_longest(form.all("topic"), form.all("topic_text"), fillvalue=""))
     typed = {"text": form.get("text"), "topics": topics, "shared": form.get("shared")}
@@ -80,7 +80,7 @@ def _paste(request: Request, form: Form) -> Response:
     return _show(request, owner, form, added)
 
 
-def _add_upload(owner: str, form: Form, kind: store.Kind) -> Reference:
+def _add_upload(owner: str, form: ParsedForm, kind: store.ItemKind) -> LibraryItem:
     if kind == "corpus":
         return add_text_files(owner, form)
     if kind == "vectors":
@@ -90,7 +90,7 @@ def _add_upload(owner: str, form: Form, kind: store.Kind) -> Reference:
     return evaluation_uploads.add_file(owner, form.files[0], kind)
 
 
-def _change(request: Request, form: Form, item: str, action: str) -> Response:
+def _change(request: Request, form: ParsedForm, item: str, action: str) -> Response:
     owner, query = owner_of(request), dict(request.query_params)
     if action == "reread":
         return _show(
@@ -107,7 +107,7 @@ def _change(request: Request, form: Form, item: str, action: str) -> Response:
     return _go(request, owner, "/lab", query, "library")
 
 
-def _show(request: Request, owner: str, form: Form, added: Reference) -> Response:
+def _show(request: Request, owner: str, form: ParsedForm, added: LibraryItem) -> Response:
     """Go back to the form's page, with what was added in use."""
     query = dict(request.query_params)
     if added.kind == "corpus":

@@ -11,10 +11,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from glovelab.errors import GloveLabError
 from glovelab.storage import corpus_uploads, vector_uploads
-from glovelab.storage.owners import Reference
+from glovelab.storage.owners import LibraryItem
 from glovelab.web.error_responses import Problem
 from glovelab.web.library import owner_of, remember
-from glovelab.web.uploads import Form, is_multipart, read_body, received
+from glovelab.web.uploads import ParsedForm, is_multipart, read_body, receive_upload
 
 router = APIRouter(
     tags=["Uploads"],
@@ -73,7 +73,7 @@ async def add_corpus(request: Request, response: Response) -> Added:
     """Store a text. The same text always has the same id."""
     owner = owner_of(request)
     if is_multipart(request):
-        async with received(request) as form:
+        async with receive_upload(request) as form:
             added = await to_thread(add_text_files, owner, form)
     else:
         added = await to_thread(_add_json, owner, await read_body(request))
@@ -85,17 +85,17 @@ async def add_corpus(request: Request, response: Response) -> Added:
 async def add_vectors(request: Request, response: Response) -> Added:
     """Store a GloVe or word2vec file, text or binary. GloVe's vectors.bin must come with its vocab.txt."""
     owner = owner_of(request)
-    async with received(request) as form:
+    async with receive_upload(request) as form:
         added = await to_thread(add_vector_files, owner, form)
     remember(request, response, owner)
     return Added(id=added.id)
 
 
-def add_vector_files(owner: str, form: Form) -> Reference:
+def add_vector_files(owner: str, form: ParsedForm) -> LibraryItem:
     return vector_uploads.add_vectors(owner, form.files, encoding=form.get("encoding").strip())
 
 
-def add_text_files(owner: str, form: Form) -> Reference:
+def add_text_files(owner: str, form: ParsedForm) -> LibraryItem:
     several = form.get("several") or "topics"
     if several not in ("topics", "joined"):
         raise GloveLabError(f"several is “{several[:60]}”. Make it topics or joined.", setting="several")
@@ -108,7 +108,7 @@ def add_text_files(owner: str, form: Form) -> Reference:
     )
 
 
-def _add_json(owner: str, body: bytes) -> Reference:
+def _add_json(owner: str, body: bytes) -> LibraryItem:
     try:
         pasted = Pasted.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:

@@ -10,7 +10,7 @@ from glovelab.errors import GloveLabError
 from glovelab.storage.corpora import describe_corpus
 from glovelab.teaching.exercises import by_hand
 from glovelab.teaching.gift import gift
-from glovelab.teaching.numbers import readings
+from glovelab.teaching.numbers import parse_number
 from glovelab.teaching.worksheet import (
     SETTINGS,
     USUAL_QUESTIONS,
@@ -133,7 +133,7 @@ def _unreadable(typed: dict[str, str]) -> dict[str, str]:
     for name, text in typed.items():
         try:
             if text.strip():
-                readings(text)
+                parse_number(text)
         except GloveLabError as error:
             problems[name] = str(error)
     return problems

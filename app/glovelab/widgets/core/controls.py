@@ -6,7 +6,7 @@ from typing import Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-Kind = Literal["slider", "number", "select", "menu", "switch", "word", "line", "text"]
+ControlKind = Literal["slider", "number", "select", "menu", "switch", "word", "line", "text"]
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Control:
     """Put one in a setting's `Annotated[...]`. Without `kind`, the setting's type decides."""
 
     label: str
-    kind: Kind | None = None
+    kind: ControlKind | None = None
     """`line` is a long one-line box, `text` a box of several lines, `menu` a list from the library."""
     stops: tuple[float, ...] = ()
     """Where the slider rests, if not at even steps. The box beside it takes any allowed value."""
@@ -30,12 +30,12 @@ class Control:
 
 
 @dataclass(frozen=True)
-class Described:
+class ControlSpec:
     """A control together with what its field says."""
 
     name: str
     control: Control
-    kind: Kind
+    kind: ControlKind
     help: str
     least: float | None
     most: float | None
@@ -43,7 +43,7 @@ class Described:
     options: tuple[tuple[str, str], ...]
 
 
-def describe(name: str, info: FieldInfo) -> Described:
+def describe(name: str, info: FieldInfo) -> ControlSpec:
     control = next((item for item in info.metadata if isinstance(item, Control)), None)
     control = control or Control(name.replace("_", " ").capitalize())
     bounds = {
@@ -54,7 +54,7 @@ def describe(name: str, info: FieldInfo) -> Described:
     }
     types = (info.annotation, *get_args(info.annotation))
     values = [str(value) for kind in types if get_origin(kind) is Literal for value in get_args(kind)]
-    kind: Kind = "word"
+    kind: ControlKind = "word"
     if control.menu:
         kind = "menu"
     elif values:
@@ -63,7 +63,7 @@ def describe(name: str, info: FieldInfo) -> Described:
         kind = "switch"
     elif int in types or float in types:
         kind = "slider" if control.stops or control.most or {"ge", "le"} <= bounds.keys() else "number"
-    return Described(
+    return ControlSpec(
         name,
         control,
         control.kind or kind,

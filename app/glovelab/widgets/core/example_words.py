@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from glovelab.glove.corpus import Corpus
 
-MAPPED = 60
+MAP_SIZE = 60
 
 _telling: WeakKeyDictionary[Corpus, NDArray[np.int64]] = WeakKeyDictionary()
 
 
-def telling(corpus: Corpus) -> NDArray[np.int64]:
+def content_words(corpus: Corpus) -> NDArray[np.int64]:
     """Ranks, most telling first. With topics, these take turns to give their commonest word."""
     if corpus not in _telling:
         # In any language the words that make up the first half of a text are mostly grammar.
@@ -32,9 +32,9 @@ def telling(corpus: Corpus) -> NDArray[np.int64]:
 def example(corpus: Corpus, favourites: Sequence[str], place: int = 0) -> int:
     """The first favourite that the corpus has, or else the telling word in this place."""
     known = [corpus.index[word] for word in favourites if word in corpus.index]
-    return known[0] if known else int(telling(corpus)[place % len(corpus.words)])
+    return known[0] if known else int(content_words(corpus)[place % len(corpus.words)])
 
 
-def mapped(corpus: Corpus) -> NDArray[np.int64]:
+def map_words(corpus: Corpus) -> NDArray[np.int64]:
     """The words on the map, in vocabulary order: all of a small vocabulary."""
-    return np.sort(telling(corpus)[:MAPPED])
+    return np.sort(content_words(corpus)[:MAP_SIZE])

@@ -1,24 +1,24 @@
 """Text → corpus → table → fit → vectors. Each step is cached under just the settings that it depends on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.config import require
+from glovelab.config import require_within_limit
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove import fit as fitting
-from glovelab.glove.cooccurrence import Table, count, estimate_cells
+from glovelab.glove.cooccurrence import CooccurrenceMatrix, count, estimate_cells
 from glovelab.glove.corpus import Corpus, from_text
 from glovelab.glove.loss import Parameters
 from glovelab.glove.vectors import Vectors, fold
 from glovelab.jobs import work
-from glovelab.jobs.cache import Key, returnable
+from glovelab.jobs.cache import CacheKey, mapped_array
 from glovelab.storage.corpora import describe_corpus, open_corpus
 from glovelab.storage.vector_sets import describe_vectors, open_vectors
 from glovelab.widgets.core import example_words
-from glovelab.widgets.core.settings import LARGE, LARGE_DEFAULTS, Settings, VectorSettings
+from glovelab.widgets.core.settings import LARGE_CORPUS, LARGE_DEFAULTS, Settings, VectorSettings
 
 S = TypeVar("S", bound=Settings)
 
@@ -28,23 +28,25 @@ OWN_FIT = "fit"
 _SECONDS_A_READING = 12e-9
 
 
-def corpus_key(step: str, s: Settings) -> Key:
+def corpus_key(step: str, s: Settings) -> CacheKey:
     return (step, s.corpus if s.text is None else None, s.text, s.split, s.min_count)
 
 
-def table_key(step: str, s: Settings) -> Key:
+def table_key(step: str, s: Settings) -> CacheKey:
     return (*corpus_key(step, s), s.reach, s.distance, s.side)
 
 
-def fit_key(step: str, s: Settings) -> Key:
+def fit_key(step: str, s: Settings) -> CacheKey:
     return (*table_key(step, s), s.cap, s.alpha, s.width, s.passes, s.rate, s.seed, s.rule, s.order)
 
 
 def with_defaults(s: S) -> S:
     """The settings, with a large corpus's defaults for those that were not given."""
-    if s.text is not None or whole_corpus(s).length < LARGE:
+    if s.text is not None or whole_corpus(s).length < LARGE_CORPUS:
         return s
-    return s.but(**{name: value for name, value in LARGE_DEFAULTS.items() if name not in s.model_fields_set})
+    return s.replace(
+        **{name: value for name, value in LARGE_DEFAULTS.items() if name not in s.model_fields_set}
+    )
 
 
 def whole_corpus(s: Settings) -> Corpus:
@@ -78,24 +80,24 @@ def table_seconds(s: Settings) -> float:
 
 def fit_seconds(s: Settings) -> float:
     """The estimate for one fit, not counting its table."""
-    return fitting.estimate_seconds(cells(s), s.walk)
+    return fitting.estimate_fit_seconds(cells(s), s.fit_settings)
 
 
-def any_table(s: Settings) -> Table:
+def any_table(s: Settings) -> CooccurrenceMatrix:
     """The table, even if it holds nothing to fit."""
     size = cells(s)
     problem = f"At reach {s.reach} the table would fill about {size:,} cells. Lower reach or raise min_count."
-    require("cells", size, problem, setting="reach")
+    require_within_limit("cells", size, problem, setting="reach")
     return work.heavy(
         table_key("table", s),
-        Table,
+        CooccurrenceMatrix,
         lambda: count(corpus(s), reach=s.reach, distance=s.distance, side=s.side, threads=work.threads()),
         seconds=table_seconds(s),
         what="counting the table",
     )
 
 
-def table(s: Settings) -> Table:
+def table(s: Settings) -> CooccurrenceMatrix:
     """The table, or a message if it has no pair of different words."""
     counted = any_table(s)
     fitting.require_pairs(counted.size, counted.filled)
@@ -103,34 +105,38 @@ def table(s: Settings) -> Table:
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
+class FitWithTrajectory:
     fit: fitting.Fit
-    trail: NDArray[np.float64]
+    trajectory: NDArray[np.float64] = field(metadata={"alias": "trail"})
     """(passes, mapped words, width) the vectors of `picks.mapped` after each pass, for playback."""
 
 
-def trained(s: Settings) -> Trained:
-    def train() -> Trained:
-        mapped = example_words.mapped(corpus(s))
-        trail = returnable(s.passes, len(mapped), s.width)
+def fit_with_trajectory(s: Settings) -> FitWithTrajectory:
+    def train() -> FitWithTrajectory:
+        mapped = example_words.map_words(corpus(s))
+        trajectory = mapped_array(s.passes, len(mapped), s.width)
 
         def on_pass(number: int, loss: float, parameters: Parameters) -> None:
-            trail[number - 1] = parameters.word[mapped] + parameters.context[mapped]
+            trajectory[number - 1] = parameters.word[mapped] + parameters.context[mapped]
             work.report(number / s.passes, loss)
 
-        return Trained(fitting.fit(table(s), s.walk, threads=work.threads(), on_pass=on_pass), trail)
+        return FitWithTrajectory(
+            fitting.fit(table(s), s.fit_settings, threads=work.threads(), on_pass=on_pass), trajectory
+        )
 
     seconds = table_seconds(s) + fit_seconds(s)
-    return work.heavy(fit_key("fit", s), Trained, train, seconds=seconds, what="fitting the vectors")
+    return work.heavy(
+        fit_key("fit", s), FitWithTrajectory, train, seconds=seconds, what="fitting the vectors"
+    )
 
 
 def fit(s: Settings) -> fitting.Fit:
-    return trained(s).fit
+    return fit_with_trajectory(s).fit
 
 
-def another_fit(s: Settings, *, biases: bool = True) -> fitting.Fit:
+def uncached_fit(s: Settings, *, biases: bool = True) -> fitting.Fit:
     """A fit that is not kept: one of many, inside a `work.heavy` that keeps their summary."""
-    return fitting.fit(table(s), replace(s.walk, biases=biases), threads=work.threads())
+    return fitting.fit(table(s), replace(s.fit_settings, biases=biases), threads=work.threads())
 
 
 def fit_vectors(s: Settings) -> Vectors:
@@ -147,7 +153,7 @@ def vectors(s: VectorSettings) -> Vectors:
     return work.cached(("vector set", s.vectors), lambda: open_vectors(s.vectors))
 
 
-def vectors_key(step: str, s: VectorSettings) -> Key:
+def vectors_key(step: str, s: VectorSettings) -> CacheKey:
     return fit_key(step, s) if s.vectors == OWN_FIT else (step, s.vectors)
 
 
@@ -165,7 +171,7 @@ def find(s: Settings, word: str, setting: str) -> int:
     raise UnknownWordError(word, kept.words, setting=setting)
 
 
-def chosen(s: Settings, setting: str, *favourites: str, place: int = 0) -> int:
+def chosen_word(s: Settings, setting: str, *favourites: str, place: int = 0) -> int:
     """The rank of the word in a setting. If none is given: a favourite, or else a telling word."""
     if (word := getattr(s, setting)) is not None:
         return find(s, word, setting)

@@ -7,14 +7,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.cooccurrence import Distance, Side
-from glovelab.glove.hyperparameters import Order, Rule, Walk
+from glovelab.glove.hyperparameters import FitSettings, Order, Rule
+from glovelab.glove.kernels.counting import Distance, Side
 from glovelab.glove.tokenize import Split
 from glovelab.widgets.core.controls import Control
 
 Value = str | bool | int | float | None
 
-LARGE = 10_000
+LARGE_CORPUS = 10_000
 """A corpus of this many words or more takes `LARGE_DEFAULTS` for the settings that are not given."""
 LARGE_DEFAULTS: dict[str, Value] = {
     "reach": 10,
@@ -24,7 +24,7 @@ LARGE_DEFAULTS: dict[str, Value] = {
     "order": "blocked",
 }
 
-LONGEST_TEXT = 2000
+MAX_TEXT_LENGTH = 2000
 
 Word = Annotated[str | None, Field(max_length=200)]
 """A word that the reader may name. Left out, the widget picks one, and its result says which."""
@@ -45,7 +45,9 @@ class Settings(BaseModel):
         "two-topics", max_length=80, description="A built-in name, or the id of a corpus that was added."
     )
     text: Annotated[str | None, Control("Text", kind="text")] = Field(
-        None, max_length=LONGEST_TEXT, description="A short text in place of the corpus. It is never stored."
+        None,
+        max_length=MAX_TEXT_LENGTH,
+        description="A short text in place of the corpus. It is never stored.",
     )
     split: Annotated[Split, Control("Split by")] = Field("line", description="What a window may not cross.")
     reach: Annotated[int, Control("Reach")] = Field(
@@ -97,13 +99,13 @@ class Settings(BaseModel):
         except ValidationError as error:
             raise explain(error.errors()[0], tuple(cls.model_fields)) from None
 
-    def but(self, **changes: Value) -> Self:
+    def replace(self, **changes: Value) -> Self:
         """The same settings with a few changed."""
         return self.model_copy(update=changes)
 
     @property
-    def walk(self) -> Walk:
-        return Walk(
+    def fit_settings(self) -> FitSettings:
+        return FitSettings(
             self.cap, self.alpha, self.width, self.passes, self.rate, self.seed, self.rule, self.order
         )
 

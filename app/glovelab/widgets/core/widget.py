@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_type_hints
 from pydantic import BaseModel, Field
 
 from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.controls import Described, describe
+from glovelab.widgets.core.controls import ControlSpec, describe
 from glovelab.widgets.core.settings import Settings, Value
 
 Compute = TypeVar("Compute", bound=Callable[[Any], "Result"])
@@ -33,7 +33,7 @@ class Widget:
     """The settings that are offered beside it, unless a page chooses others."""
 
     @cached_property
-    def fields(self) -> dict[str, Described]:
+    def fields(self) -> dict[str, ControlSpec]:
         return {name: describe(name, info) for name, info in self.settings.model_fields.items()}
 
     def resolve(self, raw: Mapping[str, Any]) -> Settings:

@@ -31,7 +31,7 @@ class Together(BaseModel):
     average_objective: float = Field(description="The objective of the two fits' average.")
 
 
-class Alignment(Result):
+class AlignmentResult(Result):
     other_seed: int
     cells: int = Field(
         description=f"The cells in the objectives: all, or up to {SAMPLED_CELLS:,} evenly spaced."
@@ -42,7 +42,7 @@ class Alignment(Result):
 
     def maps(self, s: AlignmentSettings) -> list[Figure]:
         first, second, turned = two_fits(s, self.other_seed)
-        ranks = example_words.mapped(pipeline.corpus(s))
+        ranks = example_words.map_words(pipeline.corpus(s))
         units = [unit_rows(each.vectors[ranks]) for each in (first, turned if s.aligned else second)]
         view = geometry.principal_axes(units[0])
         titles = [f"Seed {s.seed}", f"Seed {self.other_seed}, {'aligned' if s.aligned else 'as it came'}"]
@@ -64,13 +64,15 @@ class Alignment(Result):
 
 def two_fits(s: Settings, other_seed: int) -> tuple[Parameters, Parameters, Parameters]:
     """The first, the second, and the second turned to face the first."""
-    first, second = (pipeline.fit(s.but(seed=seed)).parameters for seed in (s.seed, other_seed))
-    rotation = geometry.rotation_onto(*(np.vstack([each.word, each.context]) for each in (second, first)))
+    first, second = (pipeline.fit(s.replace(seed=seed)).parameters for seed in (s.seed, other_seed))
+    rotation = geometry.procrustes_rotation(
+        *(np.vstack([each.word, each.context]) for each in (second, first))
+    )
     return first, second, geometry.rotated(second, rotation)
 
 
 @widget("alignment", "Two fits side by side", controls="aligned seed other_seed width")
-def alignment(s: AlignmentSettings) -> Alignment:
+def alignment(s: AlignmentSettings) -> AlignmentResult:
     """How far two starts agree, and what their average is worth, before and after alignment."""
     other_seed = s.seed + 1 if s.other_seed is None else s.other_seed
     (first, second, turned), table = two_fits(s, other_seed), pipeline.table(s)
@@ -80,7 +82,7 @@ def alignment(s: AlignmentSettings) -> Alignment:
         cosines = (unit_rows(first.vectors) * unit_rows(other.vectors)).sum(axis=1)
         return Together(agreement=cosines.mean(), average_objective=sampled_objective(s, average))
 
-    return Alignment(
+    return AlignmentResult(
         other_seed=other_seed,
         cells=len(table.counts[sample(table)]),
         objectives=[sampled_objective(s, each) for each in (first, second)],

@@ -19,7 +19,7 @@ class Biased(Outcome):
     length_correlation: float | None = Field(description="Between a word vector's length and ln frequency.")
 
 
-class Biases(Result):
+class BiasesResult(Result):
     correlation: float | None = Field(
         description="Between bias and ln frequency. Null if either is constant."
     )
@@ -45,7 +45,7 @@ class Biases(Result):
 
 
 @widget("biases", "Switch the biases off", controls="reach width passes rule")
-def biases(s: Settings) -> Biases:
+def biases(s: Settings) -> BiasesResult:
     """How closely the word biases follow frequency, and the same fit with its biases held at zero."""
     frequency = np.log(pipeline.corpus(s).counts)
 
@@ -53,9 +53,9 @@ def biases(s: Settings) -> Biases:
         lengths = np.linalg.norm(fit.parameters.word, axis=1)
         return Biased(**dict(found), length_correlation=correlation(frequency, lengths))
 
-    def both() -> Biases:
-        fit, without = pipeline.fit(s), pipeline.another_fit(s, biases=False)
-        return Biases(
+    def both() -> BiasesResult:
+        fit, without = pipeline.fit(s), pipeline.uncached_fit(s, biases=False)
+        return BiasesResult(
             correlation=correlation(frequency, fit.parameters.word_bias),
             with_biases=described(outcome(s), fit),
             without_biases=described(outcome_of(s, without), without),
@@ -64,5 +64,5 @@ def biases(s: Settings) -> Biases:
     pipeline.fit(s)  # the figure needs it, so a job must keep it
     seconds = pipeline.table_seconds(s) + pipeline.fit_seconds(s)
     return work.heavy(
-        pipeline.fit_key("biases", s), Biases, both, seconds=seconds, what="fitting without biases"
+        pipeline.fit_key("biases", s), BiasesResult, both, seconds=seconds, what="fitting without biases"
     )

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from glovelab.analysis.window_pairs import count_readings
-from glovelab.glove.cooccurrence import Table
+from glovelab.analysis.window_pairs import count_window_pairs
+from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.jobs import work
 from glovelab.widgets.core import example_words, figures, pipeline
 from glovelab.widgets.core.controls import Control
@@ -44,7 +44,7 @@ class Totals(BaseModel):
     mean_logarithm: float
 
 
-def totals(table: Table) -> Totals:
+def totals(table: CooccurrenceMatrix) -> Totals:
     logarithms = np.log(table.counts)
     return Totals(
         words=table.size,
@@ -78,7 +78,7 @@ def largest_cells(s: Settings) -> NDArray[np.int64]:
     return work.cached(pipeline.table_key("largest", s), find)
 
 
-def position(table: Table, place: int) -> tuple[int, int]:
+def position(table: CooccurrenceMatrix, place: int) -> tuple[int, int]:
     """The row and column of the cell in this place of the table's list."""
     return int(np.searchsorted(table.starts, place, side="right")) - 1, int(table.columns[place])
 
@@ -89,7 +89,7 @@ def cell_at(s: Settings, place: int) -> Cell:
     return Cell(row=words[row], column=words[column], count=table.counts[place])
 
 
-def dense_row(table: Table, row: int) -> NDArray[np.float64]:
+def dense_row(table: CooccurrenceMatrix, row: int) -> NDArray[np.float64]:
     """(V,) one row with its zeros."""
     columns, counts = table.row(row)
     dense = np.zeros(table.size)
@@ -97,25 +97,25 @@ def dense_row(table: Table, row: int) -> NDArray[np.float64]:
     return dense
 
 
-def block(table: Table, ranks: NDArray[np.int64]) -> NDArray[np.float64]:
+def block(table: CooccurrenceMatrix, ranks: NDArray[np.int64]) -> NDArray[np.float64]:
     """The counts among a few words, as a small square."""
     return np.array([dense_row(table, row)[ranks] for row in ranks])
 
 
 def readings(s: Settings) -> int:
     corpus = pipeline.corpus(s)
-    return work.cached(pipeline.table_key("readings", s), lambda: count_readings(corpus, s.reach, s.side))
+    return work.cached(pipeline.table_key("readings", s), lambda: count_window_pairs(corpus, s.reach, s.side))
 
 
 def chosen_cell(s: CellSettings, *favourites: str) -> tuple[int, int]:
     """The reader's row and column. Where one is not given, it is picked to make a filled cell."""
     table, corpus = pipeline.any_table(s), pipeline.corpus(s)
-    row = pipeline.chosen(s, "first", *favourites)
+    row = pipeline.chosen_word(s, "first", *favourites)
     if s.first is None and not len(table.row(row)[0]):
         row = position(table, largest_cells(s)[0])[0]
     if s.second is not None:
         return row, pipeline.find(s, s.second, "second")
-    telling = example_words.telling(corpus)
+    telling = example_words.content_words(corpus)
     counts = dense_row(table, row)[telling]
     # A telling partner makes a better example than "the", which would win on count alone.
     better = counts[: max(2, 4 * len(telling) // 5)]
@@ -128,7 +128,7 @@ def shown_words(s: Settings, *, by_topic: bool) -> NDArray[np.int64]:
     ranks = np.arange(min(len(corpus.words), MOST_SHOWN))
     if not (by_topic and corpus.topics):
         return ranks
-    ranks = np.sort(example_words.telling(corpus)[:MOST_SHOWN])
+    ranks = np.sort(example_words.content_words(corpus)[:MOST_SHOWN])
     return ranks[np.argsort(corpus.topic_of[ranks] % (len(corpus.topics) + 1), kind="stable")]
 
 

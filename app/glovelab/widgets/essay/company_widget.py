@@ -17,7 +17,7 @@ class CompanySettings(Settings):
     word: Word = Field(None, description="The word whose row is shown.")
 
 
-class Company(Result):
+class CompanyResult(Result):
     word: str
     occurrences: int
     partners: int = Field(description="The filled cells of its row.")
@@ -39,12 +39,12 @@ class Company(Result):
 
 
 @widget("company", "The company a word keeps", controls="word reach")
-def company(s: CompanySettings) -> Company:
+def company(s: CompanySettings) -> CompanyResult:
     """The largest counts in one word's row, and the size of the table beside the walk that made it."""
-    corpus, table, rank = pipeline.corpus(s), pipeline.table(s), pipeline.chosen(s, "word", "chef")
+    corpus, table, rank = pipeline.corpus(s), pipeline.table(s), pipeline.chosen_word(s, "word", "chef")
     columns, counts = table.row(rank)
     word = corpus.words[rank]
-    return Company(
+    return CompanyResult(
         word=word,
         occurrences=corpus.counts[rank],
         partners=len(columns),

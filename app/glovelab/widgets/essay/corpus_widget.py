@@ -3,7 +3,8 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.kernels.token_ids import BREAK
 from glovelab.glove.tokenize import needs_segmenting
 from glovelab.jobs import work
 from glovelab.storage.corpora import describe_corpus
@@ -26,7 +27,7 @@ class Passage(BaseModel):
     opening: list[list[str]] = Field(description="Its first documents. One that is cut short ends with “…”.")
 
 
-class Read(Result):
+class CorpusResult(Result):
     title: str
     credit: str
     words: int = Field(description="Running words that are kept.")
@@ -68,11 +69,11 @@ def notices(s: Settings, whole: Corpus) -> list[str]:
     return found
 
 
-def read(s: Settings) -> Read:
+def read(s: Settings) -> CorpusResult:
     whole, kept = pipeline.whole_corpus(s), pipeline.corpus(s)
     title, credit = ("Typed text", "") if s.text is not None else describe_corpus(s.corpus)
     spans: list[tuple[str | None, int, int]] = [*whole.topics] or [(None, 0, len(whole.tokens))]
-    return Read(
+    return CorpusResult(
         title=title,
         credit=credit,
         words=kept.length,
@@ -88,6 +89,6 @@ def read(s: Settings) -> Read:
 
 
 @widget("corpus", "The text, as it is read", controls="corpus text split min_count")
-def corpus(s: Settings) -> Read:
+def corpus(s: Settings) -> CorpusResult:
     """How the corpus was split into documents and words, and which words were dropped."""
     return work.cached(pipeline.corpus_key("read", s), lambda: read(s))

@@ -21,7 +21,7 @@ class DerivationSettings(RatioSettings):
     step: Annotated[int, Control("Step", play=True)] = Field(1, ge=1, le=STEPS, description="The step shown.")
 
 
-class Derived(Result):
+class DerivationResult(Result):
     """Each list holds two numbers: for the first word i, and for the second word j."""
 
     first: str
@@ -45,7 +45,7 @@ class Derived(Result):
 
     def agreement(self, s: Settings) -> Figure:
         """The same comparison for other triples of words whose two cells are both filled."""
-        table, ranks = pipeline.table(s), example_words.mapped(pipeline.corpus(s))
+        table, ranks = pipeline.table(s), example_words.map_words(pipeline.corpus(s))
         counts, totals = cells.block(table, ranks), np.array([table.row(rank)[1].sum() for rank in ranks])
         i, j, k = np.random.default_rng(0).integers(len(ranks), size=(3, 20_000))
         i, j, k = (x[(counts[i, k] * counts[j, k] > 0) & (i != j)][:_OTHER_TRIPLES] for x in (i, j, k))
@@ -74,7 +74,7 @@ def _exp(power: np.ndarray) -> np.ndarray:
 
 
 @widget("derivation", "Derive the equation", controls="step first second probe")
-def derivation(s: DerivationSettings) -> Derived:
+def derivation(s: DerivationSettings) -> DerivationResult:
     """The numbers in each step of the derivation, ending with the fit's ratio beside the counted one."""
     corpus, ratios = pipeline.corpus(s), ratio(s)
     wanted = None if s.probe is None else corpus.words[pipeline.find(s, s.probe, "probe")]
@@ -82,7 +82,7 @@ def derivation(s: DerivationSettings) -> Derived:
     pair, k = [corpus.index[ratios.first], corpus.index[ratios.second]], corpus.index[probe.word]
     parameters, counts = pipeline.fit(s).parameters, [probe.first_count, probe.second_count]
     predictions = parameters.predict(pair, k)
-    return Derived(
+    return DerivationResult(
         first=ratios.first,
         second=ratios.second,
         probe=probe.word,

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import count
-from glovelab.glove.corpus import BREAK
+from glovelab.glove.kernels.token_ids import BREAK
 from glovelab.glove.loss import weights
 from glovelab.glove.vectors import unit_rows
 from glovelab.jobs import work
@@ -21,7 +21,7 @@ from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells
 from glovelab.widgets.essay.alignment_widget import AlignmentSettings, alignment
 from glovelab.widgets.essay.cells import CellSettings
-from glovelab.widgets.essay.metrics import judge
+from glovelab.widgets.essay.metrics import scorer_for
 from glovelab.widgets.essay.unseen_widget import empty_cell
 
 Case = Literal[
@@ -34,7 +34,7 @@ class EdgesSettings(Settings):
     case: Annotated[Case | None, Control("Case")] = Field(None, description="The case to run.")
 
 
-class Edge(Result):
+class EdgesResult(Result):
     case: Case | None
     finding: str | None = Field(description="What happened, in a sentence. Null until a case is named.")
 
@@ -48,7 +48,7 @@ def _refusal(attempt: Callable[[], object]) -> str:
 
 
 def _seeds(s: Settings) -> list[Settings]:
-    return [s, s.but(seed=s.seed + 1)]
+    return [s, s.replace(seed=s.seed + 1)]
 
 
 def _unseen(s: Settings) -> str:
@@ -121,14 +121,14 @@ def _cap(s: Settings) -> str:
 
 
 def _scored(s: Settings, vectors: np.ndarray) -> str:
-    score = judge(s).of(vectors).score
-    return "no score" if score is None else f"{judge(s).name} {score:.3f}"
+    score = scorer_for(s).of(vectors).score
+    return "no score" if score is None else f"{scorer_for(s).name} {score:.3f}"
 
 
 def _width(s: Settings) -> str:
-    fits = {width: pipeline.fit(s.but(width=width)) for width in (2, 8, 50)}
+    fits = {width: pipeline.fit(s.replace(width=width)) for width in (2, 8, 50)}
     return " ".join(
-        f"Width {width}: objective {short(fit.at_rest)}, {_scored(s, fit.parameters.vectors)}."
+        f"Width {width}: objective {short(fit.final_loss)}, {_scored(s, fit.parameters.vectors)}."
         for width, fit in fits.items()
     )
 
@@ -140,18 +140,18 @@ def _sum(s: Settings) -> str:
 
 
 def _word_order(s: Settings) -> str:
-    def compare() -> Edge:
+    def compare() -> EdgesResult:
         corpus, forwards = pipeline.corpus(s), pipeline.table(s)
         backwards = replace(corpus, tokens=np.append(corpus.tokens[-2::-1], np.int32(BREAK)))
         other = count(backwards, reach=s.reach, distance=s.distance, side=s.side)
         differing = (abs(other.to_scipy() - forwards.to_scipy()) > 1e-6).sum()
-        return Edge(
+        return EdgesResult(
             case=None,
             finding=f"Reading the whole text backwards changes {differing:,} cells.",
         )
 
     key, seconds = pipeline.table_key("backwards", s), 3 * pipeline.table_seconds(s)
-    return str(work.heavy(key, Edge, compare, seconds=seconds, what="counting backwards").finding)
+    return str(work.heavy(key, EdgesResult, compare, seconds=seconds, what="counting backwards").finding)
 
 
 def _two_senses(s: Settings) -> str:
@@ -185,7 +185,7 @@ CASES: dict[Case, Callable[[Settings], str]] = {
 
 
 @widget("edges", "Run the edge cases")
-def edges(s: EdgesSettings) -> Edge:
+def edges(s: EdgesSettings) -> EdgesResult:
     """Runs one of the cases in which the method is undefined or easy to misread."""
     plain = Settings.model_construct(**s.model_dump(exclude={"case"}))
-    return Edge(case=s.case, finding=CASES[s.case](plain) if s.case else None)
+    return EdgesResult(case=s.case, finding=CASES[s.case](plain) if s.case else None)

@@ -3,14 +3,14 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.glove.cooccurrence import Table
+from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.fit import Fit
 from glovelab.glove.loss import Floats, Parameters, weights
 from glovelab.glove.vectors import Vectors
 from glovelab.jobs import work
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.essay.metrics import Quality, judge
+from glovelab.widgets.essay.metrics import Quality, scorer_for
 
 SAMPLED_CELLS = 30_000
 
@@ -37,11 +37,11 @@ def outcome_of(s: Settings, fit: Fit) -> Outcome:
     filled = table.to_scipy()
     filled.data[:] = 1
     return Outcome(
-        **dict(judge(s).of(parameters.vectors)),
+        **dict(scorer_for(s).of(parameters.vectors)),
         losses=fit.losses.tolist(),
         first_pass=fit.losses[0],
         last_pass=fit.losses[-1],
-        at_rest=fit.at_rest,
+        at_rest=fit.final_loss,
         smallest_divisor=np.sqrt(fit.sums.word.min()),
         largest_divisor=np.sqrt(fit.sums.word.max()),
         mean_word_bias=parameters.word_bias.mean(),
@@ -64,7 +64,7 @@ def nearest(s: Settings, vectors: Vectors, word: str, count: int) -> list[Near]:
     return [near(s, *found) for found in vectors.neighbours(word, count)]
 
 
-def sample(table: Table, most: int = SAMPLED_CELLS) -> slice:
+def sample(table: CooccurrenceMatrix, most: int = SAMPLED_CELLS) -> slice:
     """All the cells of a small table, or evenly spaced ones of a large one."""
     return slice(None, None, -(-table.filled // most))
 

@@ -13,19 +13,19 @@ from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import playback
 from glovelab.widgets.essay.fit_summary import Near, Outcome, loss_axes, nearest, outcome
-from glovelab.widgets.essay.metrics import Quality, judge
+from glovelab.widgets.essay.metrics import Quality, scorer_for
 
 NEIGHBOURS = 5
 
 
-class FitSettings(Settings):
+class FitWidgetSettings(Settings):
     word: Word = Field(None, description="The word whose neighbours are listed.")
     at: Annotated[int | None, Control("Pass shown", most="passes", play=True)] = Field(
         None, ge=1, le=1000, description="The pass that the map shows. The findings are those of the last."
     )
 
 
-class Fitted(Outcome, Result):
+class FitResult(Outcome, Result):
     words: int = Field(description="Distinct words.")
     pairs: int = Field(description="Filled cells, and so equations.")
     unknowns: int = Field(description="Two vectors and two biases for each word.")
@@ -39,10 +39,10 @@ class Fitted(Outcome, Result):
 
     def so_far(self, s: Settings) -> tuple[int, Quality, list[Near]]:
         """The pass, quality and neighbours to show. Earlier passes are kept only for the words on the map."""
-        if self.at == self.passes or self.words > example_words.MAPPED:
+        if self.at == self.passes or self.words > example_words.MAP_SIZE:
             return self.passes, self, self.neighbours
-        vectors = Vectors(pipeline.corpus(s).words, pipeline.trained(s).trail[self.at - 1])
-        return self.at, judge(s).of(vectors.matrix), nearest(s, vectors, self.word, NEIGHBOURS)
+        vectors = Vectors(pipeline.corpus(s).words, pipeline.fit_with_trajectory(s).trajectory[self.at - 1])
+        return self.at, scorer_for(s).of(vectors.matrix), nearest(s, vectors, self.word, NEIGHBOURS)
 
     def curve(self, height: int = 190) -> Figure:
         traces = [
@@ -55,7 +55,7 @@ class Fitted(Outcome, Result):
 
     def map(self, s: Settings) -> Figure:
         corpus, frames = pipeline.corpus(s), playback.frames(s)
-        ranks, points = example_words.mapped(corpus), frames[self.at - 1]
+        ranks, points = example_words.map_words(corpus), frames[self.at - 1]
         traces = playback.topic_traces(s, ranks, points)
         traces += [playback.ring(self.word, point) for point in points[ranks == corpus.index[self.word]]]
         which = "Each word" if len(ranks) == self.words else f"{len(ranks)} common words, each"
@@ -70,11 +70,11 @@ class Fitted(Outcome, Result):
 
 
 @widget("fit", "Fit the vectors", controls="corpus rule seed word reach width cap alpha passes rate at")
-def fit(s: FitSettings) -> Fitted:
+def fit(s: FitWidgetSettings) -> FitResult:
     """Fits vectors to the corpus, and gives the loss of each pass, the objective and a word's neighbours."""
-    word = pipeline.corpus(s).words[pipeline.chosen(s, "word", "moon")]
+    word = pipeline.corpus(s).words[pipeline.chosen_word(s, "word", "moon")]
     found, table = outcome(s), pipeline.table(s)
-    return Fitted(
+    return FitResult(
         **dict(found),
         words=table.size,
         pairs=table.filled,

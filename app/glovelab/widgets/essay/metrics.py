@@ -37,7 +37,7 @@ class Quality(BaseModel):
 
 
 @dataclass(frozen=True, eq=False)
-class Judge:
+class Scorer:
     measure: Measure | None
     reason: str | None
     ranks: NDArray[np.int64]
@@ -62,7 +62,7 @@ class Judge:
         if self.measure != "separation":
             return Quality(similarity=self._similarity(cosines), reason=self.reason)
         topics = self.answers.astype(np.int64)
-        within, across = (float(each.mean()) for each in geometry.by_topic(cosines, topics))
+        within, across = (float(each.mean()) for each in geometry.split_by_topic(cosines, topics))
         return Quality(
             separation=within - across, within=within, across=across, purity=geometry.purity(cosines, topics)
         )
@@ -75,16 +75,16 @@ class Judge:
         return correlation(rankdata(cosines[tuple(self.pairs)].round(12)), rankdata(self.answers))
 
 
-def judge(s: Settings) -> Judge:
-    return work.cached(pipeline.corpus_key("judge", s), lambda: _judge(pipeline.corpus(s)))
+def scorer_for(s: Settings) -> Scorer:
+    return work.cached(pipeline.corpus_key("judge", s), lambda: _make_scorer(pipeline.corpus(s)))
 
 
-def _judge(corpus: Corpus) -> Judge:
-    telling = example_words.telling(corpus)
+def _make_scorer(corpus: Corpus) -> Scorer:
+    telling = example_words.content_words(corpus)
     ranks = np.sort(telling[corpus.topic_of[telling] >= 0][:MOST_JUDGED])
     topics = corpus.topic_of[ranks]
     if 2 <= len(set(topics)) < len(topics):
-        return Judge("separation", None, ranks, topics)
+        return Scorer("separation", None, ranks, topics)
     lack = "The topics have too few words of their own" if corpus.topics else "This text has no topics"
     pairs = [(fold(first), fold(second), score) for first, second, score in standard_pairs("wordsim-353")]
     known = [
@@ -94,11 +94,11 @@ def _judge(corpus: Corpus) -> Judge:
         reason = (
             f"{lack}, and too few of the word pairs that people have scored are in it, so there is no score."
         )
-        return Judge(None, reason, ranks[:0], topics[:0])
+        return Scorer(None, reason, ranks[:0], topics[:0])
     first, second, scores = zip(*known, strict=True)
     ranks, places = np.unique([first, second], return_inverse=True)
     reason = f"{lack}, so it is judged on the {len(known)} pairs of WordSim-353 whose words it has."
-    return Judge("similarity", reason, ranks, np.array(scores), places.reshape(2, -1))
+    return Scorer("similarity", reason, ranks, np.array(scores), places.reshape(2, -1))
 
 
 def correlation(x: Floats, y: Floats) -> float | None:

@@ -12,7 +12,7 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay.fit_summary import Near, nearest, outcome
-from glovelab.widgets.essay.metrics import Quality, judge
+from glovelab.widgets.essay.metrics import Quality, scorer_for
 
 
 class NeighboursSettings(Settings):
@@ -20,25 +20,25 @@ class NeighboursSettings(Settings):
     count: Annotated[int, Control("How many")] = Field(5, ge=1, le=30, description="How many to list.")
 
 
-class Neighbours(Quality, Result):
+class NeighboursResult(Quality, Result):
     word: str
     topic: str | None
     neighbours: list[Near]
 
     def examples(self, s: Settings) -> list[str]:
         favourites = (("moon",), ("chef", "king"), ("onion", "music"))
-        unnamed = s.but(word=None)
+        unnamed = s.replace(word=None)
         ranks = [
-            pipeline.chosen(unnamed, "word", *each, place=place) for place, each in enumerate(favourites)
+            pipeline.chosen_word(unnamed, "word", *each, place=place) for place, each in enumerate(favourites)
         ]
         return [pipeline.corpus(s).words[rank] for rank in dict.fromkeys(ranks)]
 
     def histogram(self, s: Settings) -> Figure:
-        judged = judge(s)
+        judged = scorer_for(s)
         cosines = judged.cosines(pipeline.fit_vectors(s).matrix)
         edges = np.linspace(-1, 1, 21)
         traces, means = [], []
-        groups = geometry.by_topic(cosines, judged.answers.astype(np.int64))
+        groups = geometry.split_by_topic(cosines, judged.answers.astype(np.int64))
         for name, group, number in zip(("within a topic", "across topics"), groups, (0, 2), strict=True):
             shares = np.histogram(np.clip(group, -1, 1), edges)[0] / len(group)
             traces.append(
@@ -56,11 +56,11 @@ class Neighbours(Quality, Result):
 
 
 @widget("neighbours", "Meet the neighbours", controls="word seed count reach")
-def neighbours(s: NeighboursSettings) -> Neighbours:
+def neighbours(s: NeighboursSettings) -> NeighboursResult:
     """The words with the largest cosine to one word, and the fit's purity and separation."""
-    corpus, rank = pipeline.corpus(s), pipeline.chosen(s, "word", "moon")
+    corpus, rank = pipeline.corpus(s), pipeline.chosen_word(s, "word", "moon")
     word, topic = corpus.words[rank], corpus.topic_of[rank]
-    return Neighbours(
+    return NeighboursResult(
         **outcome(s).model_dump(include=set(Quality.model_fields)),
         word=word,
         topic=corpus.topics[topic].name if topic >= 0 else None,

@@ -7,26 +7,28 @@ from numpy.typing import NDArray
 
 from glovelab.analysis import geometry
 from glovelab.glove.loss import Floats
-from glovelab.glove.vectors import row_lengths, unit_rows
+from glovelab.glove.vectors import row_norms, unit_rows
 from glovelab.jobs import work
 from glovelab.widgets.core import example_words, figures, pipeline
-from glovelab.widgets.core.settings import LARGE, Settings
+from glovelab.widgets.core.settings import LARGE_CORPUS, Settings
 from glovelab.widgets.essay import cells
 
 
 def frames(s: Settings) -> Floats:
     """(passes, mapped words, 2). Every pass is seen from the viewpoint that suits the last one."""
-    trail = pipeline.trained(s).trail
+    trajectory = pipeline.fit_with_trajectory(s).trajectory
 
     def project() -> Floats:
         if s.width <= 2:
-            flat = np.pad(trail, [(0, 0), (0, 0), (0, 2 - s.width)])
+            flat = np.pad(trajectory, [(0, 0), (0, 0), (0, 2 - s.width)])
         else:
             # The second and third axes often trade places, so the view is chosen among the first three.
-            axes = geometry.principal_axes(unit_rows(trail[-1]), 3)
-            # Scaling after flattening gives the same as before it, without a copy of the whole trail.
-            flat = trail @ axes / row_lengths(trail.reshape(-1, s.width)).reshape(len(trail), -1, 1)
-        return flat @ geometry.rotation_onto(flat[-1], _reference(s))
+            axes = geometry.principal_axes(unit_rows(trajectory[-1]), 3)
+            # Scaling after flattening gives the same as before it, without a copy of the whole trajectory.
+            flat = (
+                trajectory @ axes / row_norms(trajectory.reshape(-1, s.width)).reshape(len(trajectory), -1, 1)
+            )
+        return flat @ geometry.procrustes_rotation(flat[-1], _reference(s))
 
     return work.cached(pipeline.fit_key("frames", s), project)
 
@@ -34,11 +36,11 @@ def frames(s: Settings) -> Floats:
 def _reference(s: Settings) -> Floats:
     """A layout that does not change as the walk's settings do: the default fit's, if that is quick."""
     corpus = pipeline.corpus(s)
-    if corpus.length < LARGE:
+    if corpus.length < LARGE_CORPUS:
         usual = Settings(corpus=s.corpus, text=s.text, split=s.split, min_count=s.min_count)
-        unit = unit_rows(pipeline.trained(usual).trail[-1])
+        unit = unit_rows(pipeline.fit_with_trajectory(usual).trajectory[-1])
     else:
-        unit = unit_rows(np.sqrt(cells.block(pipeline.table(s), example_words.mapped(corpus))))
+        unit = unit_rows(np.sqrt(cells.block(pipeline.table(s), example_words.map_words(corpus))))
     return (unit - unit.mean(axis=0)) @ geometry.principal_axes(unit)
 
 

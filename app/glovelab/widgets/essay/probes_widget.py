@@ -12,7 +12,7 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import widget
 from glovelab.widgets.essay import cells
-from glovelab.widgets.essay.ratio_widget import Probe, Ratios, compare
+from glovelab.widgets.essay.ratio_widget import Probe, RatioResult, compare
 
 
 class ProbesSettings(Settings):
@@ -25,7 +25,7 @@ class ProbesSettings(Settings):
     )
 
 
-class RealRatios(Ratios):
+class ProbesResult(RatioResult):
     asked: list[Probe] = Field(description="The probes that were named, in their order.")
     words: int = Field(description="The length of the text.")
     reach: int = Field(description="The reach that it was counted at.")
@@ -35,7 +35,7 @@ class RealRatios(Ratios):
 
 
 @widget("probes", "Ice against steam, on real text", controls="first second probes")
-def probes(s: ProbesSettings) -> RealRatios:
+def probes(s: ProbesSettings) -> ProbesResult:
     """The ratio probe on ten million words of English, counted beforehand with fixed settings."""
     english, named = english_rows(), [fold(word) for word in s.probes.replace(",", " ").split()]
     ranks = [english.find(s.first, setting="first"), english.find(s.second, setting="second")]
@@ -46,7 +46,7 @@ def probes(s: ProbesSettings) -> RealRatios:
     names = english.contexts[ranks[0]], english.contexts[ranks[1]]
     found = compare(english.contexts, names, rows, [english.index[word] for word in named])
     by_word = {probe.word: probe for probe in found.probes}
-    return RealRatios(
+    return ProbesResult(
         **dict(found),
         asked=[by_word[word] for word in named],
         words=english.length,

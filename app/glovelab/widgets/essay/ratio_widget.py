@@ -39,7 +39,7 @@ class Probe(BaseModel):
     reason: str | None = Field(description="Why the ratio is null.")
 
 
-class Ratios(Result):
+class RatioResult(Result):
     first: str
     second: str
     first_total: float = Field(description="The sum of the first word's row.")
@@ -91,7 +91,7 @@ class Ratios(Result):
         return Figure("Ratios", summary, [trace], layout, 90 + 27 * len(probes), table=table)
 
 
-def compare(words: Sequence[str], names: tuple[str, str], rows: Floats, wanted: Sequence[int]) -> Ratios:
+def compare(words: Sequence[str], names: tuple[str, str], rows: Floats, wanted: Sequence[int]) -> RatioResult:
     """From two dense rows (2, V). The `wanted` probes are always listed."""
     totals = rows.sum(axis=1)
     given = rows / totals[:, None]
@@ -117,7 +117,7 @@ def compare(words: Sequence[str], names: tuple[str, str], rows: Floats, wanted: 
     probes = [probe(int(k)) for k in ranks]
     probes.sort(key=lambda p: (_GROUPS.index(p.group), -(p.ratio or 0), -p.given_first - p.given_second))
     sizes = dict(zip(_GROUPS, np.bincount(groups, minlength=4).tolist(), strict=True))
-    return Ratios(
+    return RatioResult(
         first=names[0], second=names[1], first_total=totals[0], second_total=totals[1], probes=probes, **sizes
     )
 
@@ -142,7 +142,7 @@ def two_words(s: RatioSettings) -> tuple[int, int]:
     pairs = [("chef", "astronomer"), ("war", "music")]
     favourites = next((pair for pair in pairs if corpus.index.keys() >= set(pair)), ())
     order = np.array(
-        [*(corpus.index[word] for word in favourites), *example_words.telling(corpus)[:2000], 0, 1]
+        [*(corpus.index[word] for word in favourites), *example_words.content_words(corpus)[:2000], 0, 1]
     )
     order = order[np.argsort(np.diff(table.starts)[order] == 0, kind="stable")]
     first, second = (
@@ -162,7 +162,7 @@ def two_words(s: RatioSettings) -> tuple[int, int]:
 
 
 @widget("ratio", "Probe two words", controls="first second probe reach corpus")
-def ratio(s: RatioSettings) -> Ratios:
+def ratio(s: RatioSettings) -> RatioResult:
     """P(k | first) / P(k | second) for probe words k, grouped by which of the two they were seen beside."""
     words, (first, second) = pipeline.corpus(s).words, two_words(s)
     rows = np.array([cells.dense_row(pipeline.table(s), rank) for rank in (first, second)])

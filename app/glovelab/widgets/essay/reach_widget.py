@@ -6,11 +6,11 @@ from pydantic import BaseModel, Field
 from glovelab.jobs import work
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import LARGE, Settings
+from glovelab.widgets.core.settings import LARGE_CORPUS, Settings
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells, seeds
 from glovelab.widgets.essay.fit_summary import outcome_of
-from glovelab.widgets.essay.metrics import Measure, judge
+from glovelab.widgets.essay.metrics import Measure, scorer_for
 from glovelab.widgets.essay.seeds import Spread, StartsSettings
 
 
@@ -26,7 +26,7 @@ class AtReach(BaseModel):
     objectives: Spread | None
 
 
-class Sweep(Result):
+class ReachResult(Result):
     starts: int
     measure: Measure | None
     reason: str | None = Field(description="Why the measure is not separation.")
@@ -36,7 +36,7 @@ class Sweep(Result):
         return next(each for each in self.reaches if each.reach == reach)
 
     def clouds(self, s: Settings, *, objective: bool) -> Figure:
-        name = "objective at rest" if objective else judge(s).name
+        name = "objective at rest" if objective else scorer_for(s).name
         spreads = [found for each in self.reaches if (found := each.objectives if objective else each.scores)]
         reaches, places = [each.reach for each in self.reaches], np.arange(len(spreads))
         x = (places[:, None] + 0.5 * seeds.jitter(self.starts)).ravel()
@@ -68,7 +68,7 @@ class Sweep(Result):
 
 def at_reach(s: Settings, count: int) -> AtReach:
     def measure() -> AtReach:
-        first, totals = outcome_of(s, pipeline.another_fit(s)), cells.cached_totals(s)
+        first, totals = outcome_of(s, pipeline.uncached_fit(s)), cells.cached_totals(s)
         scores, _, objectives = seeds.scores(s, count).T
         return AtReach(
             reach=s.reach,
@@ -77,7 +77,7 @@ def at_reach(s: Settings, count: int) -> AtReach:
             mean_logarithm=totals.mean_logarithm,
             mean_word_bias=first.mean_word_bias,
             mean_dot_product=first.mean_dot_product,
-            at_rest=first.at_rest,
+            at_rest=first.final_loss,
             scores=seeds.spread(scores),
             objectives=seeds.spread(objectives),
         )
@@ -86,21 +86,23 @@ def at_reach(s: Settings, count: int) -> AtReach:
 
 
 @widget("reach", "Sweep the reach", controls="reach distance passes width starts")
-def reach(s: StartsSettings) -> Sweep:
+def reach(s: StartsSettings) -> ReachResult:
     """The table and the fit at several reaches, and the spread of the score over many starts at each."""
-    usual = (1, 2, 3, 5, 8) if pipeline.corpus(s).length < LARGE else (1, 2, 3, 5, 10)
-    count = s.how_many(sum(seeds.seconds_a_start(s.but(reach=each)) for each in usual))
-    cases = [s.but(reach=each) for each in sorted({*usual, s.reach})]
+    usual = (1, 2, 3, 5, 8) if pipeline.corpus(s).length < LARGE_CORPUS else (1, 2, 3, 5, 10)
+    count = s.how_many(sum(seeds.seconds_a_start(s.replace(reach=each)) for each in usual))
+    cases = [s.replace(reach=each) for each in sorted({*usual, s.reach})]
     costs = [pipeline.table_seconds(case) + (count + 1) * seeds.seconds_a_start(case) for case in cases]
 
-    def sweep() -> Sweep:
+    def sweep() -> ReachResult:
         reaches = []
         for case in cases:
             reaches.append(at_reach(case, count))
             work.report(sum(costs[: len(reaches)]) / sum(costs))
-        return Sweep(starts=count, measure=judge(s).measure, reason=judge(s).reason, reaches=reaches)
+        return ReachResult(
+            starts=count, measure=scorer_for(s).measure, reason=scorer_for(s).reason, reaches=reaches
+        )
 
     key = (*pipeline.fit_key("sweep", cases[0]), count, *(case.reach for case in cases))
     return work.heavy(
-        key, Sweep, sweep, seconds=sum(costs), what=f"sweeping {len(cases)} reaches from {count} starts"
+        key, ReachResult, sweep, seconds=sum(costs), what=f"sweeping {len(cases)} reaches from {count} starts"
     )

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.analysis.window_pairs import count_readings
+from glovelab.analysis.window_pairs import count_window_pairs
 from glovelab.errors import LimitError
 from glovelab.glove.cooccurrence import count
 from glovelab.jobs import work
@@ -33,7 +33,7 @@ class Repeated(BaseModel):
     largest: float = Field(description="The largest count.")
 
 
-class Repetition(Result):
+class RepetitionResult(Result):
     repeats: list[Repeated]
     distinct: int
     square: int = Field(description="The numbers in a square table.")
@@ -60,12 +60,12 @@ class Repetition(Result):
         return Figure("One walk of the text, and one pass over the table", summary, traces, layout, 250)
 
 
-def repeat(s: RepetitionSettings, times: list[int]) -> Repetition:
+def repeat(s: RepetitionSettings, times: list[int]) -> RepetitionResult:
     corpus, size, repeats = pipeline.corpus(s), pipeline.table(s).size, []
     for copies in times:
         longer = replace(corpus, counts=corpus.counts * copies, tokens=np.tile(corpus.tokens, copies))
         table = count(longer, reach=s.reach, distance=s.distance, side=s.side, threads=work.threads())
-        readings = count_readings(longer, s.reach, s.side)
+        readings = count_window_pairs(longer, s.reach, s.side)
         repeats.append(
             Repeated(
                 copies=copies,
@@ -76,11 +76,11 @@ def repeat(s: RepetitionSettings, times: list[int]) -> Repetition:
             )
         )
         work.report(sum(each.copies for each in repeats) / sum(times))
-    return Repetition(repeats=repeats, distinct=size, square=size**2, vector_numbers=0)
+    return RepetitionResult(repeats=repeats, distinct=size, square=size**2, vector_numbers=0)
 
 
 @widget("repetition", "Repeat the text", controls="copies reach width")
-def repetition(s: RepetitionSettings) -> Repetition:
+def repetition(s: RepetitionSettings) -> RepetitionResult:
     """The corpus counted again with 1, 2, 4 … copies of itself, and the size of a square table."""
     words = pipeline.corpus(s).length * s.copies
     if words > MOST_WORDS:
@@ -93,5 +93,7 @@ def repetition(s: RepetitionSettings) -> Repetition:
         (*pipeline.table_key("repetition", s), s.copies),
         sum(times) * pipeline.table_seconds(s) / 2,
     )
-    found = work.heavy(key, Repetition, lambda: repeat(s, times), seconds=seconds, what="counting the copies")
+    found = work.heavy(
+        key, RepetitionResult, lambda: repeat(s, times), seconds=seconds, what="counting the copies"
+    )
     return found.model_copy(update={"vector_numbers": found.distinct * s.width})

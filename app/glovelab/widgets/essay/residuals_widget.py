@@ -27,7 +27,7 @@ class Equation(Cell):
     error: float
 
 
-class Residuals(Result):
+class ResidualsResult(Result):
     cells: int = Field(description=f"The cells measured: all, or up to {SAMPLED_CELLS:,} evenly spaced.")
     typical_error: float = Field(description="The root of the weighted mean of e².")
     explained: float | None = Field(description="Weighted R² of ln X. Null if all counts are equal.")
@@ -85,7 +85,7 @@ def equation(s: Settings, i: int, j: int) -> Equation:
 
 
 @widget("residuals", "How good is the fit?", controls="width passes reach alpha")
-def residuals(s: Settings) -> Residuals:
+def residuals(s: Settings) -> ResidualsResult:
     """The fit's errors: their typical size, the share of ln X's variation explained, and the worst cell."""
     parameters, table = pipeline.fit(s).parameters, pipeline.table(s)
     rows, columns, counts = (array[sample(table)] for array in (table.rows, table.columns, table.counts))
@@ -94,7 +94,7 @@ def residuals(s: Settings) -> Residuals:
     mean_square = np.average(errors**2, weights=f)
     variance = np.average((targets - np.average(targets, weights=f)) ** 2, weights=f)
     worst = np.abs(errors).argmax()
-    return Residuals(
+    return ResidualsResult(
         cells=len(counts),
         typical_error=np.sqrt(mean_square),
         explained=1 - mean_square / variance if variance > 1e-12 else None,

@@ -27,7 +27,7 @@ class RotationSettings(Settings):
     word: Word = Field(None, description="The word whose coordinates are listed.")
 
 
-class Rotation(Result):
+class RotationResult(Result):
     word: str
     before: list[float] = Field(description="The word's first two coordinates.")
     after: list[float]
@@ -39,12 +39,14 @@ class Rotation(Result):
     largest_cosine_change: float = Field(description="Among the words of the playground's map.")
 
     def dial(self, s: RotationSettings) -> Figure:
-        flat, ranks = pipeline.fit_vectors(s).matrix[:, :2], example_words.mapped(pipeline.corpus(s))
+        flat, ranks = pipeline.fit_vectors(s).matrix[:, :2], example_words.map_words(pipeline.corpus(s))
         furthest = ranks[np.argsort(-np.linalg.norm(flat[ranks], axis=1))[:_DRAWN]]
         ranks = np.union1d(furthest, [pipeline.corpus(s).index[self.word]])
-        points = flat[ranks] @ geometry.turn(2, s.angle)
+        points = flat[ranks] @ geometry.rotation_matrix(2, s.angle)
         radius = float(np.linalg.norm(points, axis=1).max())
-        arc = np.array([self.before @ geometry.turn(2, angle) for angle in np.linspace(0, s.angle, 40)])
+        arc = np.array(
+            [self.before @ geometry.rotation_matrix(2, angle) for angle in np.linspace(0, s.angle, 40)]
+        )
         path = np.vstack([[0, 0], arc, [0, 0]])
         traces = [
             figures.line(
@@ -67,15 +69,15 @@ def _cosines(vectors: Floats) -> Floats:
 
 
 @widget("rotation", "Turn the dial", controls="angle word")
-def rotation(s: RotationSettings) -> Rotation:
+def rotation(s: RotationSettings) -> RotationResult:
     """A word's coordinates, the objective and the cosines, before and after both tables are rotated."""
     if s.width < 2:
         raise GloveLabError("width 1 leaves no plane to turn in. Set width to 2 or more.", setting="width")
-    corpus, rank = pipeline.corpus(s), pipeline.chosen(s, "word", "chef")
-    before, table, ranks = pipeline.fit(s).parameters, pipeline.table(s), example_words.mapped(corpus)
-    after = geometry.rotated(before, geometry.turn(s.width, s.angle))
+    corpus, rank = pipeline.corpus(s), pipeline.chosen_word(s, "word", "chef")
+    before, table, ranks = pipeline.fit(s).parameters, pipeline.table(s), example_words.map_words(corpus)
+    after = geometry.rotated(before, geometry.rotation_matrix(s.width, s.angle))
     old, new = before.vectors, after.vectors
-    return Rotation(
+    return RotationResult(
         word=corpus.words[rank],
         before=old[rank, :2].tolist(),
         after=new[rank, :2].tolist(),

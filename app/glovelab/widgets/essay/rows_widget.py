@@ -13,7 +13,7 @@ from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells, seeds
 from glovelab.widgets.essay.fit_summary import Near, near, nearest
-from glovelab.widgets.essay.metrics import Measure, Quality, judge
+from glovelab.widgets.essay.metrics import Measure, Quality, scorer_for
 from glovelab.widgets.essay.seeds import Spread, StartsSettings
 
 NEIGHBOURS = 5
@@ -28,7 +28,7 @@ class Rival(Quality):
     numbers_a_word: int
 
 
-class Rows(Result):
+class RowsResult(Result):
     word: str
     raw: Rival
     fit: Rival = Field(description="From the first start.")
@@ -80,8 +80,8 @@ def unit_table(s: Settings) -> Any:
 
 def raw_quality(s: Settings) -> Quality:
     def measure() -> Quality:
-        judged = unit_table(s)[judge(s).ranks]
-        return judge(s).of_cosines((judged @ judged.T).toarray())
+        judged = unit_table(s)[scorer_for(s).ranks]
+        return scorer_for(s).of_cosines((judged @ judged.T).toarray())
 
     return work.cached(pipeline.table_key("raw quality", s), measure)
 
@@ -89,26 +89,26 @@ def raw_quality(s: Settings) -> Quality:
 def raw_neighbours(s: Settings, rank: int) -> list[Near]:
     row = cells.dense_row(pipeline.table(s), rank)
     cosines = unit_table(s) @ (row / (np.linalg.norm(row) or 1))
-    others = [other for other in geometry.ranked(cosines)[: NEIGHBOURS + 1] if other != rank]
+    others = [other for other in geometry.argsort_nearest(cosines)[: NEIGHBOURS + 1] if other != rank]
     return [near(s, pipeline.corpus(s).words[other], cosines[other]) for other in others[:NEIGHBOURS]]
 
 
 @widget("rows", "Raw rows against the fit", controls="word reach width seed starts")
-def rows(s: RowsSettings) -> Rows:
+def rows(s: RowsSettings) -> RowsResult:
     """Neighbours and scores from the raw rows and from the fit, and the raw score among many starts."""
-    words, rank = pipeline.corpus(s).words, pipeline.chosen(s, "word", "onion", "music")
+    words, rank = pipeline.corpus(s).words, pipeline.chosen_word(s, "word", "onion", "music")
     count = s.how_many(seeds.seconds_a_start(s))
     scores, purities, _ = seeds.scores(s, count).T
     raw, vectors = raw_quality(s), pipeline.fit_vectors(s)
-    fitted = judge(s).of(vectors.matrix)
-    return Rows(
+    fitted = scorer_for(s).of(vectors.matrix)
+    return RowsResult(
         word=words[rank],
         raw=Rival(**dict(raw), neighbours=raw_neighbours(s, rank), numbers_a_word=len(words)),
         fit=Rival(
             **dict(fitted), neighbours=nearest(s, vectors, words[rank], NEIGHBOURS), numbers_a_word=s.width
         ),
         starts=count,
-        measure=judge(s).measure,
+        measure=scorer_for(s).measure,
         scores=seeds.spread(scores),
         purities=seeds.spread(purities),
         starts_above_raw=None if raw.score is None else (scores > raw.score + 1e-9).sum(),

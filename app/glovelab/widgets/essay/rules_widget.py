@@ -15,7 +15,7 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Value
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay.fit_summary import Outcome, loss_axes, outcome_of
-from glovelab.widgets.essay.metrics import Measure, judge
+from glovelab.widgets.essay.metrics import Measure, scorer_for
 
 MEASURED = CORPUS / "rules.json"
 
@@ -56,7 +56,7 @@ class Busy(BaseModel):
     updates: int = Field(description="How often its word vector is updated in one pass.")
 
 
-class Compared(Result):
+class RulesResult(Result):
     rules: dict[Rule, Walked]
     measure: Measure | None
     start_length: float = Field(description="The mean length of a word vector before the walk.")
@@ -77,12 +77,12 @@ class Compared(Result):
         return Figure("The same objective under each rule", f"The curves end: {ends}.", traces, layout, 300)
 
 
-def compare(s: RulesSettings, names: list[Rule]) -> Compared:
+def compare(s: RulesSettings, names: list[Rule]) -> RulesResult:
     corpus, table = pipeline.corpus(s), pipeline.table(s)
-    start = pipeline.another_fit(s.but(passes=0)).parameters.word
+    start = pipeline.uncached_fit(s.replace(passes=0)).parameters.word
     rules = {}
     for rule in names:
-        fit = pipeline.another_fit(s.but(rule=rule))
+        fit = pipeline.uncached_fit(s.replace(rule=rule))
         travelled = np.linalg.norm(fit.parameters.word - start, axis=1).mean()
         rules[rule] = Walked(**dict(outcome_of(s, fit)), travelled=travelled)
         work.report(len(rules) / len(names))
@@ -92,19 +92,19 @@ def compare(s: RulesSettings, names: list[Rule]) -> Compared:
         for rank in (updates.argmax(), np.where(updates, updates, np.inf).argmin())
     )
     length = np.linalg.norm(start, axis=1).mean()
-    return Compared(
-        rules=rules, measure=judge(s).measure, start_length=length, busiest=busiest, quietest=quietest
+    return RulesResult(
+        rules=rules, measure=scorer_for(s).measure, start_length=length, busiest=busiest, quietest=quietest
     )
 
 
 @widget("rules", "Race the rules", controls="cap reach width seed stanford corpus")
-def rules(s: RulesSettings) -> Compared:
+def rules(s: RulesSettings) -> RulesResult:
     """Textbook AdaGrad beside the released program's, on the same start and the same order of cells."""
     names: list[Rule] = ["accumulating", "released", "stanford"]
     names = names[: 2 + s.stanford]
     return work.heavy(
-        (*pipeline.fit_key("rules", s.but(rule="accumulating")), s.stanford),
-        Compared,
+        (*pipeline.fit_key("rules", s.replace(rule="accumulating")), s.stanford),
+        RulesResult,
         lambda: compare(s, names),
         seconds=pipeline.table_seconds(s) + len(names) * pipeline.fit_seconds(s),
         what=f"fitting under {len(names)} rules",

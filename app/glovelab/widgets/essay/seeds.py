@@ -10,11 +10,11 @@ from pydantic import BaseModel, Field
 from glovelab.glove.fit import Fit
 from glovelab.glove.loss import Floats
 from glovelab.jobs import work
-from glovelab.jobs.cache import Key
+from glovelab.jobs.cache import CacheKey
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.essay.metrics import judge
+from glovelab.widgets.essay.metrics import scorer_for
 
 USUAL, FEWEST = 50, 3
 _AFFORDABLE_SECONDS = 1.5
@@ -62,18 +62,18 @@ class Measured:
 
 
 def seconds_a_start(s: Settings) -> float:
-    return pipeline.fit_seconds(s) + _SECONDS_TO_MEASURE + 6e-8 * len(judge(s).ranks) ** 2
+    return pipeline.fit_seconds(s) + _SECONDS_TO_MEASURE + 6e-8 * len(scorer_for(s).ranks) ** 2
 
 
 def over_starts(
-    key: Key, s: Settings, count: int, measure: Callable[[Fit], Sequence[float | None]]
+    key: CacheKey, s: Settings, count: int, measure: Callable[[Fit], Sequence[float | None]]
 ) -> Floats:
     """(count, measures) what `measure` makes of each start's fit, with nan for None."""
 
     def run() -> Measured:
         rows = []
         for start in range(count):
-            rows.append(measure(pipeline.another_fit(s.but(seed=s.seed + start))))
+            rows.append(measure(pipeline.uncached_fit(s.replace(seed=s.seed + start))))
             work.report((start + 1) / count)
         return Measured(np.array(rows, float))
 
@@ -85,10 +85,10 @@ def over_starts(
 
 def scores(s: Settings, count: int) -> Floats:
     """(count, 3) each start's score, purity and objective at rest."""
-    judged = judge(s)
+    judged = scorer_for(s)
 
     def measure(fit: Fit) -> list[float | None]:
         quality = judged.of(fit.parameters.vectors)
-        return [quality.score, quality.purity, fit.at_rest]
+        return [quality.score, quality.purity, fit.final_loss]
 
     return over_starts(pipeline.fit_key("scores", s), s, count, measure)

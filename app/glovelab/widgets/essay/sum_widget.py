@@ -8,7 +8,7 @@ from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay.fit_summary import Near, nearest
-from glovelab.widgets.essay.metrics import Measure, judge
+from glovelab.widgets.essay.metrics import Measure, scorer_for
 from glovelab.widgets.essay.seeds import Spread, StartsSettings, over_starts, seconds_a_start, spread
 
 
@@ -21,7 +21,7 @@ class Choice(BaseModel):
     scores: Spread | None = Field(description="Null if the corpus cannot be scored.")
 
 
-class Summed(Result):
+class SumResult(Result):
     word: str
     starts: int
     measure: Measure | None
@@ -34,10 +34,10 @@ def three(parameters: Parameters) -> dict[str, Floats]:
 
 
 @widget("sum", "One vector, the other, or their sum", controls="word side reach width")
-def summed(s: SumSettings) -> Summed:
+def summed(s: SumSettings) -> SumResult:
     """Neighbours and scores from w alone, from w̃ alone and from w + w̃, over many starts."""
-    words, judged, count = pipeline.corpus(s).words, judge(s), s.how_many(seconds_a_start(s))
-    word = words[pipeline.chosen(s, "word", "comet", "music")]
+    words, judged, count = pipeline.corpus(s).words, scorer_for(s), s.how_many(seconds_a_start(s))
+    word = words[pipeline.chosen_word(s, "word", "comet", "music")]
     scores = over_starts(
         pipeline.fit_key("sum", s),
         s,
@@ -49,4 +49,4 @@ def summed(s: SumSettings) -> Summed:
         for (name, matrix), scored in zip(three(pipeline.fit(s).parameters).items(), scores.T, strict=True)
     }
     wins = (scores[:, 2] > scores[:, :2].max(axis=1)).sum()
-    return Summed(word=word, starts=count, measure=judged.measure, choices=choices, sum_wins=wins)
+    return SumResult(word=word, starts=count, measure=judged.measure, choices=choices, sum_wins=wins)

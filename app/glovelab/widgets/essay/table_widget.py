@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from glovelab.analysis.window_pairs import Places, readings
+from glovelab.analysis.window_pairs import Places, window_pairs
 from glovelab.errors import GloveLabError
-from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.corpus import Corpus
 from glovelab.glove.fit import require_pairs
-from glovelab.glove.tokenize import words as words_of
+from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import tokenize as words_of
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
@@ -57,7 +58,7 @@ class Window:
     total: float
 
 
-class Counted(Totals, Result):
+class TableResult(Totals, Result):
     readings: int = Field(description="How many times one walk of the text meets a word and a neighbour.")
     largest_cell: Cell
     shown: list[str] = Field(description=f"Up to {cells.MOST_SHOWN} words.")
@@ -76,7 +77,7 @@ class Counted(Totals, Result):
             return None
         corpus = pipeline.corpus(s)
         centres = np.flatnonzero(corpus.tokens != BREAK)[: self.position]
-        centre, neighbour = readings(corpus, centres, s.reach, s.side)
+        centre, neighbour = window_pairs(corpus, centres, s.reach, s.side)
         adds = worth(s, centre, neighbour)
         place = np.full(len(corpus.words), -1)  # words that are not shown fall in a spare last row
         place[[corpus.index[word] for word in self.shown]] = range(len(self.shown))
@@ -158,16 +159,16 @@ def shown(s: TableSettings) -> NDArray[np.int64]:
 
 
 @widget("table", "Count the table", controls="text reach distance side arrange first second position")
-def table(s: TableSettings) -> Counted:
+def table(s: TableSettings) -> TableResult:
     """The co-occurrence table in summary and in part, and the occurrences that add up to one cell."""
     corpus, counted = pipeline.corpus(s), pipeline.any_table(s)
     if not counted.filled:  # one word can fill a cell, although it cannot be fitted
         require_pairs(counted.size, counted.filled)
     row, column = cells.chosen_cell(s, "chef")
-    centre, neighbour = readings(corpus, np.flatnonzero(corpus.tokens == row), s.reach, s.side, of=column)
+    centre, neighbour = window_pairs(corpus, np.flatnonzero(corpus.tokens == row), s.reach, s.side, of=column)
     listed = zip(centre[:MOST_OCCURRENCES], neighbour, worth(s, centre, neighbour), strict=False)
     ranks, count, steps = shown(s), cells.dense_row(counted, row)[column], min(corpus.length, MOST_STEPS) + 1
-    return Counted(
+    return TableResult(
         **dict(cells.cached_totals(s)),
         readings=cells.readings(s),
         largest_cell=cells.cell_at(s, cells.largest_cells(s)[0]),

@@ -21,7 +21,7 @@ class Predicted(Cell):
     predictions: Spread
 
 
-class Unseen(Result):
+class UnseenResult(Result):
     first: str
     second: str
     starts: int
@@ -61,19 +61,19 @@ class Unseen(Result):
 
 def empty_cell(s: CellSettings) -> tuple[int, int]:
     """The reader's row, and a telling word that it never met. If it met them all, the one it met least."""
-    corpus, row = pipeline.corpus(s), pipeline.chosen(s, "first", "chef")
+    corpus, row = pipeline.corpus(s), pipeline.chosen_word(s, "first", "chef")
     if s.second is not None:
         return row, pipeline.find(s, s.second, "second")
-    order = np.array([example_words.example(corpus, ["telescope"], 1), *example_words.telling(corpus)])
+    order = np.array([example_words.example(corpus, ["telescope"], 1), *example_words.content_words(corpus)])
     order = order[np.argsort(order == row, kind="stable")]
     return row, int(order[cells.dense_row(pipeline.table(s), row)[order].argmin()])
 
 
 @widget("unseen", "Ask about a pair that never met", controls="first second width passes")
-def unseen(s: UnseenSettings) -> Unseen:
+def unseen(s: UnseenSettings) -> UnseenResult:
     """What fits from many starts predict for an empty cell, beside what they predict for a filled one."""
     table, words, count = pipeline.table(s), pipeline.corpus(s).words, s.how_many(seeds.seconds_a_start(s))
-    both = [empty_cell(s), cells.chosen_cell(s.but(second=None), "chef")]
+    both = [empty_cell(s), cells.chosen_cell(s.replace(second=None), "chef")]
     if not cells.dense_row(table, both[1][0])[both[1][1]]:
         raise GloveLabError(
             f"“{words[both[1][0]]}” has no neighbours in this table. Choose another word.", setting="first"
@@ -92,7 +92,7 @@ def unseen(s: UnseenSettings) -> Unseen:
         for (i, j), values in zip(both, predictions.T, strict=True)
     )
     smallest = cells.cached_totals(s).smallest_logarithm
-    return Unseen(
+    return UnseenResult(
         first=chosen.row,
         second=chosen.column,
         starts=count,

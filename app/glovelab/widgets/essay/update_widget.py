@@ -35,7 +35,7 @@ class Move(BaseModel):
     after: float
 
 
-class Update(Result):
+class UpdateResult(Result):
     first: str
     second: str
     passes: int
@@ -59,7 +59,7 @@ class Update(Result):
 
 
 @widget("update", "One update under the microscope", controls="first second rule coordinate after")
-def update(s: UpdateSettings) -> Update:
+def update(s: UpdateSettings) -> UpdateResult:
     """The update that one pair would get if its turn came next: count, weight, error, slopes and steps."""
     table, words = pipeline.table(s), pipeline.corpus(s).words
     i, j = cells.chosen_cell(s, "chef")
@@ -70,14 +70,16 @@ def update(s: UpdateSettings) -> Update:
             "Empty the column to have a partner picked.",
             setting="second",
         )
-    fit = pipeline.fit(s.but(passes=min(s.after, s.passes)))
+    fit = pipeline.fit(s.replace(passes=min(s.after, s.passes)))
     word, context = fit.parameters.word[i].astype(float), fit.parameters.context[j].astype(float)
     weight, prediction = float(weights(count, s.cap, s.alpha)), float(fit.parameters.predict(i, j))
     error = prediction - np.log(count)
     slope = weight * error * (1 if s.rule == "stanford" else 2)
 
     def move(value: float, slope: float, total: float, is_bias: bool = False) -> Move:
-        step, new_total = exact.step(float(slope), float(total), float(s.rate), exact.RULES[s.rule], is_bias)
+        step, new_total = exact.adagrad_step(
+            float(slope), float(total), float(s.rate), exact.RULE_CODES[s.rule], is_bias
+        )
         divisor = np.sqrt(new_total if s.rule == "accumulating" else total)
         return Move(
             before=value, slope=slope, sum_before=total, divisor=divisor, step=step, after=value - step
@@ -89,7 +91,7 @@ def update(s: UpdateSettings) -> Update:
     context_bias = move(float(fit.parameters.context_bias[j]), slope, fit.sums.context_bias[j], is_bias=True)
     dot_after = sum(w.after * c.after for w, c in zip(word_moves, context_moves, strict=True))
     k = min(s.coordinate, s.width) - 1
-    return Update(
+    return UpdateResult(
         first=words[i],
         second=words[j],
         passes=s.passes,

@@ -26,7 +26,7 @@ class Scheme(BaseModel):
     capped: int = Field(description="How many pairs are at or above the cap.")
 
 
-class Weighting(Result):
+class WeightingResult(Result):
     pairs: int
     smallest_count: float
     largest_count: float
@@ -114,7 +114,7 @@ def distinct_counts(s: Settings) -> tuple[Floats, np.ndarray]:
 
 
 @widget("weighting", "Weigh the evidence", controls="cap alpha reach corpus")
-def weighting(s: Settings) -> Weighting:
+def weighting(s: Settings) -> WeightingResult:
     """The weights that a cap and an alpha give to the table's pairs, beside three other schemes."""
     counts, pairs = distinct_counts(s)
     largest = largest_cells(s)[:MOST_NAMED]
@@ -131,7 +131,7 @@ def weighting(s: Settings) -> Weighting:
     current = scheme(s.cap, s.alpha)
     untouched = (s.cap, s.alpha) == (PUBLISHED_CAP, PUBLISHED_ALPHA)
     smallest_weight, largest_weight = weights(counts[[0, -1]], s.cap, s.alpha)
-    return Weighting(
+    return WeightingResult(
         pairs=pairs.sum(),
         smallest_count=counts[0],
         largest_count=counts[-1],

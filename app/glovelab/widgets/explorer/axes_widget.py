@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from glovelab.analysis import projections
 from glovelab.analysis.comparison import rows_of
 from glovelab.errors import GloveLabError
-from glovelab.glove.vectors import PLACEHOLDER, Floats, Vectors
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Floats, Vectors
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
@@ -75,7 +75,7 @@ class Span(BaseModel):
     high: float
 
 
-class Axes(Result):
+class AxesResult(Result):
     left: str
     right: str
     bottom: str
@@ -156,7 +156,7 @@ def _direction(vectors: Vectors, case: Case, start: str, end: str) -> tuple[Floa
 
 
 @widget("axes", "Draw your own axes", controls="left right bottom top words")
-def axes(s: AxesSettings) -> Axes:
+def axes(s: AxesSettings) -> AxesResult:
     """Each word's cosine with two directions, each of which runs from one word or group to another."""
     vectors = pipeline.vectors(s)
     given = {name: value for name in Case._fields if (value := getattr(s, name)) is not None}
@@ -168,7 +168,7 @@ def axes(s: AxesSettings) -> Axes:
         raise GloveLabError("These vectors have none of the words to place. Type others.", setting="words")
     directions = np.column_stack([across, up])
     common = vectors.unit[:_SEARCHED] @ directions.astype(vectors.unit.dtype)
-    left_out = {vectors.words[row] for row in across_rows + up_rows} | {PLACEHOLDER}
+    left_out = {vectors.words[row] for row in across_rows + up_rows} | {UNKNOWN_TOKEN}
 
     def furthest(scores: Floats) -> list[str]:
         count = min(len(scores), _FURTHEST + len(left_out))
@@ -179,7 +179,7 @@ def axes(s: AxesSettings) -> Axes:
     towards = (-common[:, 0], common[:, 0], -common[:, 1], common[:, 1])
     lows, highs = np.percentile(common, [10, 90], axis=0)
     places = rows_of(vectors, found) @ directions
-    return Axes(
+    return AxesResult(
         **case._asdict(),
         points=[Placed(word=word, across=x, up=y) for word, (x, y) in zip(found, places, strict=True)],
         missing=missing,

@@ -63,13 +63,13 @@ class Point(BaseModel):
     second_y: float
 
 
-class Compare(Result):
+class CompareResult(Result):
     word: str
     first: Side
     second: Side
     to: float | None = Field(description="The varied setting's second value. Null unless both are fits.")
     anchors: int = Field(
-        description=f"How many common words the comparison rests on: at most {comparison.MOST_ANCHORS:,}."
+        description=f"How many common words the comparison rests on: at most {comparison.MAX_ANCHORS:,}."
     )
     agreement: float = Field(
         description="The mean cosine between a word's two centred vectors after the best rotation. It is "
@@ -202,7 +202,7 @@ def _points(
 
 
 @widget("compare", "Compare two sets of vectors", controls="vectors other corpus vary to word aligned")
-def compare(s: CompareSettings) -> Compare:
+def compare(s: CompareSettings) -> CompareResult:
     """How far two sets of vectors agree, over the words they share and around one of them."""
     first, (other, second) = pipeline.vectors(s), _second(s)
     found = _compared(s, other, first, second)
@@ -218,7 +218,7 @@ def compare(s: CompareSettings) -> Compare:
 
     listed = min(_LISTED, len(found.anchors) // 2)
     by_overlap = [found.anchors[row] for row in np.argsort(-found.overlaps, kind="stable")]
-    return Compare(
+    return CompareResult(
         word=word,
         first=side(s, first),
         second=side(other, second),

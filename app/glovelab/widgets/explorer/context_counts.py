@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glovelab.datasets.english import english_rows
-from glovelab.glove.cooccurrence import Table
+from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.vectors import Floats
 from glovelab.jobs import work
 from glovelab.widgets.core import pipeline
@@ -15,7 +15,7 @@ from glovelab.widgets.core.settings import VectorSettings
 
 @dataclass(frozen=True)
 class Counted:
-    table: Table
+    table: CooccurrenceMatrix
     contexts: Sequence[str]
     index: Mapping[str, int]
     shares: Floats

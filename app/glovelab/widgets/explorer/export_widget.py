@@ -55,7 +55,7 @@ class ExportSettings(VectorSettings):
     )
 
 
-class Export(Result):
+class ExportResult(Result):
     words: int = Field(description="How many words each download holds.")
     width: int
     credit: str = Field(description="Whom to credit for the text behind the vectors, where that is known.")
@@ -89,12 +89,12 @@ def command(s: Settings) -> str:
 
 
 @widget("export", "Take the vectors with you", controls="vectors corpus commonest")
-def export(s: ExportSettings) -> Export:
+def export(s: ExportSettings) -> ExportResult:
     """The size of the vectors that can be downloaded and, for a fit, the command that repeats it."""
     vectors, fitted = exported(s), s.vectors == pipeline.OWN_FIT
     source = describe_corpus(s.corpus) if fitted and s.text is None else None
     source = source if fitted else describe_vectors(s.vectors)
-    return Export(
+    return ExportResult(
         words=len(vectors),
         width=vectors.width,
         credit=source.credit if source else "",

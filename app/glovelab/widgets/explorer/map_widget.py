@@ -47,7 +47,7 @@ class FalseNeighbour(BaseModel):
     true_place: int = Field(description="That word's place among the mapped words, by cosine.")
 
 
-class WordMap(Result):
+class MapResult(Result):
     lists: str
     points: list[Point]
     missing: list[str] = Field(description="Typed words that the vectors lack.")
@@ -107,7 +107,7 @@ def read(vectors: Vectors, typed: str) -> list[tuple[str, str]]:
 
 
 @widget("map", "Map your own lists", controls="lists")
-def word_map(s: MapSettings) -> WordMap:
+def word_map(s: MapSettings) -> MapResult:
     """Lists of words on their first two principal components. A word in two lists stays in the first."""
     vectors, typed = pipeline.vectors(s), s.lists or example(s)
     pairs = read(vectors, typed)
@@ -117,12 +117,12 @@ def word_map(s: MapSettings) -> WordMap:
         raise GloveLabError(f"A map needs two words or more in lists.{lacking}", setting="lists")
     list_of = {vectors.words[vectors.find(word)]: name for word, name in reversed(pairs) if word in vectors}
     unit = rows_of(vectors, found)
-    flat, kept = projections.shadow(unit)
+    flat, kept = projections.pca_projection(unit)
     seems = (projections.ranks_by_distance(flat) == 1).argmax(axis=1)
     places = projections.ranks_by_distance(unit)[np.arange(len(found)), seems]
     at = int(places.argmax())
     worst = FalseNeighbour(word=found[at], seems_nearest=found[seems[at]], true_place=places[at])
-    return WordMap(
+    return MapResult(
         lists=typed,
         points=[Point(word=w, list=list_of[w], x=x, y=y) for w, (x, y) in zip(found, flat, strict=True)],
         missing=missing,

@@ -31,7 +31,7 @@ class Near(BaseModel):
     group: int = Field(description="Which cluster of these neighbours it falls in, from 0.")
 
 
-class Nearby(Result):
+class NearbyResult(Result):
     word: str
     rank: int = Field(description="The word's place in the vocabulary, where 1 is the commonest.")
     vocabulary: int
@@ -52,7 +52,7 @@ class Nearby(Result):
     def ring(self, s: VectorSettings) -> Figure:
         vectors = pipeline.vectors(s)
         names = [each.word for each in self.neighbours]
-        bearings, groups = projections.ring(
+        bearings, groups = projections.radial_layout(
             vectors.unit[self.rank - 1], vectors.unit[[*map(vectors.find, names)]]
         )
         cosines = np.array([each.cosine for each in self.neighbours])
@@ -84,7 +84,7 @@ def _circle(radius: float) -> Spec:
 
 
 @widget("nearby", "Look up a word", controls="word count vectors corpus")
-def nearby(s: NearbySettings) -> Nearby:
+def nearby(s: NearbySettings) -> NearbyResult:
     """The words with the largest cosine to one word, in any vectors."""
     vectors, word = pipeline.vectors(s), word_choice.chosen(s, "word", FAVOURITES)
     found, row = vectors.neighbours(word, s.count), vectors.find(word)
@@ -93,9 +93,9 @@ def nearby(s: NearbySettings) -> Nearby:
     if not vectors.unit[row].any():
         raise GloveLabError(f"“{word[:60]}” has a vector of zeros, so nothing is near it.", setting="word")
     ranks = [vectors.find(each.word) for each in found]
-    groups = projections.ring(vectors.unit[row], vectors.unit[ranks]).groups
+    groups = projections.radial_layout(vectors.unit[row], vectors.unit[ranks]).groups
     sample = np.arange(0, len(vectors), max(1, len(vectors) // _SAMPLED))
-    return Nearby(
+    return NearbyResult(
         word=word,
         rank=row + 1,
         vocabulary=len(vectors),

@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field
 
 from glovelab.analysis import contexts
 from glovelab.glove import tokenize
-from glovelab.glove.corpus import BREAK, Corpus
+from glovelab.glove.corpus import Corpus
+from glovelab.glove.kernels.token_ids import BREAK
 from glovelab.jobs import work
 from glovelab.storage.corpora import corpus_source
 from glovelab.widgets.core import pipeline
@@ -38,7 +39,9 @@ class Quote(BaseModel):
 def quotes(s: Settings, word: str, context: str, count: int) -> tuple[int, list[Quote]]:
     """How often the two meet, and a few of the closest meetings, each from a different passage."""
     kept, whole = pipeline.corpus(s), pipeline.whole_corpus(s)
-    centres, others = contexts.meetings(kept.tokens, kept.index[word], kept.index[context], s.reach, s.side)
+    centres, others = contexts.find_cooccurrences(
+        kept.tokens, kept.index[word], kept.index[context], s.reach, s.side
+    )
     breaks, whole_breaks = work.cached(
         pipeline.corpus_key("breaks", s),
         lambda: (np.flatnonzero(kept.tokens == BREAK), np.flatnonzero(whole.tokens == BREAK)),
@@ -50,7 +53,7 @@ def quotes(s: Settings, word: str, context: str, count: int) -> tuple[int, list[
             continue
         used.append(places[0])
         (document, low), (_, high) = (
-            contexts.spot(place, breaks, whole.tokens, whole_breaks, len(kept.words))
+            contexts.untrimmed_position(place, breaks, whole.tokens, whole_breaks, len(kept.words))
             for place in sorted(places)
         )
         tokens = whole.tokens[whole_breaks[document - 1] + 1 if document else 0 : whole_breaks[document]]
@@ -65,7 +68,7 @@ def quotes(s: Settings, word: str, context: str, count: int) -> tuple[int, list[
 def _written(s: Settings) -> list[str]:
     def read() -> list[str]:
         return list(
-            tokenize.documents(corpus_source(s.corpus).chunks() if s.text is None else s.text, s.split)
+            tokenize.split_documents(corpus_source(s.corpus).chunks() if s.text is None else s.text, s.split)
         )
 
     return work.cached(("documents", s.corpus if s.text is None else None, s.text, s.split), read)

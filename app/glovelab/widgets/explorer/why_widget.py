@@ -39,7 +39,7 @@ class Shared(BaseModel):
     second_lift: float
 
 
-class Why(Result):
+class WhyResult(Result):
     first: str
     second: str
     cosine: float
@@ -138,14 +138,16 @@ def _context(s: WhySettings, table: context_counts.Counted, either: Floats, shar
     return table.contexts[shared[0]] if shared else None
 
 
-def _with_contexts(s: WhySettings, bare: Why) -> Why:
+def _with_contexts(s: WhySettings, bare: WhyResult) -> WhyResult:
     table = context_counts.counted(s)
     a, b = table.row(bare.first), table.row(bare.second)
     lift_a, lift_b = contexts.lifts(a, table.shares), contexts.lifts(b, table.shares)
     positive_pmi = unit_rows(np.log(np.maximum([lift_a, lift_b], 1)))
-    for_a, for_b = evidence = np.array([contexts.evidence(a, lift_a), contexts.evidence(b, lift_b)])
+    for_a, for_b = evidence = np.array(
+        [contexts.association_scores(a, lift_a), contexts.association_scores(b, lift_b)]
+    )
     evidence[:, [table.index[bare.first], table.index[bare.second]]] = 0
-    shared = contexts.strongest(evidence.min(axis=0), MOST_SHARED)
+    shared = contexts.top_indices(evidence.min(axis=0), MOST_SHARED)
     found = {
         "reach": table.reach,
         "together": float(a[table.index[bare.second]]),
@@ -161,8 +163,8 @@ def _with_contexts(s: WhySettings, bare: Why) -> Why:
             )
             for k in shared
         ],
-        "first_only": [table.contexts[k] for k in contexts.strongest(for_a * (for_b == 0), MOST_APART)],
-        "second_only": [table.contexts[k] for k in contexts.strongest(for_b * (for_a == 0), MOST_APART)],
+        "first_only": [table.contexts[k] for k in contexts.top_indices(for_a * (for_b == 0), MOST_APART)],
+        "second_only": [table.contexts[k] for k in contexts.top_indices(for_b * (for_a == 0), MOST_APART)],
     }
     if s.vectors != pipeline.OWN_FIT:
         found["reason"] = (
@@ -180,10 +182,10 @@ def _with_contexts(s: WhySettings, bare: Why) -> Why:
 
 
 @widget("why", "Ask why two words are close", controls="first second vectors corpus")
-def why(s: WhySettings) -> Why:
+def why(s: WhySettings) -> WhyResult:
     """The contexts that two words share and, for the corpus's own fit, passages in which they have them."""
     vectors, (first, second) = pipeline.vectors(s), _pair(s)
-    bare = Why(
+    bare = WhyResult(
         first=first,
         second=second,
         cosine=vectors.cosine(first, second),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.vectors import PLACEHOLDER, Vectors
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.storage.corpora import describe_corpus
 from glovelab.storage.vector_sets import describe_vectors
 from glovelab.widgets.core import example_words, pipeline
@@ -26,7 +26,7 @@ def telling(s: VectorSettings) -> Iterator[str]:
     """Every word, beginning with those that make good examples. In any language the commonest are grammar."""
     words = pipeline.vectors(s).words
     if s.vectors == pipeline.OWN_FIT:
-        return (words[rank] for rank in example_words.telling(pipeline.corpus(s)))
+        return (words[rank] for rank in example_words.content_words(pipeline.corpus(s)))
     likely = words[min(_GRAMMAR, len(words) // 10) :][: 10 * _GRAMMAR]
     good = dict.fromkeys(word for word in likely if word.isalpha() and len(word) >= 4)
     return chain(good, (word for word in words if word not in good))
@@ -48,7 +48,7 @@ def chosen(s: VectorSettings, setting: str, favourites: str) -> str:
 def unlike(s: VectorSettings, count: int) -> list[str]:
     """A few telling words, each as far as can be from those before it."""
     vectors = pipeline.vectors(s)
-    pool = [word for word in islice(telling(s), 60) if word != PLACEHOLDER] or [vectors.words[0]]
+    pool = [word for word in islice(telling(s), 60) if word != UNKNOWN_TOKEN] or [vectors.words[0]]
     picked = [pool.pop(0)]
     while pool and len(picked) < count:
         picked.append(min(pool, key=lambda word: max(vectors.cosine(word, other) for other in picked)))

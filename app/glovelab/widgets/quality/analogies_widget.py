@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.evaluate.analogies import Tally, answer, known_questions, mark_answers
+from glovelab.evaluate.analogies import Accuracy, answer_analogies, known_questions, score_answers
 from glovelab.jobs import work
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
@@ -42,12 +42,12 @@ class Miss(BaseModel):
     given: str
 
 
-class Analogies(Result):
+class AnalogiesResult(Result):
     commonest: int = Field(description="How many words were kept.")
-    overall: Tally = Field(description="Accuracy is null where no question could be asked.")
-    semantic: Tally
-    syntactic: Tally
-    sections: list[Tally] = Field(description=f"The first {MOST_SECTIONS}.")
+    overall: Accuracy = Field(description="Accuracy is null where no question could be asked.")
+    semantic: Accuracy
+    syntactic: Accuracy
+    sections: list[Accuracy] = Field(description=f"The first {MOST_SECTIONS}.")
     misses: list[Miss] = Field(description="The middle one of each section's wrong answers.")
     accuracy_excluding: float | None = Field(description="The overall accuracy if a, b and c cannot answer.")
     accuracy_including: float | None = Field(description="The overall accuracy if they can.")
@@ -103,22 +103,22 @@ class Analogies(Result):
 
 
 @widget("analogies", "Set the whole examination", controls="commonest exclude questions vectors")
-def analogies(s: AnalogiesSettings) -> Analogies:
+def analogies(s: AnalogiesSettings) -> AnalogiesResult:
     """Accuracy and coverage on a set of analogies, by section, beside two other ways of answering."""
     everything, sections = pipeline.vectors(s), set_choice.questions(s.questions)
     words = min(s.commonest or len(everything), len(everything))
 
-    def examine() -> Analogies:
+    def examine() -> AnalogiesResult:
         vectors = everything.commonest(words)
         known = [known_questions(vectors, section) for section in sections]
         asked = np.concatenate(known)
-        excluding = answer(vectors, asked)
+        excluding = answer_analogies(vectors, asked)
         work.report(1 / 3)
-        including = answer(vectors, asked, exclude=False)
+        including = answer_analogies(vectors, asked, exclude=False)
         work.report(2 / 3)
-        without_offset = answer(vectors, asked[:, [1, 1, 2, 3]])  # b − b + c is c
+        without_offset = answer_analogies(vectors, asked[:, [1, 1, 2, 3]])  # b − b + c is c
         given = excluding if s.exclude else including
-        score = mark_answers(sections, known, given)
+        score = score_answers(sections, known, given)
 
         misses, parts = [], np.split(given, np.cumsum([len(rows) for rows in known])[:-1])
         for section, rows, answers in list(zip(sections, known, parts, strict=True))[:MOST_SECTIONS]:
@@ -130,7 +130,7 @@ def analogies(s: AnalogiesSettings) -> Analogies:
         def share(true: np.ndarray) -> float | None:
             return float(true.mean()) if len(true) else None
 
-        return Analogies(
+        return AnalogiesResult(
             commonest=words,
             overall=score.overall,
             semantic=score.semantic,
@@ -150,4 +150,4 @@ def analogies(s: AnalogiesSettings) -> Analogies:
     )
     seconds = words * (6e-10 * questions + 1e-10 * distinct * everything.width + 3e-6) + 1e-4 * len(sections)
     key = (*pipeline.vectors_key("analogies", s), s.questions, words, s.exclude)
-    return work.heavy(key, Analogies, examine, seconds=seconds, what="asking the analogies")
+    return work.heavy(key, AnalogiesResult, examine, seconds=seconds, what="asking the analogies")

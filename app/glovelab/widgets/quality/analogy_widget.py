@@ -33,7 +33,7 @@ class Candidate(BaseModel):
     cosine: float = Field(description="Its cosine with b − a + c.")
 
 
-class Analogy(Result):
+class AnalogyResult(Result):
     a: str
     b: str
     c: str
@@ -111,7 +111,7 @@ def _arrow(start: Floats, end: Floats) -> Spec:
 
 
 @widget("analogy", "Finish an analogy", controls="a b c exclude vectors")
-def analogy(s: AnalogySettings) -> Analogy:
+def analogy(s: AnalogySettings) -> AnalogyResult:
     """a is to b as c is to what? The words nearest b − a + c, and how far the offset is to thank."""
     vectors = pipeline.vectors(s)
     a, b, c = inputs = named(vectors, s, "abc", *EXAMPLES)
@@ -125,6 +125,6 @@ def analogy(s: AnalogySettings) -> Analogy:
         offset_cosine = first @ second if first.any() and second.any() else None
         if answers[0].word not in inputs:
             places = {word: vectors.place(answers[0].word, around=word) for word in (b, c)}
-    return Analogy(
+    return AnalogyResult(
         a=a, b=b, c=c, answers=answers, passed_over=passed_over, offset_cosine=offset_cosine, places=places
     )

@@ -41,7 +41,7 @@ class Tagged(BaseModel):
     with_vectors: str
 
 
-class Entities(Result):
+class EntitiesResult(Result):
     title: str
     score: EntityScore | None = Field(description="Null if the labelled text has not been fetched.")
     fetch: str | None = Field(description="The command that gets the text, if it has not been fetched.")
@@ -51,7 +51,9 @@ class Entities(Result):
         """The sentence in pieces: each entity with its kind, and each other word with None."""
         words = [each.word for each in self.tagged]
         pieces: list[tuple[str, str | None]] = [(word, None) for word in words]
-        for kind, start, stop in reversed(tagging.entities([getattr(each, tagger) for each in self.tagged])):
+        for kind, start, stop in reversed(
+            tagging.extract_entities([getattr(each, tagger) for each in self.tagged])
+        ):
             pieces[start:stop] = [(" ".join(words[start:stop]), kind)]
         return pieces
 
@@ -91,7 +93,7 @@ class Trained:
 
 
 @widget("entities", "Find the names", controls="sentence entities vectors")
-def entities(s: EntitiesSettings) -> Entities:
+def entities(s: EntitiesSettings) -> EntitiesResult:
     """Entity-level F1 of a CRF with plain features and with vectors added, and both taggers on a sentence."""
     vectors, labelled, title = (
         pipeline.vectors(s),
@@ -99,7 +101,7 @@ def entities(s: EntitiesSettings) -> Entities:
         set_choice.title("entities", s.entities),
     )
     if labelled is None:
-        return Entities(title=title, score=None, fetch=f"glovelab fetch {s.entities}", tagged=[])
+        return EntitiesResult(title=title, score=None, fetch=f"glovelab fetch {s.entities}", tagged=[])
 
     def train() -> Trained:
         taggers = train_taggers(labelled, vectors, work.report)
@@ -110,7 +112,7 @@ def entities(s: EntitiesSettings) -> Entities:
         estimate_seconds(labelled, vectors.width),
     )
     trained = work.heavy(key, Trained, train, seconds=seconds, what="training the two taggers")
-    words = tagging.tokens(s.sentence)
+    words = tagging.split_tokens(s.sentence)
     [plain], [helped] = (
         tag(trained.taggers.plain, [words]),
         tag(trained.taggers.with_vectors, [words], vectors),
@@ -119,4 +121,4 @@ def entities(s: EntitiesSettings) -> Entities:
         Tagged(word=word, has_vector=word in vectors, plain=first, with_vectors=second)
         for word, first, second in zip(words, tagging.iob2(plain), tagging.iob2(helped), strict=True)
     ]
-    return Entities(title=title, score=trained.score, fetch=None, tagged=tagged)
+    return EntitiesResult(title=title, score=trained.score, fetch=None, tagged=tagged)

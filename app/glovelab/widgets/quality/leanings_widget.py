@@ -32,7 +32,7 @@ class Leaning(BaseModel):
     lean: float = Field(description="Its cosine with the second word, less its cosine with the first.")
 
 
-class Leanings(Result):
+class LeaningsResult(Result):
     first: str
     second: str
     leanings: list[Leaning] = Field(
@@ -68,7 +68,7 @@ class Leanings(Result):
 
 
 @widget("leanings", "Weigh words between two others", controls="words first second vectors")
-def leanings(s: LeaningsSettings) -> Leanings:
+def leanings(s: LeaningsSettings) -> LeaningsResult:
     """How much nearer each word is to one of two words than to the other, beside what is usual."""
     vectors = pipeline.vectors(s)
     first, second = named(vectors, s, ("first", "second"), *EXAMPLES)
@@ -77,7 +77,7 @@ def leanings(s: LeaningsSettings) -> Leanings:
     rows = dict.fromkeys(vectors.find(word) for word in typed if word in vectors)
     found = [Leaning(word=vectors.words[row], lean=vectors.unit[row] @ axis) for row in rows]
     low, high = np.quantile(vectors.unit[:YARDSTICK] @ axis, [0.1, 0.9])
-    return Leanings(
+    return LeaningsResult(
         first=first,
         second=second,
         leanings=sorted(found, key=lambda each: each.lean),

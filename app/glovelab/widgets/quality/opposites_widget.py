@@ -30,7 +30,7 @@ class Opposed(BaseModel):
     nearest: list[str]
 
 
-class Opposites(Result):
+class OppositesResult(Result):
     vocabulary: int
     pairs: list[Opposed]
     among_nearest: int = Field(description=f"How many opposites are among their word's {SHOWN} nearest.")
@@ -38,7 +38,7 @@ class Opposites(Result):
 
 
 @widget("opposites", "Look for the opposite", controls="words vectors")
-def opposites(s: OppositesSettings) -> Opposites:
+def opposites(s: OppositesSettings) -> OppositesResult:
     """For each pair, the cosine, and how high the second word stands among the neighbours of the first."""
     vectors = pipeline.vectors(s)
     typed = [pair.split() for pair in s.words.replace(";", ",").split(",") if pair.strip()]
@@ -54,7 +54,7 @@ def opposites(s: OppositesSettings) -> Opposites:
             nearest = [each.word for each in vectors.neighbours(word, SHOWN)]
             cosine, place = vectors.cosine(word, opposite), vectors.place(opposite, around=word)
             pairs.append(Opposed(word=word, opposite=opposite, cosine=cosine, place=place, nearest=nearest))
-    return Opposites(
+    return OppositesResult(
         vocabulary=len(vectors),
         pairs=pairs,
         among_nearest=sum(each.place <= SHOWN for each in pairs),

@@ -28,7 +28,7 @@ class Placed(BaseModel):
     second: float = Field(description="Its cosine with the second's.")
 
 
-class Senses(Result):
+class SensesResult(Result):
     word: str
     first: str
     second: str
@@ -59,7 +59,7 @@ class Senses(Result):
 
 
 @widget("senses", "Pull two meanings apart", controls="word first second vectors")
-def senses(s: SensesSettings) -> Senses:
+def senses(s: SensesSettings) -> SensesResult:
     """A word's neighbours, each placed by its cosines with two words that stand for its two meanings."""
     vectors = pipeline.vectors(s)
     word, first, second = named(vectors, s, ("word", "first", "second"), *EXAMPLES)
@@ -71,7 +71,7 @@ def senses(s: SensesSettings) -> Senses:
         each.word for each in vectors.neighbours(word, NEIGHBOURS + 2) if each.word not in (first, second)
     ]
     neighbours = [placed(each) for each in nearest[:NEIGHBOURS]]
-    return Senses(
+    return SensesResult(
         word=word,
         first=first,
         second=second,

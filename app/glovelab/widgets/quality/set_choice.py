@@ -4,7 +4,7 @@ from glovelab.datasets.downloads import fetched_path, is_fetched
 from glovelab.datasets.evaluation_sets import PAIR_SETS, has_pairs, standard_pairs, standard_questions
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.analogies import Section
-from glovelab.evaluate.entities import Labelled
+from glovelab.evaluate.entities import TaggedCorpus
 from glovelab.evaluate.similarity import Pair
 from glovelab.formats.analogy_questions import read_questions
 from glovelab.formats.conll import read_conll
@@ -42,7 +42,7 @@ def pairs(name: str) -> tuple[Pair, ...] | None:
     return work.cached(("pairs", name), lambda: read_pairs(path))
 
 
-def labelled(name: str) -> Labelled | None:
+def labelled(name: str) -> TaggedCorpus | None:
     """None for a standard set that has not been fetched."""
     if _is_built_in("entities", name) and not is_fetched(name):
         return None

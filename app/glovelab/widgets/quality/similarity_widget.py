@@ -48,7 +48,7 @@ class Standing(BaseModel):
     normalised: SimilarityScore | None
 
 
-class Similarity(Result):
+class SimilarityResult(Result):
     title: str
     score: SimilarityScore | None = Field(description="Null if the set has not been fetched.")
     fetch: str | None = Field(description="The command that gets the set, if it has not been fetched.")
@@ -118,13 +118,15 @@ def judgements(s: SimilaritySettings) -> tuple[list[Judged], list[Judged], list[
 
 
 @widget("similarity", "Compare cosines with people", controls="pairs normalise vectors")
-def similarity(s: SimilaritySettings) -> Similarity:
+def similarity(s: SimilaritySettings) -> SimilarityResult:
     """Spearman's correlation between cosines and people's scores, with its interval and the worst misses."""
     standings = {name: standing(s, name) for name in dict.fromkeys([*set_choice.BUILT_IN["pairs"], s.pairs])}
     chosen = standings[s.pairs]
     score = chosen.normalised if s.normalise else chosen.as_trained
     fetch = None if score else f"glovelab fetch {s.pairs}"
-    result = Similarity(title=chosen.title, score=score, fetch=fetch, standings=list(standings.values()))
+    result = SimilarityResult(
+        title=chosen.title, score=score, fetch=fetch, standings=list(standings.values())
+    )
     if score and score.spearman is not None:
         key = (*pipeline.vectors_key("judgements", s), s.pairs, s.normalise)
         result.too_near, result.too_far, result.judged = work.cached(key, lambda: judgements(s))

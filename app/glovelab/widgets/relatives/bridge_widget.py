@@ -36,7 +36,7 @@ class Objective(BaseModel):
         return sum(self.shares[:COMMONEST])
 
 
-class Bridge(Result):
+class BridgeResult(Result):
     vocabulary: int
     cells: int
     words: list[str] = Field(description="The commonest words, commonest first.")
@@ -67,10 +67,10 @@ class Bridge(Result):
 
 
 @widget("bridge", "From skip-gram to GloVe", controls="step cap corpus")
-def bridge(s: BridgeSettings) -> Bridge:
+def bridge(s: BridgeSettings) -> BridgeResult:
     """Five objectives, each one change from the last, and the share of each that the commonest words owe."""
 
-    def compute() -> Bridge:
+    def compute() -> BridgeResult:
         table, words = pipeline.table(s), list(pipeline.corpus(s).words[:LISTED])
 
         def objective(title: str, terms: NDArray[np.float64]) -> Objective:
@@ -80,8 +80,8 @@ def bridge(s: BridgeSettings) -> Bridge:
 
         steps = vars(steps_to_glove(table, cap=s.cap, alpha=s.alpha)).values()
         objectives = list(map(objective, TITLES, steps))
-        return Bridge(vocabulary=table.size, cells=table.filled, words=words, objectives=objectives)
+        return BridgeResult(vocabulary=table.size, cells=table.filled, words=words, objectives=objectives)
 
     seconds = pipeline.table_seconds(s) + _SECONDS_A_CELL * pipeline.cells(s)
     key = (*pipeline.table_key("bridge", s), s.cap, s.alpha)
-    return work.heavy(key, Bridge, compute, seconds=seconds, what="working out the five objectives")
+    return work.heavy(key, BridgeResult, compute, seconds=seconds, what="working out the five objectives")

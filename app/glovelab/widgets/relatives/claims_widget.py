@@ -10,9 +10,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from glovelab.contest.baselines import REACHES, WIDTHS
-from glovelab.contest.report import Record, Text
+from glovelab.contest.report import ContestReport, CorpusSummary
 from glovelab.datasets.evaluation_sets import PAIR_SETS
-from glovelab.evaluate.scoring import Mark, compare
+from glovelab.evaluate.scoring import Score, compare_scores
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives.contest_runs import (
     Source,
@@ -24,7 +24,7 @@ from glovelab.widgets.relatives.contest_runs import (
 )
 from glovelab.widgets.relatives.contest_widget import Entry, entry
 from glovelab.widgets.relatives.growth_widget import PAPER_GROWTH
-from glovelab.widgets.relatives.sweep_widget import Point, Sweep, sweep_of
+from glovelab.widgets.relatives.sweep_widget import Point, SweepResult, sweep_of
 from glovelab.widgets.relatives.zipf_widget import PAPER_FALL
 
 Verdict = Literal["holds", "does not hold", "holds in part", "too close to call", "not tested"]
@@ -44,7 +44,7 @@ class Claim(BaseModel):
     verdict: Verdict
 
 
-class Claims(Result):
+class ClaimsResult(Result):
     text: Source
     claims: list[Claim]
 
@@ -55,7 +55,7 @@ class Claims(Result):
 class Evidence:
     """Each method gives our figures and a verdict, or raises LookupError for want of a mark."""
 
-    def __init__(self, s: SourceSettings, record: Record) -> None:
+    def __init__(self, s: SourceSettings, record: ContestReport) -> None:
         self.record = record
         self.entries: dict[str, Entry] = {run.entrant: entry(run) for run in runs_of(record, "contest")}
         self.width, self.reach, self.size = (sweep_of(s, record, each) for each in ("width", "reach", "size"))
@@ -65,7 +65,7 @@ class Evidence:
 
     def sooner(self) -> Finding:
         glove, rival = self.entries["glove-tuned"], self.entries["skip-gram-tuned"]
-        better = compare(glove.marks["analogies"], rival.marks["analogies"])
+        better = compare_scores(glove.marks["analogies"], rival.marks["analogies"])
         ours = " against ".join(
             f"{each.shown('analogies')} in {each.seconds:.3g} s" for each in (glove, rival)
         )
@@ -83,7 +83,7 @@ class Evidence:
         if self.record.plain_entities is None:
             return UNTESTED
         with_glove = self.entries["glove-tuned"].marks["entities"]
-        return _higher("entities", with_glove, Mark(self.record.plain_entities))
+        return _higher("entities", with_glove, Score(self.record.plain_entities))
 
     def flattens(self) -> Finding:
         narrow, *_, wide, widest = (self.width.at(width) for width in WIDTHS)
@@ -120,19 +120,19 @@ class Evidence:
         return ours, VERDICTS[expected * (rises if steady else -abs(rises))]
 
 
-def _higher(measure: str, first: Mark, second: Mark) -> Finding:
-    return f"{show(measure, first)} against {show(measure, second)}", VERDICTS[compare(first, second)]
+def _higher(measure: str, first: Score, second: Score) -> Finding:
+    return f"{show(measure, first)} against {show(measure, second)}", VERDICTS[compare_scores(first, second)]
 
 
 def _gain(measure: str, first: Point, second: Point) -> float:
     return second.marks[measure].value - first.marks[measure].value
 
 
-def _course(sweep: Sweep, measure: str, points: list[Point]) -> str:
+def _course(sweep: SweepResult, measure: str, points: list[Point]) -> str:
     return ", ".join(f"{point.shown(measure)} at {point.value}" for point in points)
 
 
-def _fall(text: Text) -> Finding:
+def _fall(text: CorpusSummary) -> Finding:
     if text.head_fall is None or text.tail_fall is None:
         return UNTESTED
     steep = (text.head_fall > 1) + (text.tail_fall > 1)
@@ -140,7 +140,7 @@ def _fall(text: Text) -> Finding:
     return ours, "holds in part" if steep == 1 else VERDICTS[steep - 1]
 
 
-def _growth(text: Text) -> Finding:
+def _growth(text: CorpusSummary) -> Finding:
     if text.growth is None:
         return UNTESTED
     return f"{text.growth:z.2f}", VERDICTS[1 if abs(text.growth - PAPER_GROWTH) <= NEAR else -1]
@@ -186,7 +186,7 @@ def _claims(e: Evidence) -> Iterator[tuple[str, str, Callable[[], Finding]]]:
     yield "Cells grow as the text to a power near 0.8", f"{PAPER_GROWTH}", lambda: _growth(text)
 
 
-def judge_claims(s: SourceSettings, record: Record) -> list[Claim]:
+def judge_claims(s: SourceSettings, record: ContestReport) -> list[Claim]:
     judged = []
     for claim, paper, find in _claims(Evidence(s, record)):
         try:
@@ -198,7 +198,7 @@ def judge_claims(s: SourceSettings, record: Record) -> list[Claim]:
 
 
 @widget("claims", "The paper’s claims, tested", controls="source corpus")
-def claims(s: SourceSettings) -> Claims:
+def claims(s: SourceSettings) -> ClaimsResult:
     """Each claim of the paper, its figure, ours, and whether it holds at our size."""
     record = record_for(s, ["contest", "width", "reach", "size"], "running the contest and the sweeps")
-    return Claims(text=source_of(s, record), claims=judge_claims(s, record))
+    return ClaimsResult(text=source_of(s, record), claims=judge_claims(s, record))

@@ -6,20 +6,20 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from glovelab.config import require
+from glovelab.config import require_within_limit
 from glovelab.contest.baselines import REACHES
-from glovelab.contest.experiments import Experiment, Ground, Piece, Run, plan
+from glovelab.contest.experiments import Experiment, ExperimentRunner, PlannedRun, Run, plan
 from glovelab.contest.methods import estimate_seconds
-from glovelab.contest.report import Record, begin_record, examination, shipped_record
+from glovelab.contest.report import ContestReport, new_report, shipped_report, standard_suite
 from glovelab.datasets.evaluation_sets import PAIR_SETS
-from glovelab.evaluate.scoring import Mark
+from glovelab.evaluate.scoring import Score
 from glovelab.glove.vectors import Vectors
 from glovelab.jobs import work
 from glovelab.storage.corpora import describe_corpus
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.essay.metrics import judge
+from glovelab.widgets.essay.metrics import scorer_for
 
 MEASURES = {
     "analogies": "Analogies",
@@ -57,24 +57,24 @@ class Source(BaseModel):
     machine: str
 
 
-def source_of(s: SourceSettings, record: Record) -> Source:
+def source_of(s: SourceSettings, record: ContestReport) -> Source:
     text = record.text.model_dump(include={"name", "words", "vocabulary", "min_count"})
     return Source(**text, beforehand=s.source == "shipped", machine=record.machine)
 
 
-def show(name: str, mark: Mark | None) -> str:
+def show(name: str, mark: Score | None) -> str:
     """A mark as the page prints it: 37.5% or 0.66."""
     if mark is None:
         return "–"
     return f"{mark.value:.1%}" if name in SHARES else f"{mark.value:z.2f}".replace("-", "−")
 
 
-def record_for(s: SourceSettings, experiments: Sequence[Experiment], what: str) -> Record:
+def record_for(s: SourceSettings, experiments: Sequence[Experiment], what: str) -> ContestReport:
     """A record that holds at least these experiments."""
     if s.source == "shipped":
-        return shipped_record()
-    widest = pipeline.cells(s.but(reach=max(REACHES), side="both"))
-    require(
+        return shipped_report()
+    widest = pipeline.cells(s.replace(reach=max(REACHES), side="both"))
+    require_within_limit(
         "cells",
         widest,
         f"The contest would fill about {widest:,} cells. Raise min_count.",
@@ -82,35 +82,37 @@ def record_for(s: SourceSettings, experiments: Sequence[Experiment], what: str) 
     )
     whole, corpus = pipeline.whole_corpus(s), pipeline.corpus(s)
 
-    def seconds(piece: Piece) -> float:
+    def seconds(piece: PlannedRun) -> float:
         return _SECONDS_A_RUN + piece.share * estimate_seconds(corpus, piece.method)
 
     total = sum(seconds(piece) for each in experiments for piece in plan(each, whole.length, []))
 
-    def rerun() -> Record:
-        pipeline.table(s.but(reach=1))  # a text with no pair gets its message
+    def rerun() -> ContestReport:
+        pipeline.table(s.replace(reach=1))  # a text with no pair gets its message
         name = "your text" if s.text is not None else describe_corpus(s.corpus).title
-        record, done = begin_record(name, whole, s.min_count), 0.0
+        record, done = new_report(name, whole, s.min_count), 0.0
         others = {"separation": partial(_separation, s)} if corpus.topics else {}
-        ground = Ground(whole, s.min_count, examination(entities=False, others=others), work.threads())
+        ground = ExperimentRunner(
+            whole, s.min_count, standard_suite(entities=False, others=others), work.threads()
+        )
         for each in experiments:
             for piece in plan(each, whole.length, record.runs):
-                record.runs.append(ground.perform(piece, record.runs))
+                record.runs.append(ground.execute(piece, record.runs))
                 done += seconds(piece)
                 work.report(min(1, done / total))
         return record
 
     key = (*pipeline.corpus_key("experiments", s), *experiments)
-    return work.heavy(key, Record, rerun, seconds=_SECONDS_TO_BEGIN + total, what=what)
+    return work.heavy(key, ContestReport, rerun, seconds=_SECONDS_TO_BEGIN + total, what=what)
 
 
-def runs_of(record: Record, round: str) -> list[Run]:
+def runs_of(record: ContestReport, round: str) -> list[Run]:
     return [run for run in record.runs if run.round == round]
 
 
-def _separation(s: Settings, vectors: Vectors) -> Mark | None:
+def _separation(s: Settings, vectors: Vectors) -> Score | None:
     """A trial's vocabulary is not the corpus's, and has no topics."""
     if vectors.words != pipeline.corpus(s).words:
         return None
-    value = judge(s).of(vectors.matrix).separation
-    return None if value is None else Mark(value)
+    value = scorer_for(s).of(vectors.matrix).separation
+    return None if value is None else Score(value)

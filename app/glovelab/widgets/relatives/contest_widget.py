@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from glovelab.contest.baselines import ENTRANTS
+from glovelab.contest.baselines import BASELINES
 from glovelab.contest.experiments import Run
-from glovelab.contest.methods import Settings
-from glovelab.evaluate.scoring import Mark, Marks, compare, merit
+from glovelab.contest.methods import MethodSettings
+from glovelab.evaluate.scoring import Score, Scores, compare_scores, validation_score
 from glovelab.widgets.core import figures
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
@@ -50,16 +50,16 @@ class Entry(BaseModel):
     entrant: str
     title: str
     family: str
-    method: Settings = Field(description="Every setting of the method, its seed included.")
+    method: MethodSettings = Field(description="Every setting of the method, its seed included.")
     seconds: float = Field(description="Processor seconds from tokens to vectors, added over all threads.")
-    marks: Marks = Field(description="By test. Analogies are the held-out half of the questions.")
+    marks: Scores = Field(description="By test. Analogies are the held-out half of the questions.")
     reason: str | None = Field(description="Why it made no vectors, if it made none.")
 
     def shown(self, measure: str) -> str:
         return show(measure, self.marks.get(measure))
 
 
-class Contest(Result):
+class ContestResult(Result):
     text: Source
     measure: str | None = Field(description="The test that is drawn, or null if the text allows none.")
     entries: list[Entry]
@@ -77,7 +77,7 @@ class Contest(Result):
         return next((each for each in self.entries if each.entrant == entrant), None)
 
     def leads(self, first: Entry, second: Entry, measure: str) -> bool:
-        return compare(first.marks[measure], second.marks[measure]) > 0
+        return compare_scores(first.marks[measure], second.marks[measure]) > 0
 
     def tried(self, trial: Entry) -> str:
         """The settings in which a family's trials differ."""
@@ -87,7 +87,7 @@ class Contest(Result):
 
     def won(self, trial: Entry) -> bool:
         rest = (each for each in self.trials if each.entrant == trial.entrant)
-        return trial is max(rest, key=lambda each: merit(each.marks))
+        return trial is max(rest, key=lambda each: validation_score(each.marks))
 
     def scores(self, measure: str) -> Figure:
         ranked = self.ranked(measure)
@@ -116,7 +116,7 @@ class Contest(Result):
         traces = [trace for trace, _ in self._by_family(measure)]
         return Figure("What each score cost", summary, traces, layout, height=340)
 
-    def _by_family(self, measure: str) -> list[tuple[figures.Spec, list[Mark]]]:
+    def _by_family(self, measure: str) -> list[tuple[figures.Spec, list[Score]]]:
         """For each family, dots of score against time, and the marks behind them."""
         found = []
         for family, colour, symbol in zip(FAMILIES, figures.SERIES, SYMBOLS, strict=False):
@@ -146,7 +146,7 @@ def _spell(value: Any) -> str:
 
 
 def entry(run: Run) -> Entry:
-    entrant = ENTRANTS[run.entrant]
+    entrant = BASELINES[run.entrant]
     return Entry(
         entrant=run.entrant,
         title=entrant.title,
@@ -159,13 +159,13 @@ def entry(run: Run) -> Entry:
 
 
 @widget("contest", "The contest", controls="measure source corpus")
-def contest(s: ContestSettings) -> Contest:
+def contest(s: ContestSettings) -> ContestResult:
     """GloVe, SVD, skip-gram and CBOW, each as it comes and tuned, on the same tokens and vocabulary."""
-    record, order = record_for(s, ["contest"], "running the contest"), list(ENTRANTS)
+    record, order = record_for(s, ["contest"], "running the contest"), list(BASELINES)
     entries, trials = (
         [entry(run) for run in sorted(runs_of(record, each), key=lambda run: order.index(run.entrant))]
         for each in ("contest", "trial")
     )
     marked = {name for each in entries for name in each.marks}
     measure = next((name for name in (s.measure, "separation", *MEASURES) if name in marked), None)
-    return Contest(text=source_of(s, record), measure=measure, entries=entries, trials=trials)
+    return ContestResult(text=source_of(s, record), measure=measure, entries=entries, trials=trials)

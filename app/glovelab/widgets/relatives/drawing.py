@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from glovelab.evaluate.scoring import Mark
+from glovelab.evaluate.scoring import Score
 from glovelab.widgets.core import figures
 from glovelab.widgets.core.figures import Figure, Spec
 
@@ -49,7 +49,7 @@ def labelled_bars(
     return Figure(title, f"{summary[:1].upper()}{summary[1:]}.", [trace], layout, height)
 
 
-def error_bars(marks: Sequence[Mark], scale: float) -> Spec:
+def error_bars(marks: Sequence[Score], scale: float) -> Spec:
     """The marks' intervals, for a trace's `error_x` or `error_y`."""
     above = [scale * (mark.interval.high - mark.value) if mark.interval else 0 for mark in marks]
     below = [scale * (mark.value - mark.interval.low) if mark.interval else 0 for mark in marks]

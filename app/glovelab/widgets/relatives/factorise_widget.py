@@ -37,7 +37,7 @@ class FactoriseSettings(svd_steps.CountingSettings):
 class Worked:
     """The factors, with the corner of each table that is drawn."""
 
-    factors: svd.Factors
+    factors: svd.SvdFactors
     squares: float
     columns: int
     kept: NDArray[np.intp]
@@ -53,14 +53,14 @@ def worked(s: FactoriseSettings) -> Worked:
         counts, table = svd_steps.normalised(s, "raw"), svd_steps.normalised(s, s.normalisation)
         kept = svd_steps.kept_columns(table, s.keep)
         common = np.arange(min(COMMON_SHOWN, len(corpus.words)))
-        rows = columns = np.union1d(common, example_words.telling(corpus)[:TELLING_SHOWN])
+        rows = columns = np.union1d(common, example_words.content_words(corpus)[:TELLING_SHOWN])
         rows = columns = rows[np.argsort(corpus.topic_of[rows], kind="stable")]
         if s.method == "lsa":
             different = (counts[rows] > 0).sum(axis=0)
             columns = np.sort(np.argsort(-different, kind="stable")[:DOCUMENTS_SHOWN])
         narrow = table[:, kept]
         corners = (each[rows][:, columns].toarray() for each in (counts, table))
-        factors, squares = svd.factorise(narrow, MOST_RANK), float(narrow.data @ narrow.data)
+        factors, squares = svd.truncated_svd(narrow, MOST_RANK), float(narrow.data @ narrow.data)
         return Worked(factors, squares, table.shape[1], kept, rows, columns, *corners)
 
     key = (*svd_steps.key("factors", s), s.normalisation, s.keep)
@@ -69,7 +69,7 @@ def worked(s: FactoriseSettings) -> Worked:
     )
 
 
-class Factorised(Result):
+class FactoriseResult(Result):
     rows: int
     columns: int
     kept_columns: int
@@ -91,7 +91,7 @@ class Factorised(Result):
         kept = np.isin(done.shown_columns, done.kept)
         rebuilt = np.full(done.counts.shape, np.nan)
         places = np.searchsorted(done.kept, done.shown_columns[kept])
-        rebuilt[:, kept] = done.factors.first(self.rank).rebuild(done.shown_rows, places)
+        rebuilt[:, kept] = done.factors.truncate(self.rank).reconstruct(done.shown_rows, places)
         target = np.where(kept, done.normalised, np.nan)
         top = _full_colour(done.normalised)
         drawn = f"{len(done.shown_rows)} of the {self.rows:,} rows"
@@ -164,20 +164,20 @@ def _heat(s: FactoriseSettings, title: str, summary: str, cells: NDArray[np.floa
 
 
 @widget("factorise", "Factorise the counts", controls="rank keep method normalisation word corpus")
-def factorise(s: FactoriseSettings) -> Factorised:
+def factorise(s: FactoriseSettings) -> FactoriseResult:
     """A word–word or word–document table, normalised and cut down to a few terms of its SVD."""
-    word, done = pipeline.chosen(s, "word", "moon", "music"), worked(s)
-    corpus, factors = pipeline.corpus(s), done.factors.first(s.rank)
-    shares = factors.strengths**2 / done.squares
+    word, done = pipeline.chosen_word(s, "word", "moon", "music"), worked(s)
+    corpus, factors = pipeline.corpus(s), done.factors.truncate(s.rank)
+    shares = factors.singular_values**2 / done.squares
     dropped = np.setdiff1d(np.arange(done.columns), done.kept)[:DROPPED_NAMED]
-    return Factorised(
+    return FactoriseResult(
         rows=len(corpus.words),
         columns=done.columns,
         kept_columns=len(done.kept),
         dropped=_column_names(s, dropped),
         rank=len(shares),
-        most_rank=len(done.factors.strengths),
-        singular_values=done.factors.strengths.tolist(),
+        most_rank=len(done.factors.singular_values),
+        singular_values=done.factors.singular_values.tolist(),
         captured=min(1, shares.sum()),
         first_captured=min(1, shares[0]),
         first_word=corpus.words[factors.left[:, 0].argmax()],

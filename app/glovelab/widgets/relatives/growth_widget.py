@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from glovelab.analysis import power_laws as laws
-from glovelab.analysis.power_laws import PowerLaw, Size
+from glovelab.analysis.power_laws import PowerLaw, PrefixSize
 from glovelab.jobs import work
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
@@ -15,8 +15,10 @@ from glovelab.widgets.relatives.drawing import logarithmic
 PAPER_GROWTH = 0.8
 
 
-class Growth(Result):
-    sizes: list[Size] = Field(description="Running words, distinct words and filled cells of each opening.")
+class GrowthResult(Result):
+    sizes: list[PrefixSize] = Field(
+        description="Running words, distinct words and filled cells of each opening."
+    )
     exponent: float | None = Field(description="The power of the text's length by which filled cells grow.")
     scale: float | None = Field(description="The fitted number of cells for one word of text.")
     reason: str | None = Field(description="Why there is no exponent, if there is none.")
@@ -43,17 +45,19 @@ class Growth(Result):
 
 
 @widget("growth", "How fast the table grows", controls="reach min_count corpus")
-def growth(s: Settings) -> Growth:
+def growth(s: Settings) -> GrowthResult:
     """The filled cells of ever longer openings of the text, and the power by which they grow."""
 
-    def compute() -> Growth:
+    def compute() -> GrowthResult:
         pipeline.table(s)  # a text with no pair gets its message
-        sizes = laws.sizes(pipeline.corpus(s), reach=s.reach, side=s.side)
+        sizes = laws.prefix_sizes(pipeline.corpus(s), reach=s.reach, side=s.side)
         law: PowerLaw | None = laws.fit_growth(sizes)
         reason = None if law else "The text is too short to be cut into three lengths that hold a pair."
-        return Growth(sizes=sizes, exponent=law and law.exponent, scale=law and law.scale, reason=reason)
+        return GrowthResult(
+            sizes=sizes, exponent=law and law.exponent, scale=law and law.scale, reason=reason
+        )
 
     seconds = 3 * pipeline.table_seconds(s)
     return work.heavy(
-        pipeline.table_key("growth", s), Growth, compute, seconds=seconds, what="counting the tables"
+        pipeline.table_key("growth", s), GrowthResult, compute, seconds=seconds, what="counting the tables"
     )

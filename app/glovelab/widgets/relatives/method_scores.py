@@ -24,7 +24,7 @@ class Judged(BaseModel):
 
 
 def judge(s: Settings, matrix: Floats, word: int) -> Judged:
-    corpus, judging = pipeline.corpus(s), metrics.judge(s)
+    corpus, judging = pipeline.corpus(s), metrics.scorer_for(s)
     neighbours = [
         Near(word=near, cosine=cosine, topic=corpus.topic_of[corpus.index[near]] if corpus.topics else None)
         for near, cosine in Vectors(corpus.words, matrix).neighbours(corpus.words[word], NEIGHBOURS)

@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.analysis.normalisations import Normalisation
-from glovelab.analysis.svd import Factors, factorise
+from glovelab.analysis.svd import SvdFactors, truncated_svd
 from glovelab.jobs import work
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
@@ -25,7 +25,7 @@ class Normalised(BaseModel):
     vectors: Judged
 
 
-class Normalisations(Result):
+class NormalisationsResult(Result):
     common: list[str] = Field(description="The commonest words.")
     word: str
     methods: dict[Normalisation, Normalised] = Field(description="Any that empties the table is left out.")
@@ -49,7 +49,7 @@ class Normalisations(Result):
 
 
 class Factorings(BaseModel, arbitrary_types_allowed=True):
-    factors: dict[Normalisation, Factors]
+    factors: dict[Normalisation, SvdFactors]
     common_shares: dict[Normalisation, float]
 
 
@@ -61,7 +61,7 @@ def factorings(s: CountingSettings) -> Factorings:
                 cells = table.tocoo()
                 common = (cells.row < COMMON) | ((cells.col < COMMON) & (s.method == "hal"))
                 found.common_shares[name] = float(np.sum(cells.data[common] ** 2) / np.sum(cells.data**2))
-                found.factors[name] = factorise(table, s.width)
+                found.factors[name] = truncated_svd(table, s.width)
             work.report(done / len(svd_steps.NAMES))
         return found
 
@@ -71,9 +71,9 @@ def factorings(s: CountingSettings) -> Factorings:
 
 
 @widget("normalisations", "Six ways to quieten the common words", controls="width method word corpus")
-def normalisations(s: CountingSettings) -> Normalisations:
+def normalisations(s: CountingSettings) -> NormalisationsResult:
     """What each normalisation leaves to the commonest words, and how good its SVD is at rank `width`."""
-    word, found, corpus = pipeline.chosen(s, "word", "moon", "music"), factorings(s), pipeline.corpus(s)
+    word, found, corpus = pipeline.chosen_word(s, "word", "moon", "music"), factorings(s), pipeline.corpus(s)
     methods = {
         name: Normalised(
             title=svd_steps.NAMES[name],
@@ -83,6 +83,6 @@ def normalisations(s: CountingSettings) -> Normalisations:
         for name, factors in found.factors.items()
     }
     glove = judge(s, pipeline.fit_vectors(s).matrix, word)
-    return Normalisations(
+    return NormalisationsResult(
         common=list(corpus.words[:COMMON]), word=corpus.words[word], methods=methods, glove=glove
     )

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from glovelab.analysis import word2vec
-from glovelab.analysis.word2vec import Lesson
+from glovelab.analysis.word2vec import Word2VecSettings
 from glovelab.jobs import work
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import LARGE, Settings, Word
+from glovelab.widgets.core.settings import LARGE_CORPUS, Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives.method_scores import Judged, judge
 
@@ -29,7 +29,7 @@ class PredictorSettings(Settings):
     )
 
 
-class Predictors(Result):
+class PredictorsResult(Result):
     word: str
     thinned: bool = Field(description="Whether skip-gram and CBOW skipped some of the commonest words.")
     methods: dict[str, Judged]
@@ -61,14 +61,14 @@ class Learnt:
 def learnt(s: PredictorSettings, thin: float) -> Learnt:
     corpus = pipeline.corpus(s)
     shared = (s.width, s.reach, s.passes, RATE, s.negatives, thin, s.seed % 2**32)
-    first, second = Lesson("skip-gram", *shared), Lesson("cbow", *shared)
+    first, second = Word2VecSettings("skip-gram", *shared), Word2VecSettings("cbow", *shared)
     slow, quick = (word2vec.estimate_seconds(corpus.length, lesson) for lesson in (first, second))
 
-    def learn(lesson: Lesson, before: float, own: float) -> NDArray[np.float32]:
+    def learn(lesson: Word2VecSettings, before: float, own: float) -> NDArray[np.float32]:
         def report(number: int) -> None:
             work.report((before + own * number / s.passes) / (slow + quick))
 
-        return word2vec.learn(corpus, lesson, on_pass=report)
+        return word2vec.train_word2vec(corpus, lesson, on_pass=report)
 
     return work.heavy(
         (*pipeline.corpus_key("predictors", s), *shared),
@@ -80,12 +80,12 @@ def learnt(s: PredictorSettings, thin: float) -> Learnt:
 
 
 @widget("predictors", "Three methods, one text", controls="passes reach width word corpus")
-def predictors(s: PredictorSettings) -> Predictors:
+def predictors(s: PredictorSettings) -> PredictorsResult:
     """Skip-gram, CBOW and GloVe, trained on the same tokens: a word's neighbours and a score for each."""
-    word, corpus = pipeline.chosen(s, "word", "moon", "music"), pipeline.corpus(s)
+    word, corpus = pipeline.chosen_word(s, "word", "moon", "music"), pipeline.corpus(s)
     pipeline.table(s)  # a text with no pair gets its message before any training
-    thinned = corpus.length >= LARGE
+    thinned = corpus.length >= LARGE_CORPUS
     rivals = learnt(s, THIN if thinned else 0)
     matrices = {"Skip-gram": rivals.skip_gram, "CBOW": rivals.cbow, "GloVe": pipeline.fit_vectors(s).matrix}
     methods = {name: judge(s, matrix, word) for name, matrix in matrices.items()}
-    return Predictors(word=corpus.words[word], thinned=thinned, methods=methods)
+    return PredictorsResult(word=corpus.words[word], thinned=thinned, methods=methods)

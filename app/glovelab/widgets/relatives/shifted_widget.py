@@ -20,7 +20,7 @@ class Band(BaseModel):
     glove: float = Field(description="Its share of the weight under f.")
 
 
-class Shifted(Result):
+class ShiftedResult(Result):
     smallest_count: float
     largest_count: float
     bands: dict[str, Band] = Field(description="The cells by their count, the empty ones first.")
@@ -54,11 +54,11 @@ class Shifted(Result):
 
 
 @widget("shifted", "Shift the counts, or weight them", controls="reach cap corpus")
-def shifted(s: Settings) -> Shifted:
+def shifted(s: Settings) -> ShiftedResult:
     """The share of the weight on empty, rare and common cells, under an SVD and under GloVe."""
     table = pipeline.table(s)
 
-    def compute() -> Shifted:
+    def compute() -> ShiftedResult:
         weight, cells = weights(table.counts, s.cap, s.alpha), table.size**2
         band = np.searchsorted(list(BANDS.values()), table.counts)
         found = zip(
@@ -66,6 +66,6 @@ def shifted(s: Settings) -> Shifted:
         )
         bands = {"empty": Band(cells=cells - table.filled, svd=1 - table.filled / cells, glove=0)}
         bands |= {name: Band(cells=number, svd=number / cells, glove=share) for name, number, share in found}
-        return Shifted(smallest_count=table.counts.min(), largest_count=table.counts.max(), bands=bands)
+        return ShiftedResult(smallest_count=table.counts.min(), largest_count=table.counts.max(), bands=bands)
 
     return work.cached((*pipeline.table_key("shifted", s), s.cap, s.alpha), compute)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from glovelab.analysis import softmax as sums
-from glovelab.analysis.excerpts import excerpt
+from glovelab.analysis.excerpts import reindexed_prefix
 from glovelab.glove import fit
 from glovelab.glove.cooccurrence import count
 from glovelab.jobs import work
@@ -32,24 +32,26 @@ class Terms:
 
 
 def terms(s: Settings) -> Terms:
-    text = work.cached(pipeline.corpus_key("excerpt", s), lambda: excerpt(pipeline.corpus(s), MOST_TOKENS))
+    text = work.cached(
+        pipeline.corpus_key("excerpt", s), lambda: reindexed_prefix(pipeline.corpus(s), MOST_TOKENS)
+    )
 
     def compute() -> Terms:
         table = count(text, reach=s.reach, distance=s.distance, side=s.side)
-        surprise = sums.surprises(fit.fit(table, s.walk).parameters)
-        readings = sums.by_reading(text, surprise, reach=s.reach, distance=s.distance, side=s.side)
-        alike = sums.by_reading(text, surprise, reach=s.reach, distance="uniform", side=s.side)
-        cells, rows = sums.by_cell(table, surprise), sums.by_word(table, surprise)
+        surprise = sums.negative_log_probabilities(fit.fit(table, s.fit_settings).parameters)
+        readings = sums.loss_by_pair(text, surprise, reach=s.reach, distance=s.distance, side=s.side)
+        alike = sums.loss_by_pair(text, surprise, reach=s.reach, distance="uniform", side=s.side)
+        cells, rows = sums.loss_by_cell(table, surprise), sums.loss_by_word(table, surprise)
         return Terms(text.length, table.size, readings, cells, rows, float(alike.sum()))
 
     most = 2 * s.reach * text.length
-    seconds = 1e-6 * most + fit.estimate_seconds(min(most, len(text.words) ** 2), s.walk)
+    seconds = 1e-6 * most + fit.estimate_fit_seconds(min(most, len(text.words) ** 2), s.fit_settings)
     return work.heavy(
         pipeline.fit_key("softmax", s), Terms, compute, seconds=seconds, what="fitting the vectors"
     )
 
 
-class Softmax(Result):
+class SoftmaxResult(Result):
     words: int = Field(description="The running words that were used.")
     whole: bool = Field(description="Whether those are all of the text, or only its opening.")
     vocabulary: int
@@ -86,10 +88,10 @@ class Softmax(Result):
 
 
 @widget("softmax", "Add up skip-gram’s objective", controls="reach passes distance seed corpus")
-def softmax(s: Settings) -> Softmax:
+def softmax(s: Settings) -> SoftmaxResult:
     """Skip-gram's full-softmax objective at GloVe's vectors, summed by reading, by cell and by word."""
     found = terms(s)
-    return Softmax(
+    return SoftmaxResult(
         words=found.words,
         whole=found.words == pipeline.corpus(s).length,
         vocabulary=found.vocabulary,

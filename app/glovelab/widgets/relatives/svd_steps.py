@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from glovelab.analysis import svd
 from glovelab.analysis.normalisations import Normalisation, normalise
-from glovelab.jobs.cache import Key
+from glovelab.jobs.cache import CacheKey
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings, Word
@@ -33,7 +33,7 @@ class CountingSettings(Settings):
     word: Annotated[Word, Control("Word")] = Field(None, description="Whose neighbours to list.")
 
 
-def key(step: str, s: CountingSettings) -> Key:
+def key(step: str, s: CountingSettings) -> CacheKey:
     return (*(pipeline.table_key if s.method == "hal" else pipeline.corpus_key)(step, s), s.method)
 
 
@@ -41,12 +41,12 @@ def normalised(s: CountingSettings, normalisation: Normalisation) -> csr_array:
     """A row for each word, and a column for each word or each document."""
     if s.method == "hal":
         return normalise(pipeline.table(s).to_scipy(), normalisation)
-    return csr_array(normalise(svd.count_documents(pipeline.corpus(s)), normalisation).T)
+    return csr_array(normalise(svd.document_term_matrix(pipeline.corpus(s)), normalisation).T)
 
 
 def kept_columns(table: csr_array, keep: int) -> NDArray[np.intp]:
     """The most varied `keep` per cent of the columns, and at least one."""
-    return svd.most_varied(table, max(1, round(table.shape[1] * keep / 100)))
+    return svd.highest_variance_columns(table, max(1, round(table.shape[1] * keep / 100)))
 
 
 def seconds(s: CountingSettings, rank: int) -> float:

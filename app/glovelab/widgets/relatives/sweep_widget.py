@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from glovelab.contest.experiments import Run
-from glovelab.contest.experiments import Sweep as Varied
-from glovelab.contest.methods import Settings
-from glovelab.contest.report import Record
-from glovelab.evaluate.scoring import Marks, compare
+from glovelab.contest.experiments import SweptSetting as Varied
+from glovelab.contest.methods import MethodSettings
+from glovelab.contest.report import ContestReport
+from glovelab.evaluate.scoring import Scores, compare_scores
 from glovelab.widgets.core import figures
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
@@ -38,15 +38,15 @@ class SweepSettings(SourceSettings):
 class Point(BaseModel):
     value: int = Field(description="The width, the reach or the number of running words.")
     side: str
-    method: Settings
+    method: MethodSettings
     seconds: float = Field(description="Processor seconds, added over all threads.")
-    marks: Marks = Field(description="By test. Analogies are the held-out half of the questions.")
+    marks: Scores = Field(description="By test. Analogies are the held-out half of the questions.")
 
     def shown(self, measure: str) -> str:
         return show(measure, self.marks.get(measure))
 
 
-class Sweep(Result):
+class SweepResult(Result):
     text: Source
     vary: Varied
     points: list[Point]
@@ -59,7 +59,7 @@ class Sweep(Result):
 
     def change(self, measure: str, first: Point, second: Point) -> int:
         """1 if the mark clearly rises from the first point to the second, −1 if it clearly falls, else 0."""
-        return compare(second.marks[measure], first.marks[measure])
+        return compare_scores(second.marks[measure], first.marks[measure])
 
     def curves(self) -> list[Figure]:
         return [self._curve(measure) for measure in DRAWN if self.line(measure)][:3]
@@ -91,7 +91,7 @@ class Sweep(Result):
         return Figure(MEASURES[measure], summary, traces, layout, height=240)
 
 
-def sweep_of(s: SourceSettings, record: Record, vary: Varied) -> Sweep:
+def sweep_of(s: SourceSettings, record: ContestReport, vary: Varied) -> SweepResult:
     def point(run: Run) -> Point:
         value = run.words if vary == "size" else run.settings[vary]
         assert isinstance(value, int)
@@ -99,10 +99,10 @@ def sweep_of(s: SourceSettings, record: Record, vary: Varied) -> Sweep:
         return Point(value=value, side=side, method=run.settings, seconds=run.seconds, marks=run.marks)
 
     points = sorted(map(point, runs_of(record, vary)), key=lambda each: (each.side, each.value))
-    return Sweep(text=source_of(s, record), vary=vary, points=points)
+    return SweepResult(text=source_of(s, record), vary=vary, points=points)
 
 
 @widget("sweep", "One setting at a time", controls="vary source corpus")
-def sweep(s: SweepSettings) -> Sweep:
+def sweep(s: SweepSettings) -> SweepResult:
     """Plain GloVe's scores as its width, its reach and side, or the length of its text varies."""
     return sweep_of(s, record_for(s, [s.vary], "running the sweep"), s.vary)

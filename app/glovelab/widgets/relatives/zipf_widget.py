@@ -15,12 +15,12 @@ from glovelab.widgets.relatives.drawing import logarithmic
 PAPER_FALL = 1.25
 
 
-def fall(s: Settings) -> laws.Fall:
+def fall(s: Settings) -> laws.RankFrequency:
     table = pipeline.table(s)
-    return work.cached(pipeline.table_key("fall", s), lambda: laws.measure_fall(table.counts))
+    return work.cached(pipeline.table_key("fall", s), lambda: laws.fit_rank_frequency(table.counts))
 
 
-class Zipf(Result):
+class ZipfResult(Result):
     cells: int
     ranks: list[int] = Field(description="Ranks of cells by count, evenly spread on a logarithmic axis.")
     counts: list[float] = Field(description="The count at each of those ranks.")
@@ -54,10 +54,10 @@ class Zipf(Result):
 
 
 @widget("zipf", "How fast counts fall", controls="reach distance min_count corpus")
-def zipf(s: Settings) -> Zipf:
+def zipf(s: Settings) -> ZipfResult:
     """The table's counts in order of size, and the power of rank by which they fall."""
     found = fall(s)
-    return Zipf(
+    return ZipfResult(
         cells=found.ranks[-1],
         ranks=found.ranks.tolist(),
         counts=found.counts.tolist(),
