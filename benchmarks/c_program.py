@@ -18,7 +18,8 @@ from glovelab.formats import cooccurrence_binary, vocab_text
 from glovelab.formats.glove_binary import write_glove_binary
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.hyperparameters import FitSettings
-from glovelab.glove.kernels.exact import STANFORD, ExactOptimizer, visit
+from glovelab.glove.kernels.exact import run_passes
+from glovelab.glove.optimizer import ExactOptimizer
 from glovelab.storage.corpora import corpus_source
 
 COUNTING = ("--min-count", 5, "--reach", 15)
@@ -42,12 +43,12 @@ def theirs(text: Path, build: Path, folder: Path) -> list[Run]:
 
 def gap_from_one_start(build: Path, folder: Path) -> float:
     """The largest gap in any parameter after 25 passes of `stanford` over the toy table, row by row."""
-    corpus, walk = corpus_source("two-topics").corpus("line"), FitSettings(rule="stanford", cap=10)
+    corpus, settings = corpus_source("two-topics").corpus("line"), FitSettings(rule="stanford", cap=10)
     table = count(corpus, reach=2)
-    walker = ExactOptimizer(table, walk)
+    optimizer = ExactOptimizer(table, settings)
     vocab_text.write_vocab(folder / "toy.txt", corpus.words, corpus.counts)
     cooccurrence_binary.write_cells(folder / "toy.bin", [table.take(range(table.size))], transposed=False)
-    write_glove_binary(folder / "start.bin", walker.parameters)
+    write_glove_binary(folder / "start.bin", optimizer.parameters)
     run(
         *(
             build / "glove",
@@ -61,14 +62,12 @@ def gap_from_one_start(build: Path, folder: Path) -> float:
             1,
         ),
         *("-load-init-param", 1, "-init-param-file", "start.bin", "-threads", 1),
-        *("-iter", walk.passes, "-x-max", walk.cap, "-vector-size", walk.width),
+        *("-iter", settings.passes, "-x-max", settings.cap, "-vector-size", settings.width),
         folder=folder,
     )
-    in_order = np.tile(np.arange(table.filled), (walk.passes, 1))
-    visit(
-        in_order, walker.cells, tuple(walker.parameters), tuple(walker.sums), walk.rate, STANFORD, True, 0.0
-    )
-    write_glove_binary(folder / "ours.bin", walker.parameters)
+    in_order = np.tile(np.arange(table.filled), (settings.passes, 1))
+    run_passes(in_order, optimizer.examples, optimizer.parameters, optimizer.sums, settings)
+    write_glove_binary(folder / "ours.bin", optimizer.parameters)
     return float(np.abs(np.fromfile(folder / "end.bin") - np.fromfile(folder / "ours.bin")).max())
 
 

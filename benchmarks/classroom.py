@@ -22,7 +22,7 @@ import psutil
 
 from benchmarks.load import Outcome, crowd
 from benchmarks.readers import moves, sliders
-from glovelab.glove.kernels.jit import cpu_count
+from glovelab.glove.kernels.threads import cpu_count
 from glovelab.web.serving import allow_connections
 from tests.server import Server, connect
 

@@ -18,17 +18,17 @@ from glovelab.glove.hyperparameters import Rule
 from glovelab.glove.vectors import Vectors
 from glovelab.storage.corpora import open_corpus
 from glovelab.widgets.core.settings import LARGE_DEFAULTS, Settings
-from glovelab.widgets.essay.rules_widget import MEASURED, Measured, Run
+from glovelab.widgets.essay.rules_widget import MEASURED, RuleBenchmark, RuleBenchmarkRun
 
 
-def measure(title: str, whole: Corpus, s: Settings) -> list[Run]:
+def measure(title: str, whole: Corpus, s: Settings) -> list[RuleBenchmarkRun]:
     corpus, runs = whole.trimmed(s.min_count), []
     table = count(corpus, reach=s.reach, threads=2)
     for rule in get_args(Rule):
         found = fit(table, replace(s.fit_settings, rule=rule), threads=2)
         score = score_pairs(Vectors(corpus.words, found.parameters.vectors), standard_pairs("wordsim-353"))
         runs.append(
-            Run(
+            RuleBenchmarkRun(
                 text=title,
                 words=whole.length,
                 rule=rule,
@@ -48,9 +48,9 @@ if __name__ == "__main__":
     }
     runs = [run for title, corpus in texts.items() for run in measure(title, corpus, settings)]
     MEASURED.write_text(
-        Measured(settings=settings.model_dump(exclude={"corpus", "text", "rule"}), runs=runs).model_dump_json(
-            indent=1
-        )
+        RuleBenchmark(
+            settings=settings.model_dump(exclude={"corpus", "text", "rule"}), runs=runs
+        ).model_dump_json(indent=1)
         + "\n"
     )
     print(*runs, sep="\n")

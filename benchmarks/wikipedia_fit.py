@@ -13,7 +13,7 @@ from glovelab.analysis.word2vec import Sentences
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.fit import fit
 from glovelab.glove.hyperparameters import FitSettings
-from glovelab.glove.kernels.jit import cpu_count
+from glovelab.glove.kernels.threads import cpu_count
 from glovelab.storage.corpora import corpus_source
 from glovelab.widgets.core.settings import LARGE_DEFAULTS
 

@@ -11,7 +11,7 @@ from glovelab.datasets import english
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
-from glovelab.glove.kernels.jit import cpu_count
+from glovelab.glove.kernels.threads import cpu_count
 
 COMMONEST = 20_000
 MIN_COUNT, REACH = 5, 15

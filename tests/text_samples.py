@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from hypothesis import strategies as st
 
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text, from_topics
@@ -30,3 +31,7 @@ def cells_of(text, *, split="line", **window):
     table = count(corpus, **window)
     cells = zip(table.rows, table.columns, table.counts, strict=True)
     return {(corpus.words[i], corpus.words[j]): x for i, j, x in cells}
+
+
+PIECES = [*"aabbÉΣİ4 \t\n\n\r'’.!?\"-_,。字\u0301\u00ad\u00a0\ufeff", "Dr.", "e.g.", "हिन्दी", "😀", "𝐀", ". "]
+awkward_texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)

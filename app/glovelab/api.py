@@ -10,10 +10,8 @@ from typing import Any, TypedDict, Unpack
 from glovelab.evaluate.analogies import Section
 from glovelab.evaluate.similarity import Pair
 from glovelab.formats import analogy_questions, vector_files, word_pairs
-from glovelab.glove.hyperparameters import Order, Rule
-from glovelab.glove.kernels.counting import Distance, Side
-from glovelab.glove.kernels.token_ids import Tokenizer
-from glovelab.glove.tokenize import Split
+from glovelab.glove.hyperparameters import Distance, Order, Rule, Side
+from glovelab.glove.tokenize import Split, Tokenizer
 from glovelab.glove.vectors import Vectors
 from glovelab.training import trainer
 from glovelab.training.progress import ProgressListener
@@ -125,7 +123,7 @@ def _request(
     sources: Iterable[Place],
     text: str | Iterable[str] | None,
     options: dict[str, Any],
-    watcher: ProgressListener,
+    listener: ProgressListener,
 ) -> TrainingRequest:
     how = {
         name: options.pop(name)
@@ -134,4 +132,4 @@ def _request(
     }
     if text is not None:
         text = [text] if isinstance(text, str) else (document + "\n\n" for document in text)
-    return TrainingRequest([Path(source) for source in sources], text, options, watcher=watcher, **how)
+    return TrainingRequest([Path(source) for source in sources], text, options, listener=listener, **how)

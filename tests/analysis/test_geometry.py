@@ -7,7 +7,7 @@ from glovelab.analysis import geometry
 from glovelab.analysis.window_pairs import count_window_pairs, window_pairs
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
-from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import BREAK
 
 
 def test_purity_breaks_ties_in_vocabulary_order():

@@ -4,7 +4,7 @@ import pytest
 from glovelab.analysis.excerpts import corpus_prefix, reindexed_prefix
 from glovelab.analysis.power_laws import fit_growth, fit_power_law, fit_rank_frequency, prefix_sizes
 from glovelab.glove.corpus import Corpus, from_text
-from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import BREAK
 
 
 @pytest.mark.parametrize("a", [1.1, 1.25, 1.8])

@@ -10,7 +10,7 @@ from glovelab.analysis.softmax import (
 )
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
-from glovelab.glove.loss import Parameters
+from glovelab.glove.model import Parameters
 
 
 @pytest.mark.parametrize("reach", [1, 2, 7])

@@ -20,9 +20,9 @@ def test_a_long_document_loses_no_word():
 @pytest.mark.parametrize("model", ["skip-gram", "cbow"])
 def test_rows_follow_our_vocabulary_and_a_seed_repeats(model):
     corpus = from_text("hot soup pot\nhot stew pot\nfar moon sky\nfar star sky\n" * 200)
-    lesson, passes = Word2VecSettings(model, width=8, reach=1, thin=0), []
-    matrix = train_word2vec(corpus, lesson, on_pass=passes.append)
+    settings, passes = Word2VecSettings(model, width=8, reach=1, thin=0), []
+    matrix = train_word2vec(corpus, settings, on_pass=passes.append)
     vectors = Vectors(corpus.words, matrix)
     assert [vectors.neighbours(word, 1)[0].word for word in ("soup", "moon")] == ["stew", "star"]
     assert passes == [1, 2, 3, 4, 5]
-    assert np.array_equal(matrix, train_word2vec(corpus, lesson))
+    assert np.array_equal(matrix, train_word2vec(corpus, settings))

@@ -193,7 +193,7 @@ def test_past_the_memory_allowed_cells_stay_on_disk_and_nothing_else_changes(run
 
 
 def test_a_text_on_one_line_is_all_counted_without_being_held(folder, monkeypatch):
-    monkeypatch.setattr(counting, "SHORTEST_SEGMENT", 1 << 20)
+    monkeypatch.setattr(counting, "MIN_SEGMENT_TOKENS", 1 << 20)
     glovelab.count(text="a b", out="warm")
     (folder / "line.gz").write_bytes(gzip.compress(b"a b " * 250_000) * 34)
     tracemalloc.start()

@@ -8,42 +8,44 @@ from glovelab.glove.corpus import from_text
 
 def test_the_trial_with_the_best_choosing_marks_enters_whatever_its_other_marks():
     runs, entered = [], {}
-    for piece in plan("contest", MIN_WORDS_TO_TUNE, runs):
-        place = BASELINES[piece.entrant].candidates.index(piece.method)
+    for planned in plan("contest", MIN_WORDS_TO_TUNE, runs):
+        place = BASELINES[planned.entrant].candidates.index(planned.method)
         marks = {"wordsim-353": Score(0.9 if place == 2 else 0.1), "analogies": Score(place)}
-        runs.append(Run(piece.round, piece.entrant, piece.share, settings_of(piece.method), 0, 1, 0, marks))
-        if piece.round == "contest":
-            entered[piece.entrant] = place
+        runs.append(
+            Run(planned.round, planned.entrant, planned.share, settings_of(planned.method), 0, 1, 0, marks)
+        )
+        if planned.round == "contest":
+            entered[planned.entrant] = place
     assert entered == {name: 2 if name.endswith("tuned") else 0 for name in BASELINES}
 
 
 def test_a_short_text_is_not_tuned_on():
-    assert {piece.round for piece in plan("contest", MIN_WORDS_TO_TUNE - 1, [])} == {"contest"}
+    assert {planned.round for planned in plan("contest", MIN_WORDS_TO_TUNE - 1, [])} == {"contest"}
 
 
 def test_a_stretch_with_no_pair_has_a_reason_and_no_marks():
-    ground = ExperimentRunner(
+    runner = ExperimentRunner(
         from_text("a b c d e f g h"),
         1,
         EvaluationSuite(standard_questions(), {}, {"words": lambda v: Score(len(v))}),
     )
-    first, *_, last = (ground.execute(piece, []) for piece in plan("size", 8, []))
+    first, *_, last = (runner.execute(planned, []) for planned in plan("size", 8, []))
     assert (first.marks, "No pair" in first.reason) == ({}, True)
     assert (last.marks, last.reason, last.words) == ({"words": Score(8)}, None, 8)
 
 
 def test_vectors_that_two_sweeps_share_are_made_once():
     earlier = Run("size", "glove", 1.0, settings_of(SWEEP_BASE), 8, 1, 123.0, {})
-    ground = ExperimentRunner(from_text("a b"), 1, EvaluationSuite(standard_questions(), {}))
-    again = ground.execute(PlannedRun("width", "glove", SWEEP_BASE), [earlier])
+    runner = ExperimentRunner(from_text("a b"), 1, EvaluationSuite(standard_questions(), {}))
+    again = runner.execute(PlannedRun("width", "glove", SWEEP_BASE), [earlier])
     assert (again.round, again.seconds) == ("width", 123.0)
 
 
 def test_an_entrant_sits_the_slow_tests_even_if_a_sweep_made_its_vectors():
     earlier = Run("size", "glove", 1.0, settings_of(SWEEP_BASE), 2, 1, 123.0, {})
-    ground = ExperimentRunner(
+    runner = ExperimentRunner(
         from_text("a b"), 1, EvaluationSuite(standard_questions(), {}, slow={"slow": lambda _: Score(1)})
     )
-    assert ground.execute(PlannedRun("contest", "glove-tuned", SWEEP_BASE), [earlier]).marks == {
+    assert runner.execute(PlannedRun("contest", "glove-tuned", SWEEP_BASE), [earlier]).marks == {
         "slow": Score(1)
     }

@@ -16,17 +16,19 @@ def test_vectors_tell_the_kind_of_a_name_that_training_never_saw():
     sentences = [
         Sentence(("See", n.title(), "."), ("O", f"B-{k}", "O")) for n, k in zip(names, kinds, strict=True)
     ]
-    labelled = TaggedCorpus(tuple(tuple(sentences[at : at + 10]) for at in range(0, 200, 10)), marked=True)
+    tagged_corpus = TaggedCorpus(
+        tuple(tuple(sentences[at : at + 10]) for at in range(0, 200, 10)), marked=True
+    )
 
     progress = []
-    taggers = train_taggers(labelled, vectors, progress.append)
-    score = score_taggers(taggers, labelled, vectors)
+    taggers = train_taggers(tagged_corpus, vectors, progress.append)
+    score = score_taggers(taggers, tagged_corpus, vectors)
 
     assert score.overall.plain.f1 < 0.7
-    assert score.overall.with_vectors.f1 == entity_f1(labelled, vectors) == 1
+    assert score.overall.with_vectors.f1 == entity_f1(tagged_corpus, vectors) == 1
     assert (score.training_documents, score.test_documents, score.coverage) == (15, 5, 1)
     assert score.gain_interval.low > 0
     assert progress and progress == sorted(progress) and progress[-1] <= 1
-    test = [sentence for document in train_test_split(labelled.documents)[1] for sentence in document]
+    test = [sentence for document in train_test_split(tagged_corpus.documents)[1] for sentence in document]
     guesses = tag(taggers.plain, [sentence.words for sentence in test])
     assert score.overall.plain.f1 == pytest.approx(f1_score([list(each.tags) for each in test], guesses))

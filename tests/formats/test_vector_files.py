@@ -12,7 +12,7 @@ from glovelab.formats.glove_binary import write_glove_binary
 from glovelab.formats.glove_text import write_glove
 from glovelab.formats.vector_files import read_vectors
 from glovelab.formats.word2vec_format import write_word2vec
-from glovelab.glove.loss import Parameters
+from glovelab.glove.model import Parameters
 from glovelab.glove.vectors import Vectors
 
 CLEAN = "the 0.5 -1.25 3\ncafé 1e-05 2.0 -0.0\n42 1 2 4\n"

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glovelab.errors import GloveLabError
-from glovelab.glove import cooccurrence
-from glovelab.glove.cooccurrence import count, estimate_cells
+from glovelab.glove.complexity import estimate_cells
+from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.kernels import counting
 from glovelab.teaching.take_home import plain
@@ -89,9 +89,9 @@ def test_it_equals_the_plain_version_cell_for_cell(lines, reach, distance, side)
 def test_segments_bands_and_threads_change_nothing(monkeypatch, line):
     corpus = from_text(zipf_text(20_000, 3000, line=line))
     whole = count(corpus, reach=6)
-    monkeypatch.setattr(counting, "SHORTEST_SEGMENT", 5)
+    monkeypatch.setattr(counting, "MIN_SEGMENT_TOKENS", 5)
     monkeypatch.setattr(counting, "_SLICE", 5)
-    monkeypatch.setattr(cooccurrence, "_CELLS_A_BAND", 9000)
+    monkeypatch.setattr(counting, "_CELLS_A_BAND", 9000)
     pieces = count(corpus, reach=6, threads=3)
     for name in "starts", "columns", "counts":
         assert np.array_equal(getattr(whole, name), getattr(pieces, name))

@@ -14,10 +14,13 @@ from scipy.stats import ortho_group
 from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
 from glovelab.glove.corpus import from_text
-from glovelab.glove.fit import DivergedError, fit, make_optimizer
+from glovelab.glove.fit import DivergedError, fit
 from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.kernels import exact
-from glovelab.glove.loss import Parameters, total_loss, weights
+from glovelab.glove.loss import total_loss, training_examples
+from glovelab.glove.model import Parameters
+from glovelab.glove.optimizer import make_optimizer
+from glovelab.glove.weighting import weights
 from glovelab.teaching.take_home import plain
 from tests.text_samples import TOY, two_topics, zipf_text
 
@@ -79,78 +82,81 @@ def test_weights():
 
 def test_the_slopes_agree_with_finite_differences():
     table = CooccurrenceMatrix(2, np.array([0, 1, 1]), np.array([1], np.int32), np.array([7.0]))
-    walk = FitSettings(
+    settings = FitSettings(
         width=3, passes=0, rate=1.0, cap=50, rule="released"
     )  # whose first step is the slope itself
-    before = fit(table, walk).parameters
-    walker = make_optimizer(table, walk, 1)
-    walker.advance(1)
+    before = fit(table, settings).parameters
+    optimizer = make_optimizer(table, settings, 1)
+    optimizer.run_passes(1)
     differences = []
     for array in before:
         for place in np.ndindex(array.shape):
             ends = []
             for nudge in 1e-6, -2e-6:
                 array[place] += nudge
-                ends.append(total_loss(table, before, walk.cap, walk.alpha))
+                ends.append(total_loss(optimizer.examples, before))
             array[place] += 1e-6
             differences.append((ends[0] - ends[1]) / 2e-6)
     assert np.count_nonzero(differences) == 8
-    assert flat(before) - flat(walker.parameters) == pytest.approx(differences, abs=1e-8)
+    assert flat(before) - flat(optimizer.parameters) == pytest.approx(differences, abs=1e-8)
 
 
 @seeded
 @given(walks)
-def test_rotation_keeps_the_objective(walk):
-    table, walk = toy(), replace(walk, width=walk.width + 1)
-    fitted = fit(table, walk)
-    turn = ortho_group.rvs(walk.width, random_state=walk.seed % 2**32)
+def test_rotation_keeps_the_objective(settings):
+    table, settings = toy(), replace(settings, width=settings.width + 1)
+    fitted = fit(table, settings)
+    turn = ortho_group.rvs(settings.width, random_state=settings.seed % 2**32)
     word, context, *biases = fitted.parameters
     turned = Parameters(word @ turn, context @ turn, *biases)
-    assert total_loss(table, turned, walk.cap, walk.alpha) == pytest.approx(fitted.final_loss, rel=1e-10)
+    assert total_loss(
+        training_examples(table.rows, table.columns, table.counts, settings.cap, settings.alpha), turned
+    ) == pytest.approx(fitted.final_loss, rel=1e-10)
 
 
 @seeded
 @given(walks)
-def test_the_kernel_equals_the_plain_version(walk):
+def test_the_kernel_equals_the_plain_version(settings):
     vocabulary, documents = plain.read(TOY)
     cells = plain.count(documents)
-    given = {name: value for name, value in asdict(walk).items() if name not in ("order", "decay")}
+    given = {name: value for name, value in asdict(settings).items() if name not in ("order", "decay")}
     parameters, losses = plain.fit(cells, len(vocabulary), **given)
-    fitted = fit(toy(), walk)
+    fitted = fit(toy(), settings)
     assert flat(fitted.parameters) == pytest.approx(flat(parameters), abs=1e-9)
     assert fitted.losses == pytest.approx(losses)
-    assert fitted.final_loss == pytest.approx(plain.objective(cells, parameters, walk.cap, walk.alpha))
+    assert fitted.final_loss == pytest.approx(
+        plain.objective(cells, parameters, settings.cap, settings.alpha)
+    )
 
 
-def in_the_blocked_order(walker, table, passes):
-    """The table's cells in the order in which the blocked walker takes them: (passes, cells)."""
-    many, orders = len(walker.blocks.stripes), []
+def in_the_blocked_order(optimizer, table, passes):
+    """The table's cells in the order in which the blocked optimizer takes them: (passes, cells)."""
+    many, orders = len(optimizer.blocks.stripes), []
     keys = table.rows.astype(np.int64) * table.size + table.columns
     for number in range(passes):
         order = []
-        for columns in walker.rounds(number):
+        for columns in optimizer.rounds(number):
             for s, t in enumerate(columns):
-                i, j = walker.blocks.block(s, t).view(np.uint16).reshape(-1, 4).T[:2].astype(np.int64)
+                i, j = optimizer.blocks.block(s, t).view(np.uint16).reshape(-1, 4).T[:2].astype(np.int64)
                 order += np.searchsorted(keys, (i * many + s) * table.size + j * many + t).tolist()
         assert sorted(order) == list(range(table.filled))
         orders.append(order)
     return np.array(orders, np.int64).reshape(passes, table.filled)
 
 
-def assert_twins(table, walk, *, inflate=1):
-    quick, slow = (make_optimizer(table, replace(walk, order=order), 1) for order in ("blocked", "exact"))
-    quick.state[..., 0, : walk.width] *= inflate
+def assert_twins(table, settings, *, inflate=1):
+    quick, slow = (make_optimizer(table, replace(settings, order=order), 1) for order in ("blocked", "exact"))
+    quick.state[..., 0, : settings.width] *= inflate
     slow.parameters.word[:] *= inflate
     slow.parameters.context[:] *= inflate
-    orders = in_the_blocked_order(quick, table, walk.passes)
-    how = walk.rate, exact.RULE_CODES[walk.rule], walk.biases, walk.decay
-    losses = exact.visit(orders, slow.cells, tuple(slow.parameters), tuple(slow.sums), *how)
-    assert quick.advance(walk.passes) == pytest.approx(losses, rel=1e-4)
+    orders = in_the_blocked_order(quick, table, settings.passes)
+    losses = exact.run_passes(orders, slow.examples, slow.parameters, slow.sums, settings)
+    assert quick.run_passes(settings.passes) == pytest.approx(losses, rel=1e-4)
     assert flat(quick.parameters) == pytest.approx(flat(slow.parameters), rel=1e-4, abs=2e-4)
     assert flat(quick.sums)[: 2 * slow.sums.word.size] == pytest.approx(
         flat(slow.sums)[: 2 * slow.sums.word.size], rel=1e-3, abs=1e-6
     )
-    assert quick.at_rest() == pytest.approx(slow.at_rest(), rel=1e-4)
+    assert quick.loss_and_scale() == pytest.approx(slow.loss_and_scale(), rel=1e-4)
 
 
 @seeded
@@ -158,8 +164,8 @@ def assert_twins(table, walk, *, inflate=1):
 @example(
     FitSettings(cap=65, alpha=1, width=10, passes=3, rate=0.03, seed=774, biases=False), 0.0
 )  # a slope near ε
-def test_the_blocked_order_takes_the_same_steps(walk, decay):
-    assert_twins(toy(), replace(walk, decay=decay))
+def test_the_blocked_order_takes_the_same_steps(settings, decay):
+    assert_twins(toy(), replace(settings, decay=decay))
 
 
 @pytest.mark.parametrize("width", [14, 15, 50])
@@ -241,15 +247,17 @@ def run_apart(script, **environment):
 
 def test_everything_runs_as_plain_python_with_the_same_result():
     script = f"""
-from glovelab.engine import corpus, exact, fit, table
-assert not hasattr(exact.visit, "py_func")
-counted = table.count(corpus.from_text({TOY!r}), reach=2)
-walks = [fit.Walk(passes=2, rule=rule, order=order) for order in {ORDERS} for rule in {RULES}]
+from glovelab.glove import cooccurrence, corpus, fit
+from glovelab.glove.hyperparameters import FitSettings
+from glovelab.glove.kernels import exact
+assert not hasattr(exact._run_passes, "py_func")
+counted = cooccurrence.count(corpus.from_text({TOY!r}), reach=2)
+walks = [FitSettings(passes=2, rule=rule, order=order) for order in {ORDERS} for rule in {RULES}]
 print([fit.fit(counted, walk).parameters.vectors.tolist() for walk in walks])
 """
     stepped = np.array(run_apart(script, NUMBA_DISABLE_JIT="1"))
     walks = [FitSettings(passes=2, rule=rule, order=order) for order in ORDERS for rule in RULES]
-    compiled = np.array([fit(toy(), walk).parameters.vectors for walk in walks])
+    compiled = np.array([fit(toy(), settings).parameters.vectors for settings in walks])
     assert stepped[:3] == pytest.approx(compiled[:3], abs=1e-12)
     assert stepped[3:] == pytest.approx(compiled[3:], abs=1e-5)
 
@@ -259,8 +267,8 @@ def test_kernels_compile_where_nothing_is_writable():
 from numba.core import caching
 def refuse(self): raise PermissionError
 caching._CacheLocator.ensure_cache_path = refuse
-from glovelab.glove.kernels.exact import RELEASED, step
-assert isinstance(step._cache, caching.NullCache)
-print(list(step(2.0, 4.0, 1.0, RELEASED, False)))
+from glovelab.glove.kernels.exact import RELEASED, _step
+assert isinstance(_step._cache, caching.NullCache)
+print(list(_step(2.0, 4.0, 1.0, RELEASED, False)))
 """
     assert run_apart(script) == pytest.approx([1, 8])

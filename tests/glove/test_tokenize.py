@@ -4,15 +4,13 @@ from hypothesis import strategies as st
 
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.glove.corpus import from_text, from_topics
-from glovelab.glove.kernels.token_ids import BREAK, TokenEncoder
-from glovelab.glove.tokenize import needs_segmenting, split_documents, tokenize
+from glovelab.glove.kernels.token_ids import TokenEncoder
+from glovelab.glove.tokenize import BREAK, needs_segmenting, split_documents, tokenize
 from glovelab.teaching.take_home import plain
-from tests.text_samples import two_topics
+from tests.text_samples import awkward_texts, two_topics
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200)
 splits = st.sampled_from(["line", "sentence", "paragraph"])
-PIECES = [*"aabbÉΣİ4 \t\n\n\r'’.!?\"-_,。字\u0301\u00ad\u00a0\ufeff", "Dr.", "e.g.", "हिन्दी", "😀", "𝐀", ". "]
-awkward = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 
 
 def spelt(corpus):
@@ -50,7 +48,7 @@ def test_a_hard_wrapped_book_under_each_split():
 
 
 @seeded
-@given(awkward, splits)
+@given(awkward_texts, splits)
 def test_the_scan_the_pattern_and_the_plain_version_find_the_same_words(text, split):
     corpus = from_text(text, split=split)
     assert spelt(corpus) == [tokenize(each) for each in split_documents(text, split)]
@@ -60,7 +58,7 @@ def test_the_scan_the_pattern_and_the_plain_version_find_the_same_words(text, sp
 
 
 @seeded
-@given(st.lists(awkward, max_size=5), splits)
+@given(st.lists(awkward_texts, max_size=5), splits)
 def test_chunks_may_end_anywhere(chunks, split):
     text = "".join(chunks)
     whole = spelt(from_text(text, split=split))

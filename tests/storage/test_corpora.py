@@ -78,7 +78,7 @@ def test_tokens_dropped_for_room_are_worked_out_again(data):
 
 
 def test_a_big_text_is_read_in_another_process_and_its_errors_come_back(monkeypatch):
-    monkeypatch.setattr(subprocesses, "WORTH_A_PROCESS", 10)
+    monkeypatch.setattr(subprocesses, "MIN_SUBPROCESS_BYTES", 10)
     forbid_tokenising(monkeypatch)
     assert open_corpus(add_text("me", LONG["sea"]).id).length == 12_000
     with pytest.raises(GloveLabError, match="no words") as refused:

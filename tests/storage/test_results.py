@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +25,7 @@ class Rows:
 class Outcome:
     rows: Rows
     words: tuple[str, ...]
-    at_rest: bool
+    converged: bool = field(metadata={"alias": "at_rest"})
     score: Score
 
 
@@ -42,7 +42,7 @@ def test_a_result_comes_back_as_it_went_and_so_does_one_stored_in_format_1(tmp_p
     for path in (tmp_path / "new.npz", SAMPLE):
         read = results.read_result(path, Outcome)
         np.testing.assert_array_equal(read.rows.word, OUTCOME.rows.word, strict=True)
-        assert (read.words, read.at_rest, read.score) == (OUTCOME.words, True, OUTCOME.score)
+        assert (read.words, read.converged, read.score) == (OUTCOME.words, True, OUTCOME.score)
 
 
 @pytest.mark.parametrize("length", [0, 3, 200, -30])

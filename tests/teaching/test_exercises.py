@@ -109,7 +109,7 @@ def test_a_pencil_question_can_be_answered_from_its_words_alone(name):
     for settings in SETTINGS:
         for variant in range(6):
             question = pose(name, variant, **settings)
-            answer = solve(name, question, Material(settings).s)
+            answer = solve(name, question, Material(settings).settings)
             assert question.answer == pytest.approx(answer, abs=1e-8)
             assert question.check(f"{answer:.0f}" if question.whole else f"{answer:.3g}").right
             assert not question.check(repr(float(answer + max(1, abs(answer))))).right

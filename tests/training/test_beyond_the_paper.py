@@ -4,11 +4,11 @@ from functools import partial
 import numpy as np
 import pytest
 
-from glovelab.glove.cooccurrence import count, joined
+from glovelab.glove.cooccurrence import count, from_bands
 from glovelab.glove.corpus import from_text
 from glovelab.glove.fit import fit
 from glovelab.glove.hyperparameters import FitSettings
-from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import BREAK
 from glovelab.training.in_memory import train_in_memory
 from glovelab.training.negatives import add_negatives
 from glovelab.training.postprocessing import postprocess
@@ -32,7 +32,7 @@ def test_drawn_cells_join_once_and_filled_ones_keep_their_counts(empties):
     table = count(corpus, reach=2)
     recipe = replace(PLAIN, empties=empties, shift=0.25)
     (rows,) = add_negatives([partial(table.take, range(table.size))], corpus.counts, recipe)
-    larger = joined([rows()])
+    larger = from_bands([rows()])
     before, after = table.to_scipy().toarray(), larger.to_scipy().toarray()
     assert np.count_nonzero(after) == larger.filled
     assert np.array_equal(after[before > 0], before[before > 0] + 0.25)
@@ -42,9 +42,9 @@ def test_drawn_cells_join_once_and_filled_ones_keep_their_counts(empties):
 
 def test_decay_adds_the_slope_of_its_penalty():
     table = count(from_text("a b"), reach=1, side="left")
-    walk = FitSettings(passes=1, rate=0.1, cap=1, rule="released")
+    settings = FitSettings(passes=1, rate=0.1, cap=1, rule="released")
     start, free, pulled = (
-        fit(table, replace(walk, **change)).parameters for change in ({"passes": 0}, {}, {"decay": 0.3})
+        fit(table, replace(settings, **change)).parameters for change in ({"passes": 0}, {}, {"decay": 0.3})
     )
     assert free.word[1] - pulled.word[1] == pytest.approx(0.1 * 2 * 0.3 * start.word[1])
     assert np.array_equal(free.word_bias, pulled.word_bias)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.analysis.geometry import procrustes_rotation
-from glovelab.glove.vectors import UNKNOWN_TOKEN, Floats, Vectors, fold, unit_rows
+from glovelab.glove.model import Floats
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors, fold, unit_rows
 
 MAX_ANCHORS = 2000
 NEAREST = 10

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.kernels.counting import Side
-from glovelab.glove.kernels.token_ids import BREAK
-from glovelab.glove.vectors import Floats
+from glovelab.glove.hyperparameters import Side
+from glovelab.glove.model import Floats
+from glovelab.glove.tokenize import BREAK
 
 Places = NDArray[np.intp]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import BREAK
 
 
 def corpus_prefix(corpus: Corpus, tokens: int) -> Corpus:

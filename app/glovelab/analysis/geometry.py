@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.loss import Floats, Parameters
+from glovelab.glove.model import Floats, Parameters
 
 PURITY_NEIGHBOURS = 5
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from glovelab.analysis.excerpts import corpus_prefix
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.counting import Side
+from glovelab.glove.hyperparameters import Side
 
 # The shortest text measured is the whole one halved this many times.
 HALVINGS = 6

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.analysis.geometry import principal_axes
-from glovelab.glove.vectors import Floats, unit_rows
+from glovelab.glove.model import Floats
+from glovelab.glove.vectors import unit_rows
 
 _FEWEST_A_GROUP = 8
 _MOST_GROUPS = 3

@@ -11,8 +11,9 @@ from scipy.special import log_softmax
 
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.token_ids import BREAK
-from glovelab.glove.loss import Parameters, weights
+from glovelab.glove.model import Parameters
+from glovelab.glove.tokenize import BREAK
+from glovelab.glove.weighting import weights
 
 Array = NDArray[np.float64]
 

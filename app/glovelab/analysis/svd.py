@@ -12,7 +12,7 @@ from scipy.sparse.linalg import svds
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import BREAK
 
 Array = NDArray[np.float64]
 

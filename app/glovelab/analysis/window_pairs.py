@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.counting import Side
-from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.hyperparameters import Side
+from glovelab.glove.tokenize import BREAK
 
 Places = NDArray[np.int64]
 

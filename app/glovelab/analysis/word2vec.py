@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import BREAK
 
 # gensim silently drops whatever a sentence holds past this many words.
 LONGEST_SENTENCE = 10_000
@@ -45,7 +45,7 @@ class Sentences:
 
 def train_word2vec(
     corpus: Corpus,
-    lesson: Word2VecSettings,
+    settings: Word2VecSettings,
     *,
     threads: int = 1,
     on_pass: Callable[[int], None] | None = None,
@@ -63,24 +63,24 @@ def train_word2vec(
                 on_pass(self.done)
 
     model = Word2Vec(
-        sg=int(lesson.model == "skip-gram"),
-        vector_size=lesson.width,
-        window=lesson.reach,
-        alpha=lesson.rate,
-        negative=lesson.negatives,
-        sample=lesson.thin,
-        seed=lesson.seed,
+        sg=int(settings.model == "skip-gram"),
+        vector_size=settings.width,
+        window=settings.reach,
+        alpha=settings.rate,
+        negative=settings.negatives,
+        sample=settings.thin,
+        seed=settings.seed,
         workers=threads,
         min_count=1,
         sorted_vocab=0,
     )
     model.build_vocab_from_freq(dict(zip(corpus.words, corpus.counts.tolist(), strict=True)))
-    model.train(Sentences(corpus), total_words=corpus.length, epochs=lesson.passes, callbacks=[Progress()])
+    model.train(Sentences(corpus), total_words=corpus.length, epochs=settings.passes, callbacks=[Progress()])
     return model.wv[corpus.words]
 
 
-def estimate_seconds(words: int, lesson: Word2VecSettings) -> float:
+def estimate_seconds(words: int, settings: Word2VecSettings) -> float:
     """Roughly how long `train_word2vec` takes on one core, for a text of so many running words."""
-    predictions = lesson.reach + 1 if lesson.model == "skip-gram" else 2
-    each = 1e-9 * (60 + lesson.width) * (1 + lesson.negatives) * predictions
-    return lesson.passes * (1e-3 + words * each)
+    predictions = settings.reach + 1 if settings.model == "skip-gram" else 2
+    each = 1e-9 * (60 + settings.width) * (1 + settings.negatives) * predictions
+    return settings.passes * (1e-3 + words * each)

@@ -40,16 +40,16 @@ def contest(
 
     whole = from_text(TextFile(text))
     record = _open(out, text.name, whole, min_count)
-    ground = ExperimentRunner(whole, min_count, standard_suite(entities=True), threads)
+    runner = ExperimentRunner(whole, min_count, standard_suite(entities=True), threads)
     made = 0
     for experiment in only or Only:
-        for piece in plan(experiment.value, whole.length, record.runs):
-            if piece.find_in(record.runs):
+        for planned in plan(experiment.value, whole.length, record.runs):
+            if planned.find_in(record.runs):
                 continue
             if made == pieces:
                 typer.echo("More is left to do. Run the same command to continue.")
                 return
-            run = ground.execute(piece, record.runs)
+            run = runner.execute(planned, record.runs)
             # An entrant whose settings have changed since an earlier sitting enters once.
             record.runs[:] = [old for old in record.runs if not _superseded(old, run)] + [run]
             write_report(out, record)

@@ -60,13 +60,13 @@ def evaluate(
     else:
         sections = standard_questions()
         pair_sets = {name: standard_pairs(name) for name in PAIR_SETS if has_pairs(name)}
-    labelled = _labelled(entities, encoding) if entities else None
+    tagged_corpus = _labelled(entities, encoding) if entities else None
     vectors = load(file, commonest=commonest, encoding=encoding)
 
     asked = analogies.half(sections, half) if half else sections
     on_analogies = analogies.score_analogies(vectors, asked) if asked else None
     on_pairs = {name: score_pairs(vectors, each, normalise=normalise) for name, each in pair_sets.items()}
-    on_entities = _score_entities(labelled, vectors) if labelled else None
+    on_entities = _score_entities(tagged_corpus, vectors) if tagged_corpus else None
     if as_json:
         size = {"words": len(vectors), "width": vectors.width}
         print_json({**size, "analogies": on_analogies, "similarity": on_pairs, "entities": on_entities})
@@ -99,7 +99,7 @@ def _labelled(source: Path, encoding: str | None) -> "TaggedCorpus":
     return read_conll(source, encoding=encoding)
 
 
-def _score_entities(labelled: "TaggedCorpus", vectors: "Vectors") -> "EntityScore":
+def _score_entities(tagged_corpus: "TaggedCorpus", vectors: "Vectors") -> "EntityScore":
     from rich.console import Console
     from rich.progress import Progress
 
@@ -108,8 +108,8 @@ def _score_entities(labelled: "TaggedCorpus", vectors: "Vectors") -> "EntityScor
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task("Training two taggers", total=1)
-        taggers = train_taggers(labelled, vectors, lambda done: progress.update(task, completed=done))
-    return score_taggers(taggers, labelled, vectors)
+        taggers = train_taggers(tagged_corpus, vectors, lambda done: progress.update(task, completed=done))
+    return score_taggers(taggers, tagged_corpus, vectors)
 
 
 def _print_analogies(score: "AnalogyScore") -> None:

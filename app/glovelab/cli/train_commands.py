@@ -122,8 +122,8 @@ def train(
     from glovelab.training.checkpoints import can_resume
 
     try:
-        with show_progress(quiet=quiet) as watcher:
-            _, outcome = trainer.train(_request(given, watcher), out, also=also or (), resume=resume)
+        with show_progress(quiet=quiet) as listener:
+            _, outcome = trainer.train(_request(given, listener), out, also=also or (), resume=resume)
     except KeyboardInterrupt as stop:
         if can_resume(out):
             stop.add_note("Add --resume to continue from the last pass.")
@@ -162,19 +162,19 @@ def count(
     from glovelab.cli.progress_bar import show_progress
     from glovelab.training import trainer
 
-    with show_progress(quiet=quiet) as watcher:
-        outcome = trainer.count(_request(given, watcher), out)
+    with show_progress(quiet=quiet) as listener:
+        outcome = trainer.count(_request(given, listener), out)
     _conclude(outcome, given)
 
 
-def _request(given: dict[str, Any], watcher: "ProgressListener") -> "TrainingRequest":
+def _request(given: dict[str, Any], listener: "ProgressListener") -> "TrainingRequest":
     from glovelab.training.recipe import SETTING_NAMES
     from glovelab.training.request import TrainingRequest
 
     return TrainingRequest(
         sources=given["sources"] or (),
         settings={name: given[name] for name in SETTING_NAMES if given.get(name) is not None},
-        watcher=watcher,
+        listener=listener,
         **{
             name: given[name]
             for name in ("plain", "encoding", "threads", "memory", "overwrite")

@@ -104,40 +104,42 @@ class ExperimentRunner:
     suite: EvaluationSuite
     threads: int = 1
 
-    def text_for(self, piece: PlannedRun) -> Corpus:
+    def text_for(self, planned: PlannedRun) -> Corpus:
         """A trial has a vocabulary of its own. The size sweep keeps the whole one, and so the questions."""
-        if piece.round == "trial":
-            return reindexed_prefix(self.whole, round(piece.share * len(self.whole.tokens))).trimmed(
+        if planned.round == "trial":
+            return reindexed_prefix(self.whole, round(planned.share * len(self.whole.tokens))).trimmed(
                 self.min_count
             )
         corpus = self.whole.trimmed(self.min_count)
-        return corpus if piece.share == 1 else corpus_prefix(corpus, round(piece.share * len(corpus.tokens)))
+        return (
+            corpus if planned.share == 1 else corpus_prefix(corpus, round(planned.share * len(corpus.tokens)))
+        )
 
-    def execute(self, piece: PlannedRun, earlier: Sequence[Run]) -> Run:
+    def execute(self, planned: PlannedRun, earlier: Sequence[Run]) -> Run:
         """Make, time and mark one set of vectors, unless an earlier run made the same ones."""
-        if twin := next(filter(piece.duplicates, earlier), None):
-            return replace(twin, round=piece.round, entrant=piece.entrant)
-        corpus = self.text_for(piece)
+        if twin := next(filter(planned.duplicates, earlier), None):
+            return replace(twin, round=planned.round, entrant=planned.entrant)
+        corpus = self.text_for(planned)
         run = Run(
-            piece.round,
-            piece.entrant,
-            piece.share,
-            settings_of(piece.method),
+            planned.round,
+            planned.entrant,
+            planned.share,
+            settings_of(planned.method),
             corpus.length,
             self.threads,
             0,
             {},
         )
-        _warm_up(piece.method)
+        _warm_up(planned.method)
         with threadpool_limits(1):  # idle BLAS threads spin, and would be charged to the method
             began = time.process_time()
             try:
-                vectors = make_vectors(corpus, piece.method, threads=self.threads)
+                vectors = make_vectors(corpus, planned.method, threads=self.threads)
             except GloveLabError as error:
                 return replace(run, reason=str(error))
             seconds = time.process_time() - began
             # Only the contest itself has time for the slow tests.
-            marks = self.suite.evaluate(vectors, skip_slow=piece.round != "contest")
+            marks = self.suite.evaluate(vectors, skip_slow=planned.round != "contest")
         return replace(run, seconds=seconds, marks=marks)
 
 

@@ -5,10 +5,11 @@ from dataclasses import asdict, dataclass
 from glovelab.analysis import svd, word2vec
 from glovelab.analysis.normalisations import Normalisation, normalise
 from glovelab.analysis.word2vec import Word2VecSettings
-from glovelab.glove import fit, hyperparameters
-from glovelab.glove.cooccurrence import count, estimate_cells
+from glovelab.glove import complexity, fit, hyperparameters
+from glovelab.glove.complexity import estimate_cells
+from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.counting import Side
+from glovelab.glove.hyperparameters import Side
 from glovelab.glove.vectors import Vectors
 from glovelab.training import in_memory
 from glovelab.training.recipe import Recipe
@@ -81,4 +82,4 @@ def estimate_seconds(corpus: Corpus, method: Method) -> float:
     cells = estimate_cells(corpus, method.reach, method.side)
     if isinstance(method, Recipe):
         cells = round(cells * (1 + method.empties))
-    return fit.estimate_fit_seconds(cells, method.fit_settings)
+    return complexity.estimate_fit_seconds(cells, method.fit_settings)

@@ -106,8 +106,8 @@ def plain_entities() -> float | None:
     return entity_f1(read_conll(fetched_path("wikigold")), None) if is_fetched("wikigold") else None
 
 
-def _tagging(labelled: TaggedCorpus, vectors: Vectors) -> Score:
+def _tagging(tagged_corpus: TaggedCorpus, vectors: Vectors) -> Score:
     """F1 with the vectors. Its interval is that of the gain over the plain tagger, moved to lie around it."""
-    score = score_taggers(train_taggers(labelled, vectors), labelled, vectors)
+    score = score_taggers(train_taggers(tagged_corpus, vectors), tagged_corpus, vectors)
     plain, gain = score.overall.plain.f1, score.gain_interval
     return Score(score.overall.with_vectors.f1, gain and Interval(plain + gain.low, plain + gain.high))

@@ -13,7 +13,7 @@ from glovelab.errors import UnknownWordError
 from glovelab.formats.atomic import atomically
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.counting import Window
+from glovelab.glove.hyperparameters import Window
 from glovelab.glove.vectors import Vectors, fold
 from glovelab.resources import CORPUS
 

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from glovelab.evaluate.intervals import Interval, wilson_interval
 from glovelab.glove.kernels.jit import kernel
-from glovelab.glove.vectors import UNKNOWN_TOKEN, Floats, Vectors, fold
+from glovelab.glove.model import Floats
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors, fold
 
 RowIndices = NDArray[np.intp]
 AnalogyQuestion = tuple[str, str, str, str]

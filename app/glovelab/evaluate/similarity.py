@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from glovelab.evaluate.intervals import Interval, spearman_interval
-from glovelab.glove.vectors import Floats, Vectors, fold, unit_rows
+from glovelab.glove.model import Floats
+from glovelab.glove.vectors import Vectors, fold, unit_rows
 
 MIN_PAIRS = 3  # any two pairs correlate perfectly, one way or the other
 

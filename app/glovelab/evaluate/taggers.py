@@ -57,16 +57,16 @@ class Taggers:
     with_vectors: Model
 
 
-def estimate_seconds(labelled: TaggedCorpus, width: int) -> float:
-    words = sum(len(sentence.words) for document in labelled.documents for sentence in document)
-    return words * (width + 40) * (2 * len(labelled.kinds) + 1) * 3e-7
+def estimate_seconds(tagged_corpus: TaggedCorpus, width: int) -> float:
+    words = sum(len(sentence.words) for document in tagged_corpus.documents for sentence in document)
+    return words * (width + 40) * (2 * len(tagged_corpus.kinds) + 1) * 3e-7
 
 
 def train_taggers(
-    labelled: TaggedCorpus, vectors: Vectors, on_progress: Callable[[float], None] = lambda done: None
+    tagged_corpus: TaggedCorpus, vectors: Vectors, on_progress: Callable[[float], None] = lambda done: None
 ) -> Taggers:
     """Train both on three documents in four. `on_progress` is told the share of the work that is done."""
-    training, _ = train_test_split(labelled.documents)
+    training, _ = train_test_split(tagged_corpus.documents)
     return Taggers(
         plain=_train(training, None, lambda done: on_progress(0.2 * done)),
         with_vectors=_train(training, vectors, lambda done: on_progress(0.2 + 0.8 * done)),
@@ -80,9 +80,9 @@ def tag(model: Model, sentences: Sequence[Sequence[str]], vectors: Vectors | Non
         return [tagger.tag(features(words, vectors)) for words in sentences]
 
 
-def score_taggers(taggers: Taggers, labelled: TaggedCorpus, vectors: Vectors) -> EntityScore:
+def score_taggers(taggers: Taggers, tagged_corpus: TaggedCorpus, vectors: Vectors) -> EntityScore:
     """Mark both on the documents that training left out."""
-    training, test = train_test_split(labelled.documents)
+    training, test = train_test_split(tagged_corpus.documents)
     sentences = [sentence for document in test for sentence in document]
     words, truth = [each.words for each in sentences], [each.tags for each in sentences]
     plain, helped = tag(taggers.plain, words), tag(taggers.with_vectors, words, vectors)
@@ -98,18 +98,18 @@ def score_taggers(taggers: Taggers, labelled: TaggedCorpus, vectors: Vectors) ->
     return EntityScore(
         training_documents=len(training),
         test_documents=len(test),
-        documents_marked=labelled.marked,
+        documents_marked=tagged_corpus.marked,
         coverage=sum(word in vectors for word in names) / max(len(names), 1),
         overall=overall,
         gain=overall.with_vectors.f1 - overall.plain.f1,
         gain_interval=gain_interval([one.plain for one in each], [one.with_vectors for one in each]),
-        kinds=tuple(map(compared, labelled.kinds)),
+        kinds=tuple(map(compared, tagged_corpus.kinds)),
     )
 
 
-def entity_f1(labelled: TaggedCorpus, vectors: Vectors | None) -> float:
+def entity_f1(tagged_corpus: TaggedCorpus, vectors: Vectors | None) -> float:
     """One tagger's F1 on the test documents, with these vectors or with none."""
-    training, test = train_test_split(labelled.documents)
+    training, test = train_test_split(tagged_corpus.documents)
     words, truth = zip(*(sentence for document in test for sentence in document), strict=True)
     return f1_score(truth, tag(_train(training, vectors, lambda done: None), words, vectors)).f1
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.formats.vocab_text import VOCAB
-from glovelab.glove.kernels.counting import SparseRows
+from glovelab.glove.sparse import SparseRows
 
 CELLS = "cooccurrence.bin"
 RECORD = np.dtype([("first", "<i4"), ("second", "<i4"), ("count", "<f8")])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.formats.vector_batches import check_before_writing, row_slices
-from glovelab.glove.vectors import Floats
+from glovelab.glove.model import Floats
 
 
 def text_lines(words: tuple[str, ...], matrix: Floats) -> Iterator[bytes]:

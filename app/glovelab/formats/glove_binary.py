@@ -15,7 +15,7 @@ from glovelab.formats.vector_batches import (
     checked_batch,
     row_slices,
 )
-from glovelab.glove.loss import Parameters
+from glovelab.glove.model import Parameters
 
 
 def is_glove_binary(head: bytes) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.vectors import Floats
+from glovelab.glove.model import Floats
 
 Batch = tuple[list[str], NDArray[np.float32]]
 Notify = Callable[[str], None]

@@ -1,7 +1,5 @@
-"""The co-occurrence table: X[i, j] says how much word j keeps company with word i."""
+"""The co-occurrence matrix: X[i, j] is how often word j occurs in the context window of word i."""
 
-import math
-import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,16 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glovelab.glove import kernels
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.counting import Distance, Side, SparseRows, Window, count_rows
-from glovelab.glove.kernels.jit import thread_map
-
-_CELLS_A_BAND = 1 << 22
+from glovelab.glove.hyperparameters import DENOMINATOR, Distance, Side, Window
+from glovelab.glove.sparse import SparseRows, stack_rows
+from glovelab.glove.tokenize import BREAK
 
 
 @dataclass(frozen=True, eq=False)
 class CooccurrenceMatrix:
-    """The filled cells, row by row. Row i is `starts[i]:starts[i + 1]` of `columns` and `counts`."""
+    """X, of shape (size, size). Only its filled (non-zero) cells are stored, row by row.
+
+    Row i is `starts[i]:starts[i + 1]` of `columns` and `counts`.
+    """
 
     size: int
     starts: NDArray[np.int64]
@@ -28,6 +29,7 @@ class CooccurrenceMatrix:
 
     @property
     def filled(self) -> int:
+        """The number of non-zero cells."""
         return len(self.counts)
 
     @cached_property
@@ -36,12 +38,12 @@ class CooccurrenceMatrix:
         return np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.starts))
 
     def row(self, i: int) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
-        """The filled columns of one row, ascending, and their counts."""
+        """Return the filled columns of one row, ascending, and their counts."""
         cells = slice(self.starts[i], self.starts[i + 1])
         return self.columns[cells], self.counts[cells]
 
     def take(self, wanted: range) -> SparseRows:
-        """A copy of some rows."""
+        """Return a copy of some rows."""
         rows = np.arange(wanted.start, wanted.stop, wanted.step)
         lengths = self.starts[rows + 1] - self.starts[rows]
         starts = np.concatenate([[0], np.cumsum(lengths)])
@@ -49,7 +51,7 @@ class CooccurrenceMatrix:
         return SparseRows(starts, self.columns[cells], self.counts[cells])
 
     def to_scipy(self) -> Any:
-        """A copy as a `scipy.sparse.csr_array`."""
+        """Return a copy as a `scipy.sparse.csr_array`."""
         from scipy.sparse import csr_array
 
         return csr_array((self.counts, self.columns, self.starts), shape=(self.size, self.size), copy=True)
@@ -58,56 +60,35 @@ class CooccurrenceMatrix:
 def count(
     corpus: Corpus, *, reach: int, distance: Distance = "harmonic", side: Side = "both", threads: int = 1
 ) -> CooccurrenceMatrix:
-    """Count each word's neighbours up to `reach` positions away.
+    """Count each word's context words, up to `reach` positions away.
 
     In "the chef stirs the soup" at reach 2, X[the, chef] is 1 + 1/2.
     """
     size, window = len(corpus.words), Window(reach, distance, side)
-    counters = count_rows([corpus.tokens], size, window, row_bands(corpus.counts, reach), threads=threads)
-    with thread_map(threads) as each:
-        return joined(each(operator.call, counters))
+    if kernels.available():
+        from glovelab.glove.kernels.counting import count_in_bands
+
+        return from_bands(count_in_bands(corpus.tokens, corpus.counts, window, threads))
+
+    is_break = corpus.tokens == BREAK
+    words, document = corpus.tokens[~is_break].astype(np.int64), np.cumsum(is_break)[~is_break]
+    # List every pair of words that are d apart in one document. Cell (i, j) is numbered i·size + j.
+    pairs, increments = [], []
+    for d, increment in enumerate(window.increments, 1):
+        same_document = document[:-d] == document[d:]
+        earlier, later = words[:-d][same_document], words[d:][same_document]
+        for centre, context in [(later, earlier), (earlier, later)] if side == "both" else [(later, earlier)]:
+            pairs.append(centre * size + context)
+            increments.append(np.full(len(centre), increment))
+    # Add up the pairs that fall in one cell.
+    cells, cell_of_pair = np.unique(np.concatenate(pairs), return_inverse=True)
+    counts = np.bincount(cell_of_pair, np.concatenate(increments)) / DENOMINATOR
+    rows, columns = np.divmod(cells, size)
+    starts = np.searchsorted(rows, np.arange(size + 1))
+    return CooccurrenceMatrix(size, starts, columns.astype(np.int32), counts)
 
 
-def row_bands(word_counts: NDArray[np.int64], reach: int) -> list[range]:
-    """All the rows, in consecutive runs that each take little memory to count."""
-    most_cells = np.cumsum(np.minimum(len(word_counts), 2 * reach * word_counts))
-    firsts = (np.flatnonzero(np.diff(most_cells // _CELLS_A_BAND)) + 1).tolist()
-    return list(map(range, [0, *firsts], [*firsts, len(word_counts)]))
-
-
-def joined(consecutive: Iterable[SparseRows]) -> CooccurrenceMatrix:
-    """One table from all its bands. It grows in place, so that no cell is held twice."""
-    starts, columns, counts = [np.zeros(1, np.int64)], np.empty(0, np.int32), np.empty(0)
-    for band in consecutive:
-        filled = len(counts)
-        starts.append(band.starts[1:] + filled)
-        for whole, part in (columns, band.columns), (counts, band.counts):
-            whole.resize(filled + len(part), refcheck=False)
-            whole[filled:] = part
-    every_start = np.concatenate(starts)
-    return CooccurrenceMatrix(len(every_start) - 1, every_start, columns, counts)
-
-
-def estimate_cells(corpus: Corpus, reach: int, side: Side = "both") -> int:
-    """About how many cells `count` will fill, without counting.
-
-    It is the number expected if the same words came in a random order. Real text repeats its phrases, so
-    it fills somewhat fewer.
-    """
-    return expected_cells(corpus.counts, corpus.documents, Window(reach, side=side))
-
-
-def expected_cells(word_counts: NDArray[Any], documents: int, window: Window) -> int:
-    """`estimate_cells` for a text of which only the word counts and the number of documents are known."""
-    length = float(word_counts.sum())
-    if length == 0:
-        return 0
-    mean_length = max(1, length / documents)
-    within = min(window.reach, mean_length)
-    readings = length * within * (1 - (within + 1) / (2 * mean_length)) * (2 if window.side == "both" else 1)
-    # Words of about the same frequency are taken together.
-    band = (4 * np.log2(1 + word_counts)).astype(np.int64)
-    members, occurrences = np.bincount(band), np.bincount(band, word_counts)
-    share = occurrences / np.maximum(members, 1) / length
-    chance_filled = -np.expm1(-readings * np.outer(share, share))
-    return math.ceil(members @ chance_filled @ members)
+def from_bands(bands: Iterable[SparseRows]) -> CooccurrenceMatrix:
+    """Return the matrix whose rows are these consecutive bands."""
+    starts, columns, counts = stack_rows(bands)
+    return CooccurrenceMatrix(len(starts) - 1, starts, columns, counts)

@@ -1,9 +1,8 @@
-"""Fit vectors to a table: start at random, and walk downhill a cell at a time."""
+"""The training loop: start from random parameters, and take passes of AdaGrad over the filled cells."""
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,95 +10,73 @@ from numpy.typing import NDArray
 from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.hyperparameters import FitSettings
-from glovelab.glove.kernels.blocked import BlockedOptimizer
-from glovelab.glove.kernels.blocks import BlockedMatrix, cut_into_blocks, stripe_rows
-from glovelab.glove.kernels.counting import LazyRows
-from glovelab.glove.kernels.exact import ExactOptimizer
-from glovelab.glove.loss import Parameters
+from glovelab.glove.model import Parameters
+from glovelab.glove.optimizer import Optimizer, make_optimizer
 
-Optimizer = ExactOptimizer | BlockedOptimizer
-
-FAR = 10
-"""A walk has diverged if it ends this many times above where walks begin."""
-
-_VISITS_AT_ONCE = 1 << 18
+DIVERGENCE_FACTOR = 10
+"""Training has diverged if its final loss is this many times that of the initial parameters."""
+_UPDATES_PER_CALL = 1 << 18
 
 
 class DivergedError(GloveLabError):
-    """The steps were so long that the walk climbed."""
+    """The learning rate was so high that the loss grew."""
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """Where a walk ended."""
+    """The result of training."""
 
     parameters: Parameters
     sums: Parameters
-    """AdaGrad's sum of squares for each parameter. Its root is that parameter's divisor."""
+    """AdaGrad's sum of squared gradients for each parameter."""
     losses: NDArray[np.float64]
-    """(passes,) Σ f·e² of each pass, added up while the parameters moved."""
-    at_rest: float
-    """Σ f·e² after the last pass."""
+    """(passes,) the loss of each pass, added up while the parameters moved."""
+    final_loss: float = field(metadata={"alias": "at_rest"})  # its name in stored results
+    """The loss after the last pass."""
 
 
 def fit(
     table: CooccurrenceMatrix,
-    walk: FitSettings,
+    settings: FitSettings,
     *,
     threads: int = 1,
     on_pass: Callable[[int, float, Parameters], object] | None = None,
 ) -> Fit:
-    """Walk for `walk.passes` passes. The result depends on the table and the walk, never on `threads`.
+    """Train vectors on a co-occurrence matrix. The result never depends on `threads`.
 
     After each pass, `on_pass` is given its number (from 1), its loss and a copy of the parameters.
     """
     require_pairs(table.size, table.filled)
-    walker = make_optimizer(table, walk, threads)
+    optimizer = make_optimizer(table, settings, threads)
     losses: list[float] = []
-    for _ in iterate_passes(walker, losses, stride=1 if on_pass else max(1, _VISITS_AT_ONCE // table.filled)):
+    stride = 1 if on_pass else max(1, _UPDATES_PER_CALL // table.filled)
+    for _ in iterate_passes(optimizer, losses, stride=stride):
         if on_pass:
-            on_pass(len(losses), losses[-1], walker.parameters.copy())
-    at_rest = final_loss(walker)
-    return Fit(walker.parameters, walker.sums, np.array(losses), at_rest)
+            on_pass(len(losses), losses[-1], optimizer.parameters.copy())
+    loss = final_loss(optimizer)
+    return Fit(optimizer.parameters, optimizer.sums, np.array(losses), loss)
 
 
-def make_optimizer(table: CooccurrenceMatrix, walk: FitSettings, threads: int) -> Optimizer:
-    """A walk at its start."""
-    if walk.order == "exact":
-        return ExactOptimizer(table, walk)
-    counters: list[LazyRows] = [partial(table.take, rows) for rows in stripe_rows(table.size, walk.width)]
-    stripes = list(cut_into_blocks(counters, seed=walk.seed, threads=threads))
-    return BlockedOptimizer(BlockedMatrix(table.size, stripes), walk, threads)
-
-
-def iterate_passes(walker: Optimizer, losses: list[float], *, stride: int = 1) -> Iterator[None]:
-    """Take the passes that `losses` does not yet hold, adding to it and pausing after each `stride`."""
-    while left := walker.fit_settings.passes - len(losses):
+def iterate_passes(optimizer: Optimizer, losses: list[float], *, stride: int = 1) -> Iterator[None]:
+    """Take the passes that `losses` does not yet hold. Append their losses, and yield every `stride`."""
+    while remaining := optimizer.settings.passes - len(losses):
         with np.errstate(all="ignore"):
-            losses += walker.advance(min(stride, left))
-        _require_below(math.inf, sum(losses[-stride:]), walker.fit_settings)
+            losses += optimizer.run_passes(min(stride, remaining))
+        _check_divergence(sum(losses[-stride:]), math.inf, optimizer.settings)
         yield
 
 
-def final_loss(walker: Optimizer) -> float:
-    """The objective at the end of a walk, unless the walk has diverged."""
+def final_loss(optimizer: Optimizer) -> float:
+    """Return the loss after the last pass, or raise DivergedError."""
     with np.errstate(all="ignore"):
-        at_rest, scale = walker.at_rest()
-    # Every walk on a table begins at about Σ f·ln² X. The scale adds Σ f, so that it is never near zero.
-    _require_below(FAR * scale, at_rest, walker.fit_settings)
-    return at_rest
-
-
-def estimate_fit_seconds(cells: int, walk: FitSettings) -> float:
-    """Roughly how long `fit` takes on one core of a laptop."""
-    if walk.order == "blocked":
-        return 1e-3 + 1e-9 * cells * (40 + (walk.passes + 1) * (15 + 0.4 * walk.width))
-    out_of_cache = 150 if cells > 100_000 else 0
-    return 1e-4 + 1e-9 * cells * (walk.passes + 1) * (30 + out_of_cache + 4 * walk.width)
+        loss, scale = optimizer.loss_and_scale()
+    # The initial loss is about Σ f·ln² X. The scale adds Σ f, so that it is never near zero.
+    _check_divergence(loss, DIVERGENCE_FACTOR * scale, optimizer.settings)
+    return loss
 
 
 def require_pairs(size: int, filled: int) -> None:
-    """Refuse a table that holds nothing to fit, and say why it does not."""
+    """Raise an error that names the cause, if `size` words and `filled` cells hold nothing to fit."""
     if size == 0:
         raise GloveLabError(
             "There are no words in this text. Give it at least two on a line.", setting="text"
@@ -118,11 +95,11 @@ def require_pairs(size: int, filled: int) -> None:
         )
 
 
-def _require_below(ceiling: float, loss: float, walk: FitSettings) -> None:
-    """Stop a walk whose loss is past the ceiling, or is not a number."""
-    if not (math.isfinite(loss) and loss <= ceiling):
+def _check_divergence(loss: float, max_loss: float, settings: FitSettings) -> None:
+    """Raise DivergedError if the loss is above `max_loss`, or is not finite."""
+    if not (math.isfinite(loss) and loss <= max_loss):
         raise DivergedError(
-            f"The walk diverged at rate {walk.rate:g}: its steps overshoot, so the objective grew. "
-            f"Try a lower rate, such as {min(0.05, walk.rate / 10):g}.",
+            f"The walk diverged at rate {settings.rate:g}: its steps overshoot, so the objective grew. "
+            f"Try a lower rate, such as {min(0.05, settings.rate / 10):g}.",
             setting="rate",
         )

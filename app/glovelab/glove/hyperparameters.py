@@ -1,38 +1,76 @@
-"""The settings of a walk downhill, and where it begins."""
+"""The hyperparameters of counting and of training.
+
+They check themselves, so that Python, the command line and the page refuse the same values.
+"""
 
 import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
-from glovelab.glove.loss import Floats, Parameters
-from glovelab.glove.validation import check_setting
+from glovelab.errors import GloveLabError
 
+Distance = Literal["harmonic", "uniform"]
+Side = Literal["both", "left"]
 Rule = Literal["accumulating", "released", "stanford"]
 Order = Literal["exact", "blocked"]
 
-EPSILON = 1e-10
-"""Added to AdaGrad's divisor, which under `accumulating` can be zero."""
-CLIP = 100.0
-"""The `stanford` rule holds each slope of a vector within this."""
+_DISTANCES, _SIDES, _RULES, _ORDERS = map(get_args, (Distance, Side, Rule, Order))
+
+DENOMINATOR = float(math.lcm(*range(1, 21)))
+"""Counts are added up in units of 1/DENOMINATOR, which every distance up to 20 divides.
+
+The sums are then whole numbers, so that 1/2 + 1/3 + 1/6 is exactly 1, and X[i, j] is exactly X[j, i].
+"""
+
+
+@dataclass(frozen=True)
+class Window:
+    """The context window: which words count as a word's context, and by how much."""
+
+    reach: int
+    """The window size: how many positions it extends from the centre word."""
+    distance: Distance = "harmonic"
+    """A context word d positions away adds 1/d if harmonic, and 1 if uniform."""
+    side: Side = "both"
+
+    def __post_init__(self) -> None:
+        check_setting(self, "reach", 1 <= self.reach <= 1000, "from 1 to 1000")
+        check_setting(self, "distance", self.distance in _DISTANCES, " or ".join(_DISTANCES))
+        check_setting(self, "side", self.side in _SIDES, " or ".join(_SIDES))
+
+    @property
+    def increments(self) -> NDArray[np.float64]:
+        """(reach,) what a context word 1, 2, … positions away adds, in units of 1/DENOMINATOR."""
+        d = np.arange(1, self.reach + 1)
+        return DENOMINATOR / d if self.distance == "harmonic" else np.full(self.reach, DENOMINATOR)
 
 
 @dataclass(frozen=True)
 class FitSettings:
-    """Everything but the table that decides a fit. With `biases=False` they stay at zero."""
+    """The hyperparameters of training. With the co-occurrence matrix, they decide a fit."""
 
     cap: float = 100.0
+    """x_max: the count at which the weighting function reaches 1."""
     alpha: float = 0.75
+    """The exponent of the weighting function."""
     width: int = 8
+    """The number of dimensions of a vector."""
     passes: int = 25
+    """The number of epochs."""
     rate: float = 0.05
+    """The learning rate."""
     seed: int = 0
     rule: Rule = "accumulating"
+    """The variant of AdaGrad: see `adagrad.adagrad_step`."""
     order: Order = "exact"
+    """The order of the updates: see `optimizer.make_optimizer`."""
     biases: bool = True
+    """If False, the biases stay at zero."""
     decay: float = 0.0
-    """Not in the paper: each cell also pulls its vectors towards zero, by adding f·decay·(w² + w̃²)."""
+    """Weight decay, which is not in the paper: each cell adds f·decay·(w² + w̃²) to the loss."""
 
     def __post_init__(self) -> None:
         check_setting(self, "cap", 0 < self.cap < math.inf, "a number above 0")
@@ -46,18 +84,7 @@ class FitSettings:
         check_setting(self, "order", self.order in _ORDERS, " or ".join(_ORDERS))
 
 
-_RULES, _ORDERS = get_args(Rule), get_args(Order)
-
-
-def draw(shape: tuple[int, ...], walk: FitSettings, random: np.random.Generator) -> Floats:
-    return (random.random(shape) - 0.5) / walk.width
-
-
-def start(size: int, walk: FitSettings, random: np.random.Generator) -> tuple[Parameters, Parameters]:
-    """Small random parameters, and AdaGrad's sums of squares as the rule begins them."""
-    shapes = [(size, walk.width), (size, walk.width), (size,), (size,)]
-    parameters = Parameters(*(draw(shape, walk, random) for shape in shapes))
-    if not walk.biases:
-        parameters.word_bias[:] = parameters.context_bias[:] = 0
-    begin = np.zeros if walk.rule == "accumulating" else np.ones
-    return parameters, Parameters(*(begin(shape) for shape in shapes))
+def check_setting(settings: object, name: str, is_valid: bool, wanted: str) -> None:
+    """Raise an error that quotes a setting's value and what is `wanted`, unless it `is_valid`."""
+    if not is_valid:
+        raise GloveLabError(f"{name} is {getattr(settings, name)!r}, but must be {wanted}.", setting=name)

@@ -1,97 +1,124 @@
-"""From text to documents and words.
+"""Split text into documents, and documents into words.
 
-A window never crosses from one document to the next. A word is a run of letters, marks and digits, with
-apostrophes allowed inside it.
+A context window never crosses from one document to the next. A word is a run of letters, marks and digits,
+with apostrophes allowed inside it.
 """
 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Literal
 
-import regex
+import numpy as np
+from numpy.typing import NDArray
 
-Split = Literal["line", "sentence", "paragraph"]
+from glovelab.errors import LimitError
+
 Text = str | Iterable[str]
 """A whole text, or its chunks in order. A chunk may end anywhere, even inside a word."""
+Split = Literal["line", "sentence", "paragraph"]
+"""What counts as a document."""
+Tokenizer = Literal["words", "whitespace"]
+"""`whitespace` is the C program's tokenizer: it splits at spaces, tabs and newlines, and changes nothing."""
+
+Tokens = NDArray[np.int32]
+"""A text as token ids: each word replaced by a number."""
+BREAK = -1
+"""The token id that ends each document."""
 
 LETTER = r"[\p{L}\p{M}\p{N}]"
-WORD = regex.compile(f"{LETTER}+(?:'{LETTER}+)*")
+WORD = f"{LETTER}+(?:'{LETTER}+)*"
 
 _BLANK_LINE = r"\n[^\S\n]*\n"
 _FULL_STOP = r"\.(?<!\.\w\.)(?<!\b(?:mr|ms|dr|st|vs)\.)(?<!\bmrs\.)(?<!\bprof\.)"  # not e.g. or Dr.
-_ENDINGS = {
+_DOCUMENT_ENDS = {
     "paragraph": re.compile(f"({_BLANK_LINE})"),
     "sentence": re.compile(rf"""((?:{_FULL_STOP}|[!?…؟।])["'”’»)\]]*\s|[。！？]|{_BLANK_LINE})""", re.I),
 }
-_LAST_GAP = regex.compile(r"(?r)[ \t\r\n](?=\S)")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
-_CHUNK = 1 << 18
+_LAST_GAP = r"(?r)[ \t\r\n](?=\S)"  # (?r) searches from the end
+_UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_CHUNK_LENGTH = 1 << 18
+
+
+def tokenize(text: str) -> list[str]:
+    """Return the words of a text, normalised.
+
+    >>> tokenize("Don’t stir, Chef!")
+    ["don't", 'stir', 'chef']
+    """
+    return compile_pattern(WORD).findall(normalise(text))
 
 
 def normalise(text: str) -> str:
-    """Lower case, composed accents, straight apostrophes, and no soft hyphens or byte-order marks."""
+    """Lower-case, compose accents, straighten apostrophes, and drop soft hyphens and byte-order marks."""
     text = text.replace("\u00ad", "").replace("\ufeff", "").replace("’", "'").replace("‘", "'")
     return unicodedata.normalize("NFC", text.lower())
 
 
-def tokenize(text: str) -> list[str]:
-    """The words of a text.
-
-    >>> words("Don’t stir, Chef!")
-    ["don't", 'stir', 'chef']
-    """
-    return WORD.findall(normalise(text))
+def split_documents(text: Text, split: Split) -> Iterator[str]:
+    """Yield the documents of a text as they were written, except those that hold no word."""
+    word = compile_pattern(WORD)
+    unfinished: list[str] = []
+    for chunk in one_document_per_line(text, split):
+        *lines, rest = chunk.split("\n")
+        for line in lines:
+            document, unfinished = "".join([*unfinished, line]), []
+            if word.search(document):
+                yield document.strip()
+        unfinished.append(rest)
+    if word.search(document := "".join(unfinished)):
+        yield document.strip()
 
 
 def one_document_per_line(text: Text, split: Split) -> Iterator[str]:
-    """The text in chunks that cut no word, with a newline where a document ends and nowhere else."""
-    for chunk in _cut_between_words(text):
+    """Yield the text in chunks of whole words, with a newline where a document ends and nowhere else."""
+    for chunk in _chunks_of_whole_words(text):
         if "\r" in chunk:
             chunk = chunk.replace("\r\n", "\n").replace("\r", "\n")
         if split == "line":
             yield chunk
         else:
-            parts = [part.replace("\n", " ") for part in _ENDINGS[split].split(chunk)]
-            parts[1::2] = [ending + "\n" for ending in parts[1::2]]
+            parts = [part.replace("\n", " ") for part in _DOCUMENT_ENDS[split].split(chunk)]
+            parts[1::2] = [end + "\n" for end in parts[1::2]]
             yield "".join(parts)
 
 
-def split_documents(text: Text, split: Split) -> Iterator[str]:
-    """The documents of a text as they were written, leaving out those that hold no word."""
-    begun: list[str] = []
-    for chunk in one_document_per_line(text, split):
-        *ended, rest = chunk.split("\n")
-        for line in ended:
-            document, begun = "".join([*begun, line]), []
-            if WORD.search(document):
-                yield document.strip()
-        begun.append(rest)
-    if WORD.search(document := "".join(begun)):
-        yield document.strip()
-
-
 def needs_segmenting(words: Sequence[str]) -> bool:
-    """Whether these "words" are mostly whole phrases of a script that is written without spaces."""
+    """Return whether these "words" are mostly whole phrases of a script that is written without spaces."""
     sample = words[:: max(1, len(words) // 2000)]
-    unspaced = [word for word in sample if _UNSPACED.search(word)]
+    unspaced = list(filter(compile_pattern(_UNSPACED_SCRIPT).search, sample))
     letters = sum(map(len, unspaced))
     # A real word is up to four Chinese characters long, or about a dozen Thai letters and marks.
     phrases = [word for word in unspaced if len(word) > (4 if max(word) >= "\u3000" else 12)]
     return 3 * letters > sum(map(len, sample)) and 2 * sum(map(len, phrases)) > letters
 
 
-def _cut_between_words(text: Text) -> Iterator[str]:
-    """The same text, cut again so that each chunk but the last ends with a whole run of white space."""
-    held, last = [""], ""
+def check_distinct_words(distinct: int, max_words: int | None) -> None:
+    """Raise LimitError if a text has more than `max_words` distinct words."""
+    if max_words is not None and distinct > max_words:
+        raise LimitError(f"The text has more distinct words than the limit of {max_words:,}.")
+
+
+@cache
+def compile_pattern(pattern: str) -> re.Pattern[str]:
+    """Compile a pattern with the `regex` library, which unlike `re` knows Unicode's classes and scripts."""
+    import regex
+
+    return regex.compile(pattern)
+
+
+def _chunks_of_whole_words(text: Text) -> Iterator[str]:
+    """Yield the same text, cut so that each chunk but the last ends with a whole run of white space."""
+    pending, last_character = [""], ""
     for given in [text] if isinstance(text, str) else text:
-        for start in range(0, len(given), _CHUNK):
-            chunk = given[start : start + _CHUNK]
-            if gap := _LAST_GAP.search(last + chunk):
-                cut = gap.end() - len(last)
-                yield "".join([*held, chunk[:cut]])
-                held = [chunk[cut:]]
+        for start in range(0, len(given), _CHUNK_LENGTH):
+            chunk = given[start : start + _CHUNK_LENGTH]
+            if gap := compile_pattern(_LAST_GAP).search(last_character + chunk):
+                cut = gap.end() - len(last_character)
+                yield "".join([*pending, chunk[:cut]])
+                pending = [chunk[cut:]]
             else:
-                held.append(chunk)
-            last = chunk[-1]
-    yield "".join(held)
+                pending.append(chunk)
+            last_character = chunk[-1]
+    yield "".join(pending)

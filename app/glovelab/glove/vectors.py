@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError, UnknownWordError
-
-Floats = NDArray[np.floating[Any]]
+from glovelab.glove.model import Floats
 
 # The last row of a GloVe file. It stands for every unknown word, so it is never offered as an answer.
 UNKNOWN_TOKEN = "<unk>"

@@ -12,7 +12,7 @@ from typing import Protocol, TypeVar
 
 from glovelab.config import MB, limits, require_within_limit
 from glovelab.errors import GloveLabError
-from glovelab.glove.kernels.jit import cpu_count
+from glovelab.glove.kernels.threads import cpu_count
 from glovelab.jobs.cache import MISSING, CacheKey, MemoryCache, nbytes
 from glovelab.storage import results
 
@@ -127,10 +127,10 @@ def clear() -> None:
 
 
 @contextmanager
-def as_job(watcher: JobListener) -> Iterator[None]:
+def as_job(listener: JobListener) -> Iterator[None]:
     """Make this whole process a job: `heavy` then takes on long work, and stores what it computes."""
     global _job
-    _job = watcher
+    _job = listener
     try:
         yield
     finally:

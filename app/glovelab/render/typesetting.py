@@ -63,14 +63,14 @@ def word(text: str, topic: int | None = None) -> Markup:
     return Markup(f'<bdi class="w{colour}">{escape(shown)}</bdi>')
 
 
-def said(text: str, s: Settings) -> Markup:
+def said(text: str, settings: Settings) -> Markup:
     """A word of the corpus, in its topic's colour."""
-    return _in_colour(text, pipeline.corpus(s))
+    return _in_colour(text, pipeline.corpus(settings))
 
 
-def printed(words: Iterable[str], s: Settings) -> Markup:
+def printed(words: Iterable[str], settings: Settings) -> Markup:
     """A document of the corpus, with the words that min_count drops struck out."""
-    kept, whole = pipeline.corpus(s), pipeline.whole_corpus(s)
+    kept, whole = pipeline.corpus(settings), pipeline.whole_corpus(settings)
     marked = (
         f"<del>{escape(text)}</del>"
         if text in whole.index and text not in kept.index

@@ -11,8 +11,7 @@ from glovelab.config import require_within_limit, require_writable
 from glovelab.errors import GloveLabError
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.token_ids import BREAK
-from glovelab.glove.tokenize import tokenize
+from glovelab.glove.tokenize import BREAK, tokenize
 from glovelab.storage import owners, store, token_cache
 from glovelab.storage.corpora import (
     MIN_CACHED_BYTES,

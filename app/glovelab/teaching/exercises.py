@@ -2,47 +2,19 @@
 
 import hashlib
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import TypeVar, get_type_hints
 
 from glovelab.errors import GloveLabError
 from glovelab.teaching import bank
+from glovelab.teaching.declaration import DECLARED_EXERCISES, Exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.questions import ByHand, Question, Verdict
 
-Pose = TypeVar("Pose", bound=Callable[[Material, SeededRandom], Question])
-
 PREFIX = "exercise."
 """In an address: `exercise.<name>` is a variant, `.check` or `.show` names an exercise, with `.answer`."""
-
-
-@dataclass(frozen=True)
-class Exercise:
-    name: str
-    part: int
-    title: str
-    kind: type[Question]
-    pose: Callable[[Material, SeededRandom], Question]
-
-
-_DECLARED: list[Exercise] = []
-
-
-def exercise(part: int, name: str, title: str) -> Callable[[Pose], Pose]:
-    """Declare the function below as an exercise.
-
-    Answers files name a `ByHand` exercise and are marked by posing it again, so once released its name, its
-    throws of the dice and its answer must stay as they are.
-    """
-
-    def declare(pose: Pose) -> Pose:
-        _DECLARED.append(Exercise(name, part, title, get_type_hints(pose)["return"], pose))
-        return pose
-
-    return declare
 
 
 @cache
@@ -50,7 +22,7 @@ def exercises() -> dict[str, Exercise]:
     """In the essay's order."""
     for module in pkgutil.iter_modules(bank.__path__, f"{bank.__name__}."):
         import_module(module.name)
-    return {each.name: each for each in sorted(_DECLARED, key=lambda each: each.part)}
+    return {each.name: each for each in sorted(DECLARED_EXERCISES, key=lambda each: each.part)}
 
 
 def by_hand() -> dict[str, Exercise]:

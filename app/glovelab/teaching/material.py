@@ -12,7 +12,7 @@ from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.fit import Fit
-from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import BREAK
 from glovelab.jobs import work
 from glovelab.widgets.core import example_words, pipeline
 from glovelab.widgets.core.settings import LARGE_CORPUS, MAX_TEXT_LENGTH, SHARED, Value, VectorSettings
@@ -59,38 +59,38 @@ class Material:
 
     def __init__(self, query: Mapping[str, Value]) -> None:
         given = VectorSettings.parse({name: query[name] for name in SHARED if name in query})
-        self.given = s = pipeline.with_defaults(given)
-        whole = pipeline.whole_corpus(s)
+        self.given = settings = pipeline.with_defaults(given)
+        whole = pipeline.whole_corpus(settings)
         self.sampled = whole.length >= LARGE_CORPUS
         if self.sampled:
-            text = work.cached(pipeline.corpus_key("passage", s), lambda: _passage(whole))
-            s = s.replace(text=text, split="line", min_count=1, order="exact")
-        self.s = s
-        self.corpus = pipeline.corpus(s)
+            text = work.cached(pipeline.corpus_key("passage", settings), lambda: _passage(whole))
+            settings = settings.replace(text=text, split="line", min_count=1, order="exact")
+        self.settings = settings
+        self.corpus = pipeline.corpus(settings)
         self.words = self.corpus.words
 
     @property
     def window(self) -> str:
-        side = "on both sides" if self.s.side == "both" else "to the left only"
-        return f"reach {self.s.reach}, looking {side}"
+        side = "on both sides" if self.settings.side == "both" else "to the left only"
+        return f"reach {self.settings.reach}, looking {side}"
 
     def table(self, **changes: Value) -> CooccurrenceMatrix:
-        return pipeline.table(self.s.replace(**changes))
+        return pipeline.table(self.settings.replace(**changes))
 
     def fit(self, **changes: Value) -> Fit:
-        s = self.s.replace(**changes)
-        if pipeline.fit_seconds(s) * MOST_FITS > limits().request_seconds:
+        settings = self.settings.replace(**changes)
+        if pipeline.fit_seconds(settings) * MOST_FITS > limits().request_seconds:
             raise GloveLabError(
                 "At these settings the fit is too long for an exercise. Lower passes or width."
             )
-        return pipeline.fit(s)
+        return pipeline.fit(settings)
 
     def count(self, lines: Sequence[Sequence[int]], **changes: Value) -> CooccurrenceMatrix:
         """The table of some lines alone."""
-        s = self.s.replace(**changes)
+        settings = self.settings.replace(**changes)
         tokens = np.array([rank for line in lines for rank in (*line, BREAK)], np.int32)
         corpus = Corpus(self.words, np.bincount(tokens[tokens != BREAK], minlength=len(self.words)), tokens)
-        return count(corpus, reach=s.reach, distance=s.distance, side=s.side)
+        return count(corpus, reach=settings.reach, distance=settings.distance, side=settings.side)
 
     @cached_property
     def documents(self) -> list[Line]:
@@ -98,7 +98,7 @@ class Material:
         ends = [place for place, rank in enumerate(tokens) if rank == BREAK]
         return [tuple(tokens[start + 1 : end]) for start, end in zip([-1, *ends], ends, strict=False)]
 
-    def lines(self, dice: SeededRandom) -> list[Line]:
+    def lines(self, rng: SeededRandom) -> list[Line]:
         """Two lines, if the text has two, short enough for a pencil."""
         pieces = [
             document[start : start + LONGEST_LINE]
@@ -108,22 +108,22 @@ class Material:
         varied = [piece for piece in dict.fromkeys(pieces) if len(set(piece)) > 1]
         if not varied:
             raise GloveLabError("This question needs a line with two different words on it.")
-        return dice.shuffled([piece for piece in varied if len(piece) > 3] or varied)[:2]
+        return rng.shuffled([piece for piece in varied if len(piece) > 3] or varied)[:2]
 
     def spelt(self, lines: Sequence[Line]) -> list[str]:
         return [" ".join(self.words[rank] for rank in line) for line in lines]
 
-    def pair(self, dice: SeededRandom) -> PrintedCell:
+    def pair(self, rng: SeededRandom) -> PrintedCell:
         """A filled cell. Each different count is as likely, and 1 is avoided: its logarithm hides slips."""
         table = self.table()
         counts = table.counts.round(2)
-        x = dice.choice([x for x in np.unique(counts).tolist() if x != 1] or [1.0])
-        place = dice.choice(np.flatnonzero(counts == x).tolist())
+        x = rng.choice([x for x in np.unique(counts).tolist() if x != 1] or [1.0])
+        place = rng.choice(np.flatnonzero(counts == x).tolist())
         return PrintedCell(self.words[table.rows[place]], self.words[table.columns[place]], x)
 
-    def telling(self, dice: SeededRandom) -> list[int]:
+    def telling(self, rng: SeededRandom) -> list[int]:
         """Up to a dozen words that are worth asking about, in a random order."""
-        return dice.shuffled(example_words.content_words(self.corpus)[:12].tolist())
+        return rng.shuffled(example_words.content_words(self.corpus)[:12].tolist())
 
 
 def cells_of(table: CooccurrenceMatrix) -> dict[tuple[int, int], float]:

@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary, vocab_text
-from glovelab.glove.cooccurrence import expected_cells
+from glovelab.glove.complexity import expected_cells
 from glovelab.glove.corpus import vocabulary_size
 from glovelab.glove.fit import require_pairs
-from glovelab.glove.kernels.counting import CountingMemory, LazyRows, SparseRows
-from glovelab.glove.kernels.token_ids import TokenEncoder, Tokens
-from glovelab.glove.tokenize import needs_segmenting
+from glovelab.glove.kernels.counting import CountingMemory
+from glovelab.glove.kernels.token_ids import TokenEncoder
+from glovelab.glove.sparse import LazyRows, SparseRows
+from glovelab.glove.tokenize import Tokens, needs_segmenting
 from glovelab.training import sources
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.in_memory import count_with_recipe
@@ -55,10 +56,10 @@ def read_counts(request: TrainingRequest, workspace: Workspace) -> CountSource:
 
 
 def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
-    watcher, files = request.watcher, request.files(workspace.out)
+    listener, files = request.listener, request.files(workspace.out)
     reading = request.recipe({name: value for name, value in request.settings.items() if name in _READING})
-    watcher.begin("Reading", sources.total_bytes(files) or None)
-    text = request.text or sources.read_all(files, request.encoding, watcher.advance, watcher.notice)
+    listener.begin("Reading", sources.total_bytes(files) or None)
+    text = request.text or sources.read_all(files, request.encoding, listener.advance, listener.notice)
     numbering, spool = TokenEncoder(reading.tokens), workspace.folder / "tokens"
     with spool.open("wb") as out:
         out.writelines(chunk.data for chunk in numbering.encode(text, reading.split))
@@ -69,14 +70,14 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
     words, counts, ranks = numbering.ranked(min(recipe.min_count, numbering.counts.max(initial=1)))
     size = vocabulary_size(words, counts, recipe.min_count, recipe.max_vocab)
     words, counts = words[:size], counts[:size]
-    watcher.report(
+    listener.report(
         f"Text: {length:,} words in {documents:,} documents; "
         f"{size:,} of {numbering.size:,} distinct words kept."
     )
     if 0 < length < SMALL_TEXT:
-        watcher.report(f"It is under {SMALL_TEXT:,} words, so it takes the essay's defaults.")
+        listener.report(f"It is under {SMALL_TEXT:,} words, so it takes the essay's defaults.")
     if needs_segmenting(words):
-        watcher.notice(
+        listener.notice(
             "This text seems to have no spaces between its words. "
             "Segment it first, or phrases will count as words."
         )
@@ -88,7 +89,7 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
             while block := source.read(4 * _TOKENS_AT_ONCE):
                 tokens = ranks[np.frombuffer(block, np.int32)]
                 yield tokens[tokens < size]
-                watcher.advance(len(block))
+                listener.advance(len(block))
 
     def rows(groups: Sequence[range], budget: MemoryPlan) -> list[LazyRows]:
         numbers = count()
@@ -97,7 +98,7 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
             bring_back = workspace.set_aside(f"counts-{next(numbers)}", part)
             return lambda: SparseRows(*bring_back())
 
-        watcher.begin("Indexing", spool.stat().st_size)
+        listener.begin("Indexing", spool.stat().st_size)
         room = CountingMemory(budget.longest_segment, to_disk) if budget.on_disk else CountingMemory()
         counters = count_with_recipe(recipe, chunks(), counts, groups, threads=request.threads, room=room)
         spool.unlink()
@@ -118,7 +119,7 @@ def _from_table(path: Path, request: TrainingRequest, workspace: Workspace) -> C
     recorded = _counted_with(path.with_name(COUNTED_RECORD), cells)
     for name in COUNTING_SETTINGS:
         if name in request.settings and name not in recorded:
-            request.watcher.notice(f"{name} has no effect on a table that is already counted.")
+            request.listener.notice(f"{name} has no effect on a table that is already counted.")
         elif request.settings.get(name, recorded.get(name)) != recorded.get(name):
             raise GloveLabError(
                 f"This table was counted with {name} {recorded[name]}. To change that, start from the text.",
@@ -127,11 +128,11 @@ def _from_table(path: Path, request: TrainingRequest, workspace: Workspace) -> C
     walking = {name: value for name, value in request.settings.items() if name not in COUNTING_SETTINGS}
     length = recorded.pop("length", int(counts.sum()))
     recipe = replace(replace(request.recipe(walking, length), thin=0.0, side="both"), **recorded)
-    request.watcher.report(f"Table: {len(words):,} words.")
+    request.listener.report(f"Table: {len(words):,} words.")
 
     def rows(groups: Sequence[range], _: MemoryPlan) -> list[LazyRows]:
-        request.watcher.begin("Reading", path.stat().st_size)
-        how: dict[str, Any] = {"transposed": recipe.side == "left", "on_bytes": request.watcher.advance}
+        request.listener.begin("Reading", path.stat().st_size)
+        how: dict[str, Any] = {"transposed": recipe.side == "left", "on_bytes": request.listener.advance}
         return cooccurrence_binary.read_cells(path, len(words), len(groups), workspace.folder, **how)
 
     return CountSource(

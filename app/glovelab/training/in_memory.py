@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.cooccurrence import joined
+from glovelab.glove.cooccurrence import from_bands
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.fit import Optimizer, final_loss, iterate_passes, require_pairs
+from glovelab.glove.fit import final_loss, iterate_passes, require_pairs
 from glovelab.glove.kernels.blocked import BlockedOptimizer
 from glovelab.glove.kernels.blocks import BlockedMatrix, cut_into_blocks, stripe_rows
-from glovelab.glove.kernels.counting import CountingMemory, LazyRows, count_rows
-from glovelab.glove.kernels.exact import ExactOptimizer
-from glovelab.glove.kernels.token_ids import Tokens
+from glovelab.glove.kernels.counting import CountingMemory, count_rows
+from glovelab.glove.optimizer import ExactOptimizer, Optimizer
+from glovelab.glove.sparse import LazyRows
+from glovelab.glove.tokenize import Tokens
 from glovelab.glove.vectors import Vectors
 from glovelab.training.negatives import add_negatives
 from glovelab.training.postprocessing import postprocess
@@ -30,21 +31,21 @@ def train_in_memory(
         recipe, [corpus.tokens], corpus.counts, row_groups(size, recipe), threads=threads
     )
     counters = add_negatives(counters, corpus.counts, recipe)
-    walker: Optimizer
+    optimizer: Optimizer
     if recipe.order == "exact":
-        table = joined(map(operator.call, counters))
+        table = from_bands(map(operator.call, counters))
         require_pairs(size, table.filled)
-        walker = ExactOptimizer(table, recipe.fit_settings)
+        optimizer = ExactOptimizer(table, recipe.fit_settings)
     else:
         blocks = BlockedMatrix(size, list(cut_into_blocks(counters, seed=recipe.seed, threads=threads)))
         require_pairs(size, blocks.filled)
-        walker = BlockedOptimizer(blocks, recipe.fit_settings, threads)
+        optimizer = BlockedOptimizer(blocks, recipe.fit_settings, threads)
     losses: list[float] = []
-    for _ in iterate_passes(walker, losses):
+    for _ in iterate_passes(optimizer, losses):
         if on_pass:
             on_pass(len(losses), losses[-1])
-    final_loss(walker)
-    return Vectors(corpus.words, postprocess(walker.parameters.vectors, recipe))
+    final_loss(optimizer)
+    return Vectors(corpus.words, postprocess(optimizer.parameters.vectors, recipe))
 
 
 def row_groups(size: int, recipe: Recipe) -> list[range]:

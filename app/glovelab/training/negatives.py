@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.kernels.counting import LazyRows, SparseRows
 from glovelab.glove.kernels.jit import kernel
+from glovelab.glove.sparse import LazyRows, SparseRows
 from glovelab.training.recipe import Recipe
 from glovelab.training.subsampling import keep_probabilities
 

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.cooccurrence import CooccurrenceMatrix, joined
-from glovelab.glove.fit import Optimizer, require_pairs
+from glovelab.glove.cooccurrence import CooccurrenceMatrix, from_bands
+from glovelab.glove.fit import require_pairs
 from glovelab.glove.kernels.blocked import BlockedOptimizer
 from glovelab.glove.kernels.blocks import BlockedMatrix, CellSource, Stripe, cut_into_blocks
-from glovelab.glove.kernels.exact import ExactOptimizer
+from glovelab.glove.optimizer import ExactOptimizer, Optimizer
 from glovelab.training.checkpoints import MappedCells, Workspace
 from glovelab.training.counts import read_counts
 from glovelab.training.in_memory import row_groups
@@ -47,18 +47,18 @@ def prepare(
     request: TrainingRequest, workspace: Workspace, allowed: float, *, also: list[str]
 ) -> tuple[RunPlan, Optimizer]:
     """Read and count."""
-    watcher, files = request.watcher, _fingerprints(request, workspace.out)
+    listener, files = request.listener, _fingerprints(request, workspace.out)
     tallied = read_counts(request, workspace)
     recipe, size = tallied.recipe, len(tallied.words)
     most_cells = min(size**2, round(tallied.cells * (1 + recipe.empties)))
     room = plan_memory(recipe, allowed, words=size, tokens=tallied.tokens, cells=most_cells, walking=True)
-    watcher.report(str(room))
+    listener.report(str(room))
     counters = add_negatives(tallied.rows(row_groups(size, recipe), room), tallied.counts, recipe)
-    watcher.begin("Counting", len(counters))
+    listener.begin("Counting", len(counters))
 
     table: CooccurrenceMatrix | BlockedMatrix
     if recipe.order == "exact":
-        table, edges = joined(map(operator.call, counters)), []
+        table, edges = from_bands(map(operator.call, counters)), []
         checksums = {name: workspace.save(name, getattr(table, name)) for name in _TABLE}
     else:
         stripes, checksums = list[Stripe](), {}
@@ -68,10 +68,10 @@ def prepare(
             stripes.append(
                 Stripe(MappedCells(workspace.folder / name) if room.on_disk else cells, block_edges)
             )
-            watcher.advance(1)
+            listener.advance(1)
         table, edges = BlockedMatrix(size, stripes), [stripe.edges.tolist() for stripe in stripes]
     require_pairs(size, table.filled)
-    watcher.report(f"Cells: {table.filled:,}.")
+    listener.report(f"Cells: {table.filled:,}.")
 
     source = request.cells_file
     plan = RunPlan(
@@ -88,7 +88,7 @@ def prepare(
     )
     stored = vars(plan) | {"recipe": asdict(recipe), "counts": plan.counts.tolist()}
     workspace.save_plan(stored | {"checksums": checksums, "edges": edges})
-    return plan, _walker(table, recipe, request.threads)
+    return plan, _make_optimizer(table, recipe, request.threads)
 
 
 def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> tuple[RunPlan, Optimizer]:
@@ -114,7 +114,7 @@ def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> t
         workspace.verify(name, checksum)
 
     room = plan_memory(recipe, allowed, words=len(words), tokens=0, cells=plan.cells, walking=True)
-    request.watcher.report(str(room))
+    request.listener.report(str(room))
 
     def cells(name: str) -> CellSource:
         return MappedCells(workspace.folder / name) if room.on_disk else workspace.load(name, np.uint64)
@@ -124,10 +124,10 @@ def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> t
         table = CooccurrenceMatrix(len(words), *(workspace.load(name, kind) for name, kind in _TABLE.items()))
     else:
         table = BlockedMatrix(len(words), list(map(Stripe, map(cells, checksums), map(np.array, edges))))
-    return plan, _walker(table, recipe, request.threads)
+    return plan, _make_optimizer(table, recipe, request.threads)
 
 
-def _walker(table: CooccurrenceMatrix | BlockedMatrix, recipe: Recipe, threads: int) -> Optimizer:
+def _make_optimizer(table: CooccurrenceMatrix | BlockedMatrix, recipe: Recipe, threads: int) -> Optimizer:
     if isinstance(table, CooccurrenceMatrix):
         return ExactOptimizer(table, recipe.fit_settings)
     return BlockedOptimizer(table, recipe.fit_settings, threads)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glovelab.glove.loss import Floats
+from glovelab.glove.model import Floats
 from glovelab.training.recipe import Recipe
 
 _COMMONEST = 20_000

@@ -6,11 +6,8 @@ from numbers import Integral, Real
 from typing import Any, TypeVar, get_args
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.hyperparameters import FitSettings, Order, Rule
-from glovelab.glove.kernels.counting import Distance, Side, Window
-from glovelab.glove.kernels.token_ids import Tokenizer
-from glovelab.glove.tokenize import Split
-from glovelab.glove.validation import check_setting
+from glovelab.glove.hyperparameters import Distance, FitSettings, Order, Rule, Side, Window, check_setting
+from glovelab.glove.tokenize import Split, Tokenizer
 
 SMALL_TEXT = 10_000
 """A text of fewer words than this takes the essay's defaults."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary, vocab_text
-from glovelab.glove.kernels.jit import cpu_count
+from glovelab.glove.kernels.threads import cpu_count
 from glovelab.glove.tokenize import Text
 from glovelab.training import sources
 from glovelab.training.progress import ProgressListener
@@ -43,7 +43,7 @@ class TrainingRequest:
     threads: int = field(default_factory=cpu_count)
     memory: str | float | None = None
     overwrite: bool = False
-    watcher: ProgressListener = field(default_factory=ProgressListener)
+    listener: ProgressListener = field(default_factory=ProgressListener)
 
     def recipe(self, settings: dict[str, Any], length: int = SMALL_TEXT) -> Recipe:
         return make_recipe(settings, plain=self.plain, length=length, defaults=self.defaults)

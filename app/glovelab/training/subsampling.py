@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.kernels.token_ids import Tokens
+from glovelab.glove.tokenize import Tokens
 
 
 def keep_probabilities(word_counts: NDArray[np.int64], thin: float) -> NDArray[np.float64]:

@@ -17,10 +17,10 @@ from glovelab.formats import (
     vocab_text,
     word2vec_format,
 )
-from glovelab.glove.cooccurrence import row_bands
 from glovelab.glove.fit import DivergedError, final_loss, iterate_passes, require_pairs
-from glovelab.glove.kernels.counting import SparseRows
-from glovelab.glove.kernels.jit import thread_map
+from glovelab.glove.kernels.counting import row_bands
+from glovelab.glove.kernels.threads import thread_map
+from glovelab.glove.sparse import SparseRows
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.counts import read_counts
@@ -61,22 +61,22 @@ def count(request: TrainingRequest, out: Path) -> RunOutput:
         room = plan_memory(
             recipe, allowed, words=size, tokens=tallied.tokens, cells=tallied.cells, walking=False
         )
-        request.watcher.report(str(room))
+        request.listener.report(str(room))
         counters = tallied.rows(row_bands(tallied.counts, recipe.reach), room)
-        request.watcher.begin("Counting", len(counters))
+        request.listener.begin("Counting", len(counters))
 
         def counted() -> Iterator[SparseRows]:
             with thread_map(request.threads) as each:
                 for band in each(operator.call, counters):
                     yield band
-                    request.watcher.advance(1)
+                    request.listener.advance(1)
 
         cells = cooccurrence_binary.write_cells(
             workspace.folder / cooccurrence_binary.CELLS, counted(), transposed=recipe.side == "left"
         )
         require_pairs(size, cells)
         if UNKNOWN_TOKEN in tallied.words:
-            request.watcher.notice(
+            request.listener.notice(
                 f"The C program refuses a vocabulary that holds {UNKNOWN_TOKEN}. train does not."
             )
         vocab_text.write_vocab(workspace.folder / vocab_text.VOCAB, tallied.words, tallied.counts)
@@ -101,36 +101,36 @@ def train(
     """Write vocab.txt, vectors.txt, settings.json and any of `EXTRAS`. Unless `write`, keep nothing."""
     for extra in set(also) - set(EXTRAS):
         raise GloveLabError(f"also is {extra!r}, but must be {' or '.join(EXTRAS)}.", setting="also")
-    allowed, watcher = _check(request, resume=resume), request.watcher
+    allowed, listener = _check(request, resume=resume), request.listener
     with Workspace(out) as workspace:
         if resume and workspace.resumable:
-            plan, walker = restore(request, workspace, allowed)
+            plan, optimizer = restore(request, workspace, allowed)
         else:
             if resume:
                 _require_restartable(request, workspace)
             in_place = (cells := request.cells_file) and cells.parent.resolve() == out.resolve()
             theirs = (vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED_RECORD) if in_place else ()
             _require_vacant(request, workspace, [name for name in OUTPUT_FILES if name not in theirs])
-            plan, walker = prepare(request, workspace, allowed, also=list(also))
-        losses = workspace.load_pass(walker.arrays)
-        walker.skip(len(losses))
+            plan, optimizer = prepare(request, workspace, allowed, also=list(also))
+        losses = workspace.load_pass(optimizer.state_arrays)
+        optimizer.skip_passes(len(losses))
         if resume:
-            watcher.report(f"Resuming after pass {len(losses)}.")
-        watcher.begin("Fitting", plan.recipe.passes, len(losses))
-        walker.on_round, began = watcher.advance, time.perf_counter()
+            listener.report(f"Resuming after pass {len(losses)}.")
+        listener.begin("Fitting", plan.recipe.passes, len(losses))
+        optimizer.on_progress, began = listener.advance, time.perf_counter()
         try:
-            for _ in iterate_passes(walker, losses):
+            for _ in iterate_passes(optimizer, losses):
                 if write:
-                    workspace.save_pass(walker.arrays, losses)
-                watcher.passed(len(losses), losses[-1], plan.cells, time.perf_counter() - began)
+                    workspace.save_pass(optimizer.state_arrays, losses)
+                listener.passed(len(losses), losses[-1], plan.cells, time.perf_counter() - began)
                 began = time.perf_counter()
-            watcher.begin("Finishing", None)
-            at_rest = final_loss(walker)
+            listener.begin("Finishing", None)
+            at_rest = final_loss(optimizer)
         except DivergedError:
             workspace.clear()  # Resuming would only diverge again.
             raise
-        parameters = walker.parameters
-        del walker
+        parameters = optimizer.parameters
+        del optimizer
         vectors = Vectors(plan.words, postprocess(parameters.vectors, plan.recipe))
         record = _record(plan) | {"losses": losses, "at_rest": at_rest}
         if not write:

@@ -12,19 +12,16 @@ import sys
 import threading
 import time
 import webbrowser
-from ipaddress import ip_address
 
-import psutil
 import uvicorn
 from fastapi import FastAPI
 
 from glovelab.errors import GloveLabError
 from glovelab.web.guards import PREFIX_VARIABLE, clean_prefix
+from glovelab.web.network import class_addresses
 
 _M_ARENA_MAX = -8
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-# Bridges to containers and virtual machines, which no student can reach.
-_INTERNAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vethernet")
 
 
 def serve(host: str, port: int, *, workers: int, browser: bool, page: str = "") -> None:
@@ -76,19 +73,6 @@ def allow_connections(wanted: int = 10_000) -> None:
         if 0 <= now < wanted:
             room = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
             resource.setrlimit(resource.RLIMIT_NOFILE, (room, most))
-
-
-def class_addresses() -> list[str]:
-    """This machine's addresses on its networks, read from its interfaces."""
-    status = psutil.net_if_stats()
-    found = [
-        ip_address(address.address)
-        for name, addresses in psutil.net_if_addrs().items()
-        if name in status and status[name].isup and not name.lower().startswith(_INTERNAL)
-        for address in addresses
-        if address.family == socket.AF_INET
-    ]
-    return [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
 
 
 def greeting(host: str, port: int, page: str = "") -> list[str]:

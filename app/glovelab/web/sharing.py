@@ -10,7 +10,7 @@ import segno
 from fastapi import Request
 from markupsafe import Markup
 
-from glovelab.web.serving import class_addresses
+from glovelab.web.network import class_addresses
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 

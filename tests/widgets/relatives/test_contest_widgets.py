@@ -15,7 +15,7 @@ def test_the_shipped_results_are_for_todays_settings(experiment):
     """If a default has changed, `glovelab contest` on the same file redoes just the runs that it touches."""
     record = shipped_report()
     pieces = plan(experiment, record.text.words, record.runs)
-    assert [piece for piece in pieces if not piece.find_in(record.runs)] == []
+    assert [planned for planned in pieces if not planned.find_in(record.runs)] == []
 
 
 def test_every_family_had_as_many_trials(api):

@@ -1,1 +1,19 @@
-"""Compiled twins of the numpy code in `glove`."""
+"""Compiled twins of the loops in `glove`. They give the same results, and need numba.
+
+    token_ids  `corpus`'s encoding, as one scan with a hash table
+    counting   `cooccurrence.count`, in bounded memory and on many threads
+    exact      `adagrad.run_passes`, number by number
+    blocked    the same steps in float32 with `simd`, on a matrix that is cut into `blocks`
+
+`jit` compiles them, and `threads` runs them side by side. To step through one in a debugger, put
+NUMBA_DISABLE_JIT=1 in the environment.
+"""
+
+from functools import cache
+from importlib.util import find_spec
+
+
+@cache
+def available() -> bool:
+    """Return whether numba is installed."""
+    return find_spec("numba") is not None

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.hyperparameters import CLIP, EPSILON, FitSettings, draw
+from glovelab.glove.adagrad import CLIP, EPSILON, initial_sum
+from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.kernels.blocks import BlockedMatrix, PackedCells
 from glovelab.glove.kernels.exact import ACCUMULATING, RELEASED, RULE_CODES, STANFORD
-from glovelab.glove.kernels.jit import inlined, kernel, thread_map
+from glovelab.glove.kernels.jit import inlined, kernel
 from glovelab.glove.kernels.simd import (
     CACHE_LINE,
     LANES,
@@ -29,7 +30,8 @@ from glovelab.glove.kernels.simd import (
     reduce_sum,
     store,
 )
-from glovelab.glove.loss import Parameters
+from glovelab.glove.kernels.threads import thread_map
+from glovelab.glove.model import Parameters, initial_values
 
 Floats = NDArray[np.float32]
 
@@ -137,26 +139,28 @@ def row_length(width: int) -> int:
 class BlockedOptimizer:
     """A walk in the blocked order, part of the way through."""
 
-    def __init__(self, blocks: BlockedMatrix, walk: FitSettings, threads: int) -> None:
-        self.on_round: Callable[[float], object] = lambda share: None
+    def __init__(self, blocks: BlockedMatrix, settings: FitSettings, threads: int) -> None:
+        self.on_progress: Callable[[float], object] = lambda share: None
         """Told after each round what share of a pass that was."""
-        self.blocks, self.fit_settings, self.passes = blocks, walk, 0
+        self.blocks, self.settings, self.passes = blocks, settings, 0
         self.threads = min(threads, len(blocks.stripes))
-        many, width, padded = len(blocks.stripes), walk.width, row_length(walk.width) // 2
+        many, width, padded = len(blocks.stripes), settings.width, row_length(settings.width) // 2
         self.state = _aligned((2, many, math.ceil(blocks.size / many), 2, padded))
         """[word or context, stripe, place in the stripe, values or sums, lane]"""
-        self.state[..., 1, :] = walk.rule != "accumulating"
+        self.state[..., 1, :] = initial_sum(settings.rule)
         self.state[0, ..., 0, width + 1] = self.state[1, ..., 0, width] = 1
         place, stripe = np.divmod(np.arange(blocks.size), many)
         self._places = stripe, place
         self._start()
 
         word_rates, context_rates, limits, decays = self._per_lane = _aligned((4, padded))
-        rate = min(walk.rate, float(np.finfo(np.float32).max))
+        rate = min(settings.rate, float(np.finfo(np.float32).max))
         word_rates[:width] = context_rates[:width] = rate
-        word_rates[width] = context_rates[width + 1] = walk.biases * (1 if walk.rule == "stanford" else rate)
+        word_rates[width] = context_rates[width + 1] = settings.biases * (
+            1 if settings.rule == "stanford" else rate
+        )
         limits[:width], limits[width:] = CLIP, np.inf
-        decays[:width] = walk.decay
+        decays[:width] = settings.decay
 
     @property
     def parameters(self) -> Parameters:
@@ -167,33 +171,33 @@ class BlockedOptimizer:
         return Parameters(*(self.state[where] for where in self._where(1)))
 
     @property
-    def arrays(self) -> list[Floats]:
+    def state_arrays(self) -> list[NDArray[np.floating[Any]]]:
         """All that changes as the walk goes. With `skip`, it is enough to go on from."""
         return [self.state]
 
-    def skip(self, passes: int) -> None:
+    def skip_passes(self, passes: int) -> None:
         self.passes += passes
 
     def rounds(self, number: int) -> Iterator[NDArray[np.int64]]:
         """For each round of a pass, the stripe of columns that each stripe of rows is walked with."""
-        random, many = np.random.default_rng([self.fit_settings.seed, 1, number]), len(self.blocks.stripes)
+        random, many = np.random.default_rng([self.settings.seed, 1, number]), len(self.blocks.stripes)
         columns = random.permutation(many)
         return ((columns + shift) % many for shift in random.permutation(many))
 
-    def advance(self, passes: int) -> list[float]:
+    def run_passes(self, passes: int) -> list[float]:
         """Take some passes, and return the loss of each."""
-        losses = [self._sweep(RULE_CODES[self.fit_settings.rule], self.passes + k)[0] for k in range(passes)]
+        losses = [self._sweep(RULE_CODES[self.settings.rule], self.passes + k)[0] for k in range(passes)]
         self.passes += passes
         return losses
 
-    def at_rest(self) -> tuple[float, float]:
+    def loss_and_scale(self) -> tuple[float, float]:
         """Σ f·e² as the parameters now stand, and the table's Σ f·(1 + ln² X)."""
         return self._sweep(LOSS_ONLY, 0)
 
     def _sweep(self, rule: int, number: int) -> tuple[float, float]:
         many = len(self.blocks.stripes)
         rows, per_lane = self.state.reshape(2, many, -1), self._per_lane.ravel()
-        weighting = math.log(self.fit_settings.cap), float(self.fit_settings.alpha)
+        weighting = math.log(self.settings.cap), float(self.settings.alpha)
         totals = np.zeros((many, 2))
 
         def take(waiting: Iterator[tuple[int, int]]) -> None:
@@ -206,20 +210,20 @@ class BlockedOptimizer:
             for columns in self.rounds(number):
                 waiting = iter(list(enumerate(columns.tolist())))  # whichever thread is free takes the next
                 list(each(take, [waiting] * self.threads))
-                self.on_round(0 if rule == LOSS_ONLY else 1 / many)
+                self.on_progress(0 if rule == LOSS_ONLY else 1 / many)
         loss, scale = totals.sum(axis=0).tolist()
         return loss, scale
 
     def _start(self) -> None:
         """The same start as the exact order's, drawn a few words at a time to spare memory."""
-        random, size = np.random.default_rng(self.fit_settings.seed), self.blocks.size
-        for side, stripe, place, half, lane in self._where(0)[: 4 if self.fit_settings.biases else 2]:
+        random, size = np.random.default_rng(self.settings.seed), self.blocks.size
+        for side, stripe, place, half, lane in self._where(0)[: 4 if self.settings.biases else 2]:
             for words in np.array_split(np.arange(size), size // 4096 + 1):
                 where = side, stripe[words], place[words], half, lane
-                self.state[where] = draw(self.state[where].shape, self.fit_settings, random)
+                self.state[where] = initial_values(self.state[where].shape, self.settings.width, random)
 
     def _where(self, half: int) -> list[tuple[Any, ...]]:
-        width = self.fit_settings.width
+        width = self.settings.width
         lanes = [(0, slice(width)), (1, slice(width)), (0, width), (1, width + 1)]
         return [(side, *self._places, half, lane) for side, lane in lanes]
 

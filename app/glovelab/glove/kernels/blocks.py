@@ -14,8 +14,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.kernels.counting import LazyRows
-from glovelab.glove.kernels.jit import kernel, thread_map
+from glovelab.glove.kernels.jit import kernel
+from glovelab.glove.kernels.threads import thread_map
+from glovelab.glove.sparse import LazyRows
 
 PackedCells = NDArray[np.uint64]
 """Eight bytes a cell: its row and column within their stripes (16 bits each), and ln X (float32)."""

@@ -5,64 +5,24 @@ can be added up in one dense scratch row and then packed. Segments grow only as 
 so memory follows the filled cells and not the length of the text.
 """
 
-import math
+import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.kernels.jit import kernel, thread_map
+from glovelab.glove.hyperparameters import DENOMINATOR, Window
+from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.kernels.simd import prefetch, trailing_zeros
-from glovelab.glove.kernels.token_ids import BREAK, Tokens
-from glovelab.glove.validation import check_setting
-
-Distance = Literal["harmonic", "uniform"]
-Side = Literal["both", "left"]
-
-# Every distance up to 20 divides this. Counting in such parts keeps the sums whole numbers, so that
-# 1/2 + 1/3 + 1/6 is exactly 1, and X[i, j] is exactly X[j, i].
-DENOMINATOR = float(math.lcm(*range(1, 21)))
+from glovelab.glove.kernels.threads import thread_map
+from glovelab.glove.sparse import LazyRows, SparseRows
+from glovelab.glove.tokenize import BREAK, Tokens
 
 MIN_SEGMENT_TOKENS = 1 << 24
 _SLICE = 1 << 20
-
-
-class SparseRows(NamedTuple):
-    """Some rows of a table. The k-th is `starts[k]:starts[k + 1]` of `columns` and `counts`."""
-
-    starts: NDArray[np.int64]
-    columns: NDArray[np.int32]
-    counts: NDArray[np.float64]
-
-
-@dataclass(frozen=True)
-class Window:
-    """Which words are neighbours, and what each adds to the count."""
-
-    reach: int
-    distance: Distance = "harmonic"
-    side: Side = "both"
-
-    def __post_init__(self) -> None:
-        check_setting(self, "reach", 1 <= self.reach <= 1000, "from 1 to 1000")
-        check_setting(self, "distance", self.distance in _DISTANCES, " or ".join(_DISTANCES))
-        check_setting(self, "side", self.side in _SIDES, " or ".join(_SIDES))
-
-    @property
-    def worth(self) -> NDArray[np.float64]:
-        """What a neighbour 1, 2, … places away adds, in PARTS."""
-        d = np.arange(1, self.reach + 1)
-        return DENOMINATOR / d if self.distance == "harmonic" else np.full(self.reach, DENOMINATOR)
-
-
-_DISTANCES, _SIDES = get_args(Distance), get_args(Side)
-
-
-LazyRows = Callable[[], SparseRows]
-"""Rows that are made, or fetched, when they are asked for. Ask once, from any thread."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +31,17 @@ class CountingMemory:
 
     longest_segment: int = 1 << 30
     set_aside: Callable[[SparseRows], LazyRows] = lambda rows: lambda: rows
+
+
+def count_in_bands(
+    tokens: Tokens, word_counts: NDArray[np.int64], window: Window, threads: int
+) -> Iterator[SparseRows]:
+    """Yield the co-occurrence matrix of a text that is in memory, as consecutive bands of rows."""
+    bands = count_rows(
+        [tokens], len(word_counts), window, row_bands(word_counts, window.reach), threads=threads
+    )
+    with thread_map(threads) as parallel_map:
+        yield from parallel_map(operator.call, bands)
 
 
 def count_rows(
@@ -137,7 +108,7 @@ def _add_segment(
     readings = (edges[rows + 1] - edges[rows]) * window.reach * (1 + both)
     room = int(np.minimum(len(edges) - 1, readings + np.diff(earlier.starts)).sum())
     later = SparseRows(np.zeros(len(rows) + 1, np.int64), np.empty(room, np.int32), np.empty(room))
-    _add_rows(rows, tokens, edges, places, window.worth, both, tuple(earlier), tuple(later))
+    _add_rows(rows, tokens, edges, places, window.increments, both, tuple(earlier), tuple(later))
     later.columns.resize(later.starts[-1], refcheck=False)
     later.counts.resize(later.starts[-1], refcheck=False)
     return later
@@ -229,3 +200,13 @@ def _sort(distinct: NDArray[np.uint32], marks: NDArray[np.int64]) -> None:
                 distinct[np.uint32(done)] = 32 * group + trailing_zeros(bits)
                 bits &= bits - 1
                 done += 1
+
+
+_CELLS_A_BAND = 1 << 22
+
+
+def row_bands(word_counts: NDArray[np.int64], reach: int) -> list[range]:
+    """All the rows, in consecutive runs that each take little memory to count."""
+    most_cells = np.cumsum(np.minimum(len(word_counts), 2 * reach * word_counts))
+    firsts = (np.flatnonzero(np.diff(most_cells // _CELLS_A_BAND)) + 1).tolist()
+    return list(map(range, [0, *firsts], [*firsts, len(word_counts)]))

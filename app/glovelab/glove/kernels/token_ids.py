@@ -5,27 +5,44 @@ This finds the same words as `text.words`, by one compiled scan over the charact
 
 import secrets
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from glovelab.errors import LimitError
 from glovelab.glove.kernels.jit import kernel
-from glovelab.glove.tokenize import LETTER, Split, Text, normalise, one_document_per_line
-
-BREAK = -1
-"""The token that follows each document."""
-
-Tokens = NDArray[np.int32]
-Tokenizer = Literal["words", "whitespace"]
-"""`whitespace` is the C program's splitting: at spaces, tabs and newlines, with nothing changed."""
+from glovelab.glove.tokenize import (
+    BREAK,
+    LETTER,
+    Split,
+    Text,
+    Tokenizer,
+    Tokens,
+    check_distinct_words,
+    normalise,
+    one_document_per_line,
+)
 
 _GAP, _LETTER, _APOSTROPHE, _NEWLINE = range(4)
 _FREE = -1
+
+
+def encode_texts(
+    texts: Iterable[Text], split: Split, max_words: int | None
+) -> tuple[tuple[str, ...], NDArray[np.int64], Tokens, list[int]]:
+    """Return the vocabulary, its counts, the token ids, and the offsets at which texts begin and end."""
+    encoder, chunks, offsets = TokenEncoder(max_words=max_words), [np.empty(0, np.int32)], [0]
+    for text in texts:
+        encoded = list(encoder.encode(text, split))
+        chunks += encoded
+        offsets.append(offsets[-1] + sum(map(len, encoded)))
+    vocabulary, counts, ranks = encoder.ranked()
+    for chunk in chunks:
+        chunk[:] = ranks[chunk]
+    return vocabulary, counts, np.concatenate(chunks), offsets
 
 
 class TokenEncoder:
@@ -49,8 +66,7 @@ class TokenEncoder:
             self._make_room(len(characters))
             known = self._slots, self._entries, self._letters
             tokens, self.size = _scan(characters, self._kinds, known, self.size, self._salt, inside)
-            if self._max_words is not None and self.size > self._max_words:
-                raise LimitError(f"The text has more distinct words than the limit of {self._max_words:,}.")
+            check_distinct_words(self.size, self._max_words)
             if len(tokens):
                 inside = bool(tokens[-1] != BREAK)
                 yield tokens

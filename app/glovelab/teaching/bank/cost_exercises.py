@@ -6,7 +6,7 @@ import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
-from glovelab.teaching.exercises import exercise
+from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import format_number
 from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
@@ -15,9 +15,9 @@ from glovelab.widgets.essay.cells import dense_row
 
 
 @exercise(6, "repeated-cells", "Repeat the text")
-def repeated_cells(m: Material, dice: SeededRandom) -> Prediction:
+def repeated_cells(material: Material, rng: SeededRandom) -> Prediction:
     def experiment() -> tuple[int, str]:
-        once, often = m.table(), m.count(m.documents * 4)
+        once, often = material.table(), material.count(material.documents * 4)
         return (often.filled > once.filled) + (often.filled >= 4 * once.filled), (
             f"One copy fills {once.filled:,} cells, and four fill {often.filled:,}. The sum of the counts "
             f"goes from {format_number(once.counts.sum())} to {format_number(often.counts.sum())}. A pass visits each filled "
@@ -32,8 +32,8 @@ def repeated_cells(m: Material, dice: SeededRandom) -> Prediction:
 
 
 @exercise(6, "repeated-target", "Follow a target as the text repeats")
-def repeated_target(m: Material, dice: SeededRandom) -> ByHand:
-    pair, copies = m.pair(dice), dice.choice([3, 4, 5, 8, 10])
+def repeated_target(material: Material, rng: SeededRandom) -> ByHand:
+    pair, copies = material.pair(rng), rng.choice([3, 4, 5, 8, 10])
     target = round(math.log(pair.x), 2)
     answer = target + math.log(copies)
     return ByHand(
@@ -54,15 +54,15 @@ def repeated_target(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(6, "raw-cosine", "Compare two raw rows")
-def raw_cosine(m: Material, dice: SeededRandom) -> ByHand:
-    table = m.table()
-    ranks = [rank for rank in m.telling(dice) if len(table.row(rank)[0])][:2]
+def raw_cosine(material: Material, rng: SeededRandom) -> ByHand:
+    table = material.table()
+    ranks = [rank for rank in material.telling(rng) if len(table.row(rank)[0])][:2]
     if len(ranks) < 2:
         raise GloveLabError("This question needs two words that have neighbours. Add text.")
     whole = np.array([dense_row(table, rank) for rank in ranks]).round(2)
     largest = np.argsort(-whole, axis=1, kind="stable")[:, :2]
     columns = np.unique(largest).tolist()
-    names, (first, second) = tuple(m.words[rank] for rank in ranks), whole[:, columns]
+    names, (first, second) = tuple(material.words[rank] for rank in ranks), whole[:, columns]
     dot, lengths = float(first @ second), [math.hypot(*first), math.hypot(*second)]
     answer = Vectors(names, whole[:, columns]).cosine(*names)
     return ByHand(
@@ -76,15 +76,15 @@ def raw_cosine(m: Material, dice: SeededRandom) -> ByHand:
             "A length is the square root of the sum of squares.": dot / math.prod(lengths) ** 2,
             "You divided by the rows’ totals. Use their lengths.": dot / (first.sum() * second.sum()),
         },
-        rows=[["Row", *(m.words[column] for column in columns)]]
+        rows=[["Row", *(material.words[column] for column in columns)]]
         + [[name, *map(format_number, row)] for name, row in zip(names, (first, second), strict=True)],
     )
 
 
 @exercise(6, "shrink-table", "Shrink the square")
-def shrink_table(m: Material, dice: SeededRandom) -> Search:
-    counts = pipeline.whole_corpus(m.s).counts
-    times = dice.choice([4, 9, 16])
+def shrink_table(material: Material, rng: SeededRandom) -> Search:
+    counts = pipeline.whole_corpus(material.settings).counts
+    times = rng.choice([4, 9, 16])
 
     def trial(min_count: int) -> tuple[bool, str]:
         kept = counts[counts >= min_count]

@@ -4,17 +4,20 @@ import math
 
 import numpy as np
 
-from glovelab.glove.loss import Parameters
-from glovelab.teaching.exercises import exercise
+from glovelab.glove.model import Parameters
+from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom, cells_of
 from glovelab.teaching.numbers import format_number, term, vector
 from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
 
 
 @exercise(1, "backwards", "Read the text backwards")
-def backwards(m: Material, dice: SeededRandom) -> Prediction:
+def backwards(material: Material, rng: SeededRandom) -> Prediction:
     def experiment() -> tuple[int, str]:
-        before, after = cells_of(m.table()), cells_of(m.count([line[::-1] for line in m.documents]))
+        before, after = (
+            cells_of(material.table()),
+            cells_of(material.count([line[::-1] for line in material.documents])),
+        )
         changed = sum(not math.isclose(before.get(at, 0), after.get(at, 0)) for at in before | after)
         if changed:
             return 1, (
@@ -27,7 +30,7 @@ def backwards(m: Material, dice: SeededRandom) -> Prediction:
         )
 
     return Prediction(
-        f"Write the words of each {m.s.split} in reverse order, and count again at {m.window}. "
+        f"Write the words of each {material.settings.split} in reverse order, and count again at {material.window}. "
         "What happens to the table?",
         ("No cell changes", "Some cells change"),
         experiment,
@@ -35,42 +38,50 @@ def backwards(m: Material, dice: SeededRandom) -> Prediction:
 
 
 @exercise(1, "readings", "Count a window’s readings")
-def readings(m: Material, dice: SeededRandom) -> ByHand:
-    lines = m.lines(dice)
-    each = [int(m.count([line], distance="uniform").counts.sum()) for line in lines]
-    sides = 2 if m.s.side == "both" else 1
+def readings(material: Material, rng: SeededRandom) -> ByHand:
+    lines = material.lines(rng)
+    each = [int(material.count([line], distance="uniform").counts.sum()) for line in lines]
+    sides = 2 if material.settings.side == "both" else 1
     by_word = [
         " + ".join(
-            str(min(m.s.reach, place) + (sides - 1) * min(m.s.reach, len(line) - 1 - place))
+            str(
+                min(material.settings.reach, place)
+                + (sides - 1) * min(material.settings.reach, len(line) - 1 - place)
+            )
             for place in range(len(line))
         )
         for line in lines
     ]
     sums = "; ".join(f"{terms} = {total}" for terms, total in zip(by_word, each, strict=True))
     return ByHand(
-        f"A predicting method slides a window of {m.window}, along this text. Each word with each "
+        f"A predicting method slides a window of {material.window}, along this text. Each word with each "
         "of its neighbours is one reading. No window crosses the end of a line. How many readings "
         "does it make?",
         sum(each),
         f"Count each word’s neighbours, a line at a time: {sums}. That makes {sum(each)} readings.",
         {
             "A word near the end of a line has fewer neighbours than the reach allows.": (
-                sum(map(len, lines)) * m.s.reach * sides
+                sum(map(len, lines)) * material.settings.reach * sides
             ),
             "You let the window cross the end of a line.": (
-                m.count([sum(lines, ())], distance="uniform").counts.sum()
+                material.count([sum(lines, ())], distance="uniform").counts.sum()
             ),
             "You counted each pair once. Each of the two words sees the other.": sum(each) / sides,
             "You looked on both sides. This window looks only to the left.": sum(each) * 2 / sides,
         },
         whole=True,
-        lines=m.spelt(lines),
+        lines=material.spelt(lines),
     )
 
 
 @exercise(1, "error", "Test one equation")
-def error(m: Material, dice: SeededRandom) -> ByHand:
-    pair, word, context, (bias, context_bias) = m.pair(dice), dice.tenths(2), dice.tenths(2), dice.tenths(2)
+def error(material: Material, rng: SeededRandom) -> ByHand:
+    pair, word, context, (bias, context_bias) = (
+        material.pair(rng),
+        rng.tenths(2),
+        rng.tenths(2),
+        rng.tenths(2),
+    )
     parameters = Parameters(*(np.array([values]) for values in (word, context, bias, context_bias)))
     prediction, target = float(parameters.predict(0, 0)), math.log(pair.x)
     products = " + ".join(f"{term(a)} × {term(b)}" for a, b in zip(word, context, strict=True))
@@ -95,15 +106,15 @@ def error(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(1, "busy-window", "Make the window work")
-def busy_window(m: Material, dice: SeededRandom) -> Search:
+def busy_window(material: Material, rng: SeededRandom) -> Search:
     def made(reach: int) -> int:
-        return int(m.table(reach=reach, distance="uniform").counts.sum())
+        return int(material.table(reach=reach, distance="uniform").counts.sum())
 
     def trial(reach: int) -> tuple[bool, str]:
-        filled = m.table(reach=reach).filled
+        filled = material.table(reach=reach).filled
         return made(reach) >= target, f"one walk makes {made(reach):,} readings and fills {filled:,} cells."
 
-    target = int(made(dice.choice([3, 4, 5, 6])) * 0.97) or 1
+    target = int(made(rng.choice([3, 4, 5, 6])) * 0.97) or 1
     return smallest(
         f"Find the smallest reach at which one walk of the whole text makes at least {target:,} readings.",
         "reach",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from glovelab.errors import GloveLabError
-from glovelab.teaching.exercises import exercise
+from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import MOST_FITS, Material, SeededRandom
 from glovelab.teaching.numbers import format_number, vector
 from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
@@ -11,14 +11,14 @@ from glovelab.widgets.essay.cells import dense_row
 
 
 @exercise(7, "empty-cells", "Ask about a pair that never met")
-def empty_cells(m: Material, dice: SeededRandom) -> Prediction:
-    table = m.table()
-    mixed = [rank for rank in m.telling(dice) if 0 < len(table.row(rank)[0]) < table.size]
+def empty_cells(material: Material, rng: SeededRandom) -> Prediction:
+    table = material.table()
+    mixed = [rank for rank in material.telling(rng) if 0 < len(table.row(rank)[0]) < table.size]
     if not mixed:
         raise GloveLabError("This question needs a row with both filled and empty cells. Add text.")
 
     def experiment() -> tuple[int, str]:
-        fits = [m.fit(seed=m.s.seed + start) for start in range(MOST_FITS)]
+        fits = [material.fit(seed=material.settings.seed + start) for start in range(MOST_FITS)]
         spread = np.std([fit.parameters.predict(mixed[0], np.arange(table.size)) for fit in fits], axis=0)
         seen = dense_row(table, mixed[0]) > 0
         filled, empty = spread[seen].mean(), spread[~seen].mean()
@@ -34,15 +34,15 @@ def empty_cells(m: Material, dice: SeededRandom) -> Prediction:
 
     return Prediction(
         f"Fit from {MOST_FITS} different starts, and ask each fit to predict the whole row of "
-        f"“{m.words[mixed[0]]}”. Where do the fits disagree more?",
+        f"“{material.words[mixed[0]]}”. Where do the fits disagree more?",
         ("On the filled cells", "On the empty cells"),
         experiment,
     )
 
 
 @exercise(7, "averaged-fits", "Average two equally good fits")
-def averaged_fits(m: Material, dice: SeededRandom) -> ByHand:
-    pair, word, context = m.pair(dice), dice.tenths(2), dice.tenths(2)
+def averaged_fits(material: Material, rng: SeededRandom) -> ByHand:
+    pair, word, context = material.pair(rng), rng.tenths(2), rng.tenths(2)
     if abs(np.dot(word, context)) < 0.05:
         context[0] = -context[0]
     word_mean, context_mean = ([(x - y) / 2, (y + x) / 2] for x, y in (word, context))
@@ -63,14 +63,14 @@ def averaged_fits(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(7, "unknowns", "Count the unknowns")
-def unknowns(m: Material, dice: SeededRandom) -> ByHand:
-    size, width = len(m.words), m.s.width + dice.choice(range(13))
+def unknowns(material: Material, rng: SeededRandom) -> ByHand:
+    size, width = len(material.words), material.settings.width + rng.choice(range(13))
     answer = 2 * size * (width + 1)
     return ByHand(
         f"This text has {size:,} different words. How many numbers does a fit of width {width} adjust?",
         answer,
         f"Each word has two vectors and two biases, so there are 2 × {size:,} × ({width} + 1) = {answer:,}. "
-        f"The table gives {m.table().filled:,} equations for them.",
+        f"The table gives {material.table().filled:,} equations for them.",
         {
             "That is one vector a word. Each also has a context vector and two biases.": size * width,
             "You left out the biases.": 2 * size * width,
@@ -82,15 +82,15 @@ def unknowns(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(7, "too-wide", "Outnumber the equations")
-def too_wide(m: Material, dice: SeededRandom) -> Search:
-    table = m.table()
+def too_wide(material: Material, rng: SeededRandom) -> Search:
+    table = material.table()
 
     def trial(width: int) -> tuple[bool, str]:
         numbers = 2 * table.size * (width + 1)
         return numbers > table.filled, f"there are {numbers:,} unknowns and {table.filled:,} equations."
 
     return smallest(
-        f"Each filled cell is one equation. Keeping the reach at {m.s.reach}, find the smallest width at "
+        f"Each filled cell is one equation. Keeping the reach at {material.settings.reach}, find the smallest width at "
         "which the fit has more unknowns than equations.",
         "width",
         range(1, 301),

@@ -6,7 +6,7 @@ import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
-from glovelab.teaching.exercises import exercise
+from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import format_number, vector
 from glovelab.teaching.questions import ByHand, Prediction, Search
@@ -16,26 +16,26 @@ ANALOGIES = (("man", "king", "woman"), ("france", "paris", "italy"), ("walk", "w
 UNIT_VECTORS = ((1, 0), (0, 1), (0.6, 0.8), (0.8, 0.6), (-0.6, 0.8), (0.8, -0.6), (0.28, 0.96), (0.96, 0.28))
 
 
-def _vectors(m: Material) -> Vectors:
-    if m.s.vectors == pipeline.OWN_FIT:
-        m.fit()  # refuses a long one
-    vectors = pipeline.vectors(m.s)
+def _vectors(material: Material) -> Vectors:
+    if material.settings.vectors == pipeline.OWN_FIT:
+        material.fit()  # refuses a long one
+    vectors = pipeline.vectors(material.settings)
     if len(vectors) < 4:
         raise GloveLabError("This question needs vectors for at least four words.")
     return vectors
 
 
-def _middling(vectors: Vectors, dice: SeededRandom) -> list[str]:
+def _middling(vectors: Vectors, rng: SeededRandom) -> list[str]:
     """Some words that are common, but not the very commonest."""
     words = vectors.words[min(500, len(vectors) // 5) :][:24]
-    return dice.shuffled(sorted(words, key=lambda word: len(word) < 4)[:12])
+    return rng.shuffled(sorted(words, key=lambda word: len(word) < 4)[:12])
 
 
 @exercise(9, "inputs-allowed", "Let an analogy answer with its question")
-def inputs_allowed(m: Material, dice: SeededRandom) -> Prediction:
-    vectors = _vectors(m)
+def inputs_allowed(material: Material, rng: SeededRandom) -> Prediction:
+    vectors = _vectors(material)
     known = [words for words in ANALOGIES if all(word in vectors.index for word in words)]
-    a, b, c = dice.choice(known) if known else _middling(vectors, dice)[:3]
+    a, b, c = rng.choice(known) if known else _middling(vectors, rng)[:3]
 
     def experiment() -> tuple[int, str]:
         [free], [barred] = (vectors.analogy(a, b, c, 1, exclude) for exclude in (False, True))
@@ -56,8 +56,8 @@ def inputs_allowed(m: Material, dice: SeededRandom) -> Prediction:
 
 
 @exercise(9, "analogy", "Score an answer to an analogy")
-def analogy(m: Material, dice: SeededRandom) -> ByHand:
-    matrix = np.array(dice.shuffled(UNIT_VECTORS)[:4], np.float64)
+def analogy(material: Material, rng: SeededRandom) -> ByHand:
+    matrix = np.array(rng.shuffled(UNIT_VECTORS)[:4], np.float64)
     a, b, c, d = matrix
     answer = dict(Vectors(tuple("abcd"), matrix).analogy("a", "b", "c", 1))["d"]
     target, backwards = (b - a + c).round(9), a - b + c
@@ -77,9 +77,9 @@ def analogy(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(9, "spearman", "Compare cosines with people")
-def spearman(m: Material, dice: SeededRandom) -> ByHand:
-    scores = np.array(dice.shuffled(range(5, 100, 5))[:5]) / 10
-    cosines = np.array(dice.shuffled(range(5, 100, 5))[:5]) / 100
+def spearman(material: Material, rng: SeededRandom) -> ByHand:
+    scores = np.array(rng.shuffled(range(5, 100, 5))[:5]) / 10
+    cosines = np.array(rng.shuffled(range(5, 100, 5))[:5]) / 100
     ranks = [np.argsort(np.argsort(values)) + 1 for values in (scores, cosines)]
     gaps = ranks[0] - ranks[1]
     answer = 1 - int(gaps @ gaps) / 20
@@ -108,8 +108,8 @@ def spearman(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(9, "one-way", "Find a one-sided friendship")
-def one_way(m: Material, dice: SeededRandom) -> Search:
-    vectors = _vectors(m)
+def one_way(material: Material, rng: SeededRandom) -> Search:
+    vectors = _vectors(material)
 
     def trial(typed: str) -> tuple[bool, str]:
         word = vectors.words[vectors.find(typed)]
@@ -130,5 +130,5 @@ def one_way(m: Material, dice: SeededRandom) -> Search:
         "neighbour has some other word as its own nearest.",
         "word",
         trial,
-        _middling(vectors, dice),
+        _middling(vectors, rng),
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
-from glovelab.teaching.exercises import exercise
+from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import format_number
 from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
@@ -47,14 +47,14 @@ def _shared(table: CooccurrenceMatrix, i: int, j: int) -> list[int]:
     return np.intersect1d(table.row(i)[0], table.row(j)[0], assume_unique=True).tolist()
 
 
-def _probe(m: Material, dice: SeededRandom) -> ProbeCounts:
-    table, found = m.table(), None
-    for i, j in combinations(m.telling(dice), 2):
+def _probe(material: Material, rng: SeededRandom) -> ProbeCounts:
+    table, found = material.table(), None
+    for i, j in combinations(material.telling(rng), 2):
         if shared := _shared(table, i, j):
-            k, rows = dice.choice(shared), (table.row(i), table.row(j))
+            k, rows = rng.choice(shared), (table.row(i), table.row(j))
             counts = [round(float(x[columns == k][0]), 2) for columns, x in rows]
             totals = [round(float(x.sum()), 2) for _, x in rows]
-            found = ProbeCounts(m.words[i], m.words[j], m.words[k], counts, totals)
+            found = ProbeCounts(material.words[i], material.words[j], material.words[k], counts, totals)
             if abs(math.log(found.ratio)) > 0.1 and totals[0] != totals[1]:  # or else slips would not show
                 break
     if found is None:
@@ -65,8 +65,8 @@ def _probe(m: Material, dice: SeededRandom) -> ProbeCounts:
 
 
 @exercise(3, "usable-probes", "Guess how many probes work")
-def usable_probes(m: Material, dice: SeededRandom) -> Prediction:
-    table, (i, j, *_) = m.table(), m.telling(dice)
+def usable_probes(material: Material, rng: SeededRandom) -> Prediction:
+    table, (i, j, *_) = material.table(), material.telling(rng)
 
     def experiment() -> tuple[int, str]:
         both = len(_shared(table, i, j))
@@ -76,7 +76,7 @@ def usable_probes(m: Material, dice: SeededRandom) -> Prediction:
         )
 
     return Prediction(
-        f"Compare “{m.words[i]}” with “{m.words[j]}” at reach {m.s.reach}, trying each of the {table.size:,} "
+        f"Compare “{material.words[i]}” with “{material.words[j]}” at reach {material.settings.reach}, trying each of the {table.size:,} "
         "words as the probe. For how many is the ratio a number above zero?",
         ("Under a quarter", "A quarter to a half", "More than half"),
         experiment,
@@ -84,8 +84,8 @@ def usable_probes(m: Material, dice: SeededRandom) -> Prediction:
 
 
 @exercise(3, "ratio", "Work out a ratio")
-def ratio(m: Material, dice: SeededRandom) -> ByHand:
-    probe = _probe(m, dice)
+def ratio(material: Material, rng: SeededRandom) -> ByHand:
+    probe = _probe(material, rng)
     shares = [x / total for x, total in zip(probe.counts, probe.totals, strict=True)]
     return ByHand(
         f"Let the probe k be “{probe.word}”. What is P(k | {probe.first}) divided by P(k | {probe.second})?",
@@ -103,8 +103,8 @@ def ratio(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(3, "difference", "Turn a ratio into a difference")
-def difference(m: Material, dice: SeededRandom) -> ByHand:
-    probe = _probe(m, dice)
+def difference(material: Material, rng: SeededRandom) -> ByHand:
+    probe = _probe(material, rng)
     return ByHand(
         "The derivation wants w·w̃ to equal ln P(k | word), where w is the word’s vector and w̃ is the "
         f"probe’s. Let the probe k be “{probe.word}”. Take the vector of “{probe.first}” minus that of "
@@ -125,21 +125,21 @@ def difference(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(3, "more-probes", "Give two words more in common")
-def more_probes(m: Material, dice: SeededRandom) -> Search:
-    narrow, wide = m.table(reach=2), m.table(reach=dice.choice([3, 4, 5]))
-    for i, j in combinations(m.telling(dice), 2):
+def more_probes(material: Material, rng: SeededRandom) -> Search:
+    narrow, wide = material.table(reach=2), material.table(reach=rng.choice([3, 4, 5]))
+    for i, j in combinations(material.telling(rng), 2):
         if (target := len(_shared(wide, i, j))) > max(1, len(_shared(narrow, i, j))):
             break
     else:
         raise GloveLabError("This question needs longer lines: a wider window finds no new probe here.")
 
     def trial(reach: int) -> tuple[bool, str]:
-        both = len(_shared(m.table(reach=reach), i, j))
+        both = len(_shared(material.table(reach=reach), i, j))
         return both >= target, f"the number of probes that have met both words is {both:,}."
 
     return smallest(
-        f"Find the smallest reach at which at least {target:,} probes have met both “{m.words[i]}” and "
-        f"“{m.words[j]}”, and so give a usable ratio.",
+        f"Find the smallest reach at which at least {target:,} probes have met both “{material.words[i]}” and "
+        f"“{material.words[j]}”, and so give a usable ratio.",
         "reach",
         range(1, 21),
         trial,

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from glovelab.analysis.normalisations import Normalisation, normalise
 from glovelab.analysis.svd import truncated_svd
 from glovelab.jobs import work
-from glovelab.teaching.exercises import exercise
+from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import format_number
 from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
@@ -17,21 +17,21 @@ from glovelab.widgets.core import pipeline
 MOST_TERMS = 40
 
 
-def _kept(m: Material, normalisation: Normalisation, rank: int) -> NDArray[np.float64]:
+def _kept(material: Material, normalisation: Normalisation, rank: int) -> NDArray[np.float64]:
     """The share of the table's sum of squares that is in its first term, its first two, and so on."""
-    counts = m.table()
+    counts = material.table()
 
     def shares() -> NDArray[np.float64]:
         table = normalise(counts.to_scipy(), normalisation)
         return np.cumsum(truncated_svd(table, rank).singular_values ** 2) / np.sum(table.data**2)
 
-    return work.cached((*pipeline.table_key("kept shares", m.s), normalisation, rank), shares)
+    return work.cached((*pipeline.table_key("kept shares", material.settings), normalisation, rank), shares)
 
 
 @exercise(8, "first-term", "See what the SVD spends itself on")
-def first_term(m: Material, dice: SeededRandom) -> Prediction:
+def first_term(material: Material, rng: SeededRandom) -> Prediction:
     def experiment() -> tuple[int, str]:
-        raw, ppmi = _kept(m, "raw", 1)[0], _kept(m, "ppmi", 1)[0]
+        raw, ppmi = _kept(material, "raw", 1)[0], _kept(material, "ppmi", 1)[0]
         why = (
             "A few large counts make up much of the raw table. PPMI divides the words’ frequencies out."
             if raw >= ppmi
@@ -50,9 +50,9 @@ def first_term(m: Material, dice: SeededRandom) -> Prediction:
 
 
 @exercise(8, "ppmi", "Turn a count into PPMI")
-def ppmi(m: Material, dice: SeededRandom) -> ByHand:
-    pair, table = m.pair(dice), m.table()
-    i, j = m.corpus.index[pair.row], m.corpus.index[pair.column]
+def ppmi(material: Material, rng: SeededRandom) -> ByHand:
+    pair, table = material.pair(rng), material.table()
+    i, j = material.corpus.index[pair.row], material.corpus.index[pair.column]
     row, column, total = (
         round(float(counts.sum()), 2)
         for counts in (table.row(i)[1], table.counts[table.columns == j], table.counts)
@@ -79,9 +79,9 @@ def ppmi(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(8, "softmax", "Price one of skip-gram’s readings")
-def softmax(m: Material, dice: SeededRandom) -> ByHand:
-    words = [m.words[rank] for rank in m.telling(dice)[:3]]
-    scores = [2 * value for value in dice.tenths(len(words))]
+def softmax(material: Material, rng: SeededRandom) -> ByHand:
+    words = [material.words[rank] for rank in material.telling(rng)[:3]]
+    scores = [2 * value for value in rng.tenths(len(words))]
     exponentials = [math.exp(score) for score in scores]
     share = exponentials[0] / sum(exponentials)
     return ByHand(
@@ -103,12 +103,12 @@ def softmax(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(8, "enough-terms", "Keep enough terms")
-def enough_terms(m: Material, dice: SeededRandom) -> Search:
-    size = m.table().size
-    target = dice.choice([0.9, 0.95, 0.98] if size <= MOST_TERMS else [0.3, 0.4, 0.5])
+def enough_terms(material: Material, rng: SeededRandom) -> Search:
+    size = material.table().size
+    target = rng.choice([0.9, 0.95, 0.98] if size <= MOST_TERMS else [0.3, 0.4, 0.5])
 
     def trial(rank: int) -> tuple[bool, str]:
-        kept = _kept(m, "raw", MOST_TERMS)[rank - 1]
+        kept = _kept(material, "raw", MOST_TERMS)[rank - 1]
         return kept >= target, f"the SVD keeps {kept:.1%} of the sum of squares."
 
     return smallest(

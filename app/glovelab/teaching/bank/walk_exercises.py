@@ -2,8 +2,8 @@
 
 import math
 
-from glovelab.glove.kernels.exact import RULE_CODES, adagrad_step
-from glovelab.teaching.exercises import exercise
+from glovelab.glove.adagrad import adagrad_step
+from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import exactly, format_number, term, vector
 from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction
@@ -17,14 +17,14 @@ RULE_IN_WORDS = {
 
 
 @exercise(5, "lowest-objective", "Judge a reach by its objective")
-def lowest_objective(m: Material, dice: SeededRandom) -> Prediction:
-    wide = max(m.s.reach, 2)
+def lowest_objective(material: Material, rng: SeededRandom) -> Prediction:
+    wide = max(material.settings.reach, 2)
 
     def experiment() -> tuple[int, str]:
-        place, change = direction(m.fit(reach=wide).final_loss, m.fit(reach=1).final_loss)
+        place, change = direction(material.fit(reach=wide).final_loss, material.fit(reach=1).final_loss)
         return place, (
-            f"It {change}, as the filled cells go from {m.table(reach=wide).filled:,} to "
-            f"{m.table(reach=1).filled:,}. Each reach has its own table and so its own objective. A lower "
+            f"It {change}, as the filled cells go from {material.table(reach=wide).filled:,} to "
+            f"{material.table(reach=1).filled:,}. Each reach has its own table and so its own objective. A lower "
             "one may only mean that there was less to fit, so it cannot choose the reach."
         )
 
@@ -37,9 +37,9 @@ def lowest_objective(m: Material, dice: SeededRandom) -> Prediction:
 
 
 @exercise(5, "slope", "Find a slope")
-def slope(m: Material, dice: SeededRandom) -> ByHand:
-    pair, word, context, [e] = m.pair(dice), dice.tenths(2), dice.tenths(2), dice.tenths(1)
-    f = dice.choice([0.1, 0.2, 0.25, 0.4, 0.8])
+def slope(material: Material, rng: SeededRandom) -> ByHand:
+    pair, word, context, [e] = material.pair(rng), rng.tenths(2), rng.tenths(2), rng.tenths(1)
+    f = rng.choice([0.1, 0.2, 0.25, 0.4, 0.8])
     answer = 2 * f * e * context[0]
     return ByHand(
         f"The walk visits the cell in {pair}. Suppose that its weight is f = {format_number(f)} and its error is "
@@ -58,10 +58,15 @@ def slope(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(5, "update", "Take one step")
-def update(m: Material, dice: SeededRandom) -> ByHand:
-    word, [gradient], rate, rule = m.pair(dice).row, dice.tenths(1), m.s.rate, m.s.rule
-    total = dice.choice([0.09, 0.16, 0.25, 0.5, 0.64] if rule == "accumulating" else [1.21, 1.44, 1.5, 2.25])
-    move, _ = adagrad_step(gradient, total, rate, RULE_CODES[rule], False)
+def update(material: Material, rng: SeededRandom) -> ByHand:
+    word, [gradient], rate, rule = (
+        material.pair(rng).row,
+        rng.tenths(1),
+        material.settings.rate,
+        material.settings.rule,
+    )
+    total = rng.choice([0.09, 0.16, 0.25, 0.5, 0.64] if rule == "accumulating" else [1.21, 1.44, 1.5, 2.25])
+    move, _ = adagrad_step(gradient, total, rate, rule, is_bias=False)
     added = total + gradient**2
     used, other = (added, total) if rule == "accumulating" else (total, added)
     root = (
@@ -88,11 +93,11 @@ def update(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(5, "agreeing-totals", "Make two totals agree")
-def agreeing_totals(m: Material, dice: SeededRandom) -> Search:
+def agreeing_totals(material: Material, rng: SeededRandom) -> Search:
     fixed: dict[str, Value] = {"passes": 1, "rule": "accumulating"}
 
     def trial(rate: float) -> tuple[bool, str]:
-        fit = m.fit(rate=rate, **fixed)
+        fit = material.fit(rate=rate, **fixed)
         gap = abs(fit.losses[0] / fit.final_loss - 1) if fit.final_loss else math.inf
         return gap <= 0.001, (
             f"the pass adds up to {format_number(fit.losses[0], 6)} and the objective at rest is "

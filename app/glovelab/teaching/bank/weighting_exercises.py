@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from glovelab.glove.loss import weights
-from glovelab.teaching.exercises import exercise
+from glovelab.glove.weighting import weights
+from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import exactly, format_number, term
 from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction
@@ -18,12 +18,12 @@ def _weight_working(x: float, cap: float, alpha: float) -> str:
 
 
 @exercise(4, "double-cap", "Double the cap")
-def double_cap(m: Material, dice: SeededRandom) -> Prediction:
-    low = min(m.s.cap, 1e6)
+def double_cap(material: Material, rng: SeededRandom) -> Prediction:
+    low = min(material.settings.cap, 1e6)
 
     def experiment() -> tuple[int, str]:
-        counts = m.table().counts
-        before, after = (weights(counts, cap, m.s.alpha) for cap in (low, 2 * low))
+        counts = material.table().counts
+        before, after = (weights(counts, cap, material.settings.alpha) for cap in (low, 2 * low))
         place, change = direction(100 * before.max() / before.sum(), 100 * after.max() / after.sum())
         if place != 1:
             why = "The old cap was holding this pair back, and the new one holds it back less."
@@ -34,7 +34,7 @@ def double_cap(m: Material, dice: SeededRandom) -> Prediction:
         return place, f"As a percentage, it {change}. {why}"
 
     return Prediction(
-        f"At alpha {exactly(m.s.alpha)}, raise the cap from {exactly(low)} to {exactly(2 * low)}. What "
+        f"At alpha {exactly(material.settings.alpha)}, raise the cap from {exactly(low)} to {exactly(2 * low)}. What "
         "happens to the commonest pair’s share of all the weight?",
         DIRECTIONS,
         experiment,
@@ -42,8 +42,8 @@ def double_cap(m: Material, dice: SeededRandom) -> Prediction:
 
 
 @exercise(4, "weight", "Weigh a pair")
-def weight(m: Material, dice: SeededRandom) -> ByHand:
-    pair, cap, alpha = m.pair(dice), m.s.cap, m.s.alpha
+def weight(material: Material, rng: SeededRandom) -> ByHand:
+    pair, cap, alpha = material.pair(rng), material.settings.cap, material.settings.alpha
     return ByHand(
         f"The cell in {pair} holds X = {format_number(pair.x)}. What is its weight f(X), at cap {exactly(cap)} and "
         f"alpha {exactly(alpha)}?",
@@ -60,10 +60,10 @@ def weight(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(4, "term", "Work out one term of the objective")
-def objective_term(m: Material, dice: SeededRandom) -> ByHand:
-    pair, alpha = m.pair(dice), m.s.alpha
-    cap = math.ceil(pair.x * dice.choice([0.5, 1.5, 3]))
-    prediction = round(math.log(pair.x) + dice.choice([-1.4, -0.8, -0.6, 0.6, 0.8, 1.4]), 1)
+def objective_term(material: Material, rng: SeededRandom) -> ByHand:
+    pair, alpha = material.pair(rng), material.settings.alpha
+    cap = math.ceil(pair.x * rng.choice([0.5, 1.5, 3]))
+    prediction = round(math.log(pair.x) + rng.choice([-1.4, -0.8, -0.6, 0.6, 0.8, 1.4]), 1)
     f, e = float(weights(pair.x, cap, alpha)), prediction - math.log(pair.x)
     return ByHand(
         f"The cell in {pair} holds X = {format_number(pair.x)}, and a fit predicts {format_number(prediction)} for its "
@@ -87,10 +87,10 @@ def objective_term(m: Material, dice: SeededRandom) -> ByHand:
 
 
 @exercise(4, "place-cap", "Place the cap")
-def place_cap(m: Material, dice: SeededRandom) -> Search:
-    counts = m.table().counts
+def place_cap(material: Material, rng: SeededRandom) -> Search:
+    counts = material.table().counts
     distinct = np.unique(counts.round(2))[::-1][:8]
-    witness = dice.choice((distinct[2:] if len(distinct) > 2 else distinct).tolist())
+    witness = rng.choice((distinct[2:] if len(distinct) > 2 else distinct).tolist())
     caps = [witness, round(witness - 0.005, 3)]
     target = int((counts >= caps[-1]).sum())
 

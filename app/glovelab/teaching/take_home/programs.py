@@ -14,10 +14,11 @@ import numpy as np
 
 from glovelab.config import MB
 from glovelab.errors import GloveLabError
+from glovelab.glove.adagrad import adagrad_step, gradient_scale
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
-from glovelab.glove.kernels.exact import RULE_CODES, adagrad_step
-from glovelab.glove.loss import weights
+from glovelab.glove.hyperparameters import Rule
+from glovelab.glove.weighting import weights
 from glovelab.jobs import work
 from glovelab.storage.corpora import corpus_source, describe_corpus
 from glovelab.teaching.material import Material, cells_of
@@ -62,51 +63,51 @@ def plain_code() -> str:
     return inspect.getsource(plain)
 
 
-def whole(m: Material) -> list[NotebookCell]:
-    s = m.given
+def whole(material: Material) -> list[NotebookCell]:
+    settings = material.given
     about = "GloVe in plain numpy, with your text and settings from GloveLab. It needs only numpy."
-    if s.order == "exact":
+    if settings.order == "exact":
         about += " It prints the numbers that the page shows."
     else:
         about += " Its table is the page's. Its fit is the one that the page gives with order=exact."
-    if (seconds := pipeline.cells(s) * s.passes * _SECONDS_A_VISIT) > 30:
+    if (seconds := pipeline.cells(settings) * settings.passes * _SECONDS_A_VISIT) > 30:
         about += (
             f" Expect it to take about {work.format_duration(seconds)}; `glovelab train` is the quick way."
         )
     return [
         NotebookCell(about, _preamble()),
         *(NotebookCell("", code) for code in (_functions(plain) | _functions(demo)).values()),
-        _given(s),
+        _given(settings),
         NotebookCell("", f"if __name__ == '__main__':\n    {_RUN}", "script"),
         NotebookCell("", f"at_rest = {_RUN}", "notebook"),
     ]
 
 
-def homework(m: Material) -> list[NotebookCell]:
-    s = m.s.replace(order="exact")
+def homework(material: Material) -> list[NotebookCell]:
+    settings = material.settings.replace(order="exact")
     about = (
         "Homework: finish GloVe. Write the three functions marked YOUR CODE: count, weight and update. "
         "Run this file to check them. When all three are right, it fits your text and reaches the objective "
         "that GloveLab's engine does. It needs only numpy."
     )
-    cases = {"count": _count_cases(), "weight": _weight_cases(), "update": _update_cases(s.rule)}
+    cases = {"count": _count_cases(), "weight": _weight_cases(), "update": _update_cases(settings.rule)}
     listed = f"CASES = {pformat(cases, width=110, compact=True, sort_dicts=False)}"
     checking = NotebookCell(
         "The checks. Leave them as they are.", "\n\n\n".join([*_functions(homework_checks).values(), listed])
     )
     cells = [NotebookCell(about, _preamble()), checking._replace(only="notebook")]
     for name in _TASKS:
-        cells.append(NotebookCell(f"Write `{name}`.", _blank(name, _functions(plain)[name], s.rule)))
+        cells.append(NotebookCell(f"Write `{name}`.", _blank(name, _functions(plain)[name], settings.rule)))
         cells.append(NotebookCell("", f"check_{name}(CASES[{name!r}])\nprint('{name}: right')", "notebook"))
     rest = [code for name, code in (_functions(plain) | _functions(demo)).items() if name not in _TASKS]
-    last = f"check_objective({_RUN}, {m.fit(order='exact').final_loss!r})"
+    last = f"check_objective({_RUN}, {material.fit(order='exact').final_loss!r})"
     each = "".join(f"        passes({name!r}, lambda: check_{name}(CASES[{name!r}])),\n" for name in _TASKS)
     ending = f"    if not (all(results) and passes('fit', lambda: {last})):\n        raise SystemExit(1)"
     return [
         *cells,
         NotebookCell("The rest is written for you, and calls your three functions.", "\n\n\n".join(rest)),
         checking._replace(only="script"),
-        _given(s),
+        _given(settings),
         NotebookCell("", f"if __name__ == '__main__':\n    results = [\n{each}    ]\n{ending}", "script"),
         NotebookCell("", f"{last}\nprint('fit: right')", "notebook"),
     ]
@@ -158,10 +159,10 @@ def _blank(name: str, code: str, rule: str) -> str:
     return f'{signature}"""{task}"""\n    raise NotImplementedError  # YOUR CODE'
 
 
-def _texts(s: Settings) -> dict[str, str]:
-    if s.text is not None:
-        return {"text": s.text}
-    source = corpus_source(s.corpus)
+def _texts(settings: Settings) -> dict[str, str]:
+    if settings.text is not None:
+        return {"text": settings.text}
+    source = corpus_source(settings.corpus)
 
     def bounded(chunks: Iterator[str]) -> Iterator[str]:
         for chunk in chunks:
@@ -216,17 +217,14 @@ def _weight_cases() -> list[Any]:
     return [(case, float(weights(*case))) for case in cases]
 
 
-def _update_cases(rule: str) -> list[Any]:
+def _update_cases(rule: Rule) -> list[Any]:
     vectors = ([[0.1, 0.2], [0.3, -0.4]], [[1.0, 1.0], [1.5, 4.0]], [0.8, -300.0])
     biases = ([0.1, -0.2], [1.0, 2.0], 0.6)
     cases = []
     for values, sums, slope in vectors, biases:
-        # The engine is given the released program's own slope, which is half of the true one.
-        slopes = np.divide(slope, 2 if rule == "stanford" else 1)
         after, totals = np.array(values), np.array(sums)
-        moves, totals[1] = np.vectorize(adagrad_step)(
-            slopes, totals[1], 0.05, RULE_CODES[rule], after.ndim == 1
-        )
+        scaled = gradient_scale(rule) * np.array(slope)
+        moves, totals[1] = adagrad_step(scaled, totals[1], 0.05, rule, is_bias=after.ndim == 1)
         after[1] -= moves
         cases.append(((values, sums, slope, 0.05, rule), (after.round(9).tolist(), totals.round(9).tolist())))
     return cases

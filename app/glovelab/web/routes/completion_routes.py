@@ -21,10 +21,10 @@ class Typing(VectorSettings):
 @router.get("/completions")
 def completions(request: Request) -> list[str]:
     """The vocabulary of a fit is its corpus's, so nothing is ever fitted to answer this."""
-    s = pipeline.with_defaults(Typing.parse(request.query_params))
-    if s.vectors == pipeline.OWN_FIT:
-        key, words = pipeline.corpus_key("completer", s), pipeline.corpus(s).words
+    settings = pipeline.with_defaults(Typing.parse(request.query_params))
+    if settings.vectors == pipeline.OWN_FIT:
+        key, words = pipeline.corpus_key("completer", settings), pipeline.corpus(settings).words
     else:
-        key, words = pipeline.vectors_key("completer", s), pipeline.vectors(s).words
-    found = work.cached(key, lambda: Completer(words)).complete(s.typed, OFFERED)
+        key, words = pipeline.vectors_key("completer", settings), pipeline.vectors(settings).words
+    found = work.cached(key, lambda: Completer(words)).complete(settings.typed, OFFERED)
     return [word for word in found if len(word) <= _LONGEST]

@@ -21,10 +21,10 @@ def vectors_or_text(request: Request, file: str) -> Response:
     files = [*export_widget.FORMATS, export_widget.TEXT_FILE]
     if file not in files:
         raise HTTPException(404, f"There is no download called “{file[:60]}”. There are {', '.join(files)}.")
-    s = pipeline.with_defaults(export_widget.ExportSettings.parse(request.query_params))
+    settings = pipeline.with_defaults(export_widget.ExportSettings.parse(request.query_params))
     if file == export_widget.TEXT_FILE:
-        return _attachment(file, export_widget.text_chunks(s))
-    return _attachment(file, export_widget.FORMATS[file].chunks(export_widget.exported(s)))
+        return _attachment(file, export_widget.text_chunks(settings))
+    return _attachment(file, export_widget.FORMATS[file].chunks(export_widget.exported(settings)))
 
 
 @router.get("/{widget}/{sheet}.csv")

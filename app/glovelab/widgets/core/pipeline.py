@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from glovelab.config import require_within_limit
 from glovelab.errors import GloveLabError, UnknownWordError
+from glovelab.glove import complexity
 from glovelab.glove import fit as fitting
-from glovelab.glove.cooccurrence import CooccurrenceMatrix, count, estimate_cells
+from glovelab.glove.complexity import estimate_cells
+from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
 from glovelab.glove.corpus import Corpus, from_text
-from glovelab.glove.loss import Parameters
+from glovelab.glove.model import Parameters
 from glovelab.glove.vectors import Vectors, fold
 from glovelab.jobs import work
 from glovelab.jobs.cache import CacheKey, mapped_array
@@ -28,78 +30,106 @@ OWN_FIT = "fit"
 _SECONDS_A_READING = 12e-9
 
 
-def corpus_key(step: str, s: Settings) -> CacheKey:
-    return (step, s.corpus if s.text is None else None, s.text, s.split, s.min_count)
-
-
-def table_key(step: str, s: Settings) -> CacheKey:
-    return (*corpus_key(step, s), s.reach, s.distance, s.side)
-
-
-def fit_key(step: str, s: Settings) -> CacheKey:
-    return (*table_key(step, s), s.cap, s.alpha, s.width, s.passes, s.rate, s.seed, s.rule, s.order)
-
-
-def with_defaults(s: S) -> S:
-    """The settings, with a large corpus's defaults for those that were not given."""
-    if s.text is not None or whole_corpus(s).length < LARGE_CORPUS:
-        return s
-    return s.replace(
-        **{name: value for name, value in LARGE_DEFAULTS.items() if name not in s.model_fields_set}
+def corpus_key(step: str, settings: Settings) -> CacheKey:
+    return (
+        step,
+        settings.corpus if settings.text is None else None,
+        settings.text,
+        settings.split,
+        settings.min_count,
     )
 
 
-def whole_corpus(s: Settings) -> Corpus:
+def table_key(step: str, settings: Settings) -> CacheKey:
+    return (*corpus_key(step, settings), settings.reach, settings.distance, settings.side)
+
+
+def fit_key(step: str, settings: Settings) -> CacheKey:
+    return (
+        *table_key(step, settings),
+        settings.cap,
+        settings.alpha,
+        settings.width,
+        settings.passes,
+        settings.rate,
+        settings.seed,
+        settings.rule,
+        settings.order,
+    )
+
+
+def with_defaults(settings: S) -> S:
+    """The settings, with a large corpus's defaults for those that were not given."""
+    if settings.text is not None or whole_corpus(settings).length < LARGE_CORPUS:
+        return settings
+    return settings.replace(
+        **{name: value for name, value in LARGE_DEFAULTS.items() if name not in settings.model_fields_set}
+    )
+
+
+def whole_corpus(settings: Settings) -> Corpus:
     """The corpus before `min_count` drops any word."""
-    if (text := s.text) is not None:
-        return work.cached(("whole", None, text, s.split), lambda: from_text(text, split=s.split))
-    describe_corpus(s.corpus)  # a deleted corpus must not live on in the cache
-    return work.cached(("whole", s.corpus, None, s.split), lambda: open_corpus(s.corpus, s.split))
+    if (text := settings.text) is not None:
+        return work.cached(
+            ("whole", None, text, settings.split), lambda: from_text(text, split=settings.split)
+        )
+    describe_corpus(settings.corpus)  # a deleted corpus must not live on in the cache
+    return work.cached(
+        ("whole", settings.corpus, None, settings.split), lambda: open_corpus(settings.corpus, settings.split)
+    )
 
 
-def corpus(s: Settings) -> Corpus:
+def corpus(settings: Settings) -> Corpus:
     def trim() -> Corpus:
-        whole = whole_corpus(s)
+        whole = whole_corpus(settings)
         if not whole.words:
             raise GloveLabError(
                 "There are no words in this text. Type at least two on a line.", setting="text"
             )
-        return whole.trimmed(s.min_count)
+        return whole.trimmed(settings.min_count)
 
-    return work.cached(corpus_key("corpus", s), trim)
+    return work.cached(corpus_key("corpus", settings), trim)
 
 
-def cells(s: Settings) -> int:
+def cells(settings: Settings) -> int:
     """About how many cells the table fills, known before it is counted."""
-    return work.cached(table_key("cells", s), lambda: estimate_cells(corpus(s), s.reach, s.side))
+    return work.cached(
+        table_key("cells", settings), lambda: estimate_cells(corpus(settings), settings.reach, settings.side)
+    )
 
 
-def table_seconds(s: Settings) -> float:
-    return _SECONDS_A_READING * (corpus(s).length * s.reach + 2 * cells(s))
+def table_seconds(settings: Settings) -> float:
+    return _SECONDS_A_READING * (corpus(settings).length * settings.reach + 2 * cells(settings))
 
 
-def fit_seconds(s: Settings) -> float:
+def fit_seconds(settings: Settings) -> float:
     """The estimate for one fit, not counting its table."""
-    return fitting.estimate_fit_seconds(cells(s), s.fit_settings)
+    return complexity.estimate_fit_seconds(cells(settings), settings.fit_settings)
 
 
-def any_table(s: Settings) -> CooccurrenceMatrix:
+def any_table(settings: Settings) -> CooccurrenceMatrix:
     """The table, even if it holds nothing to fit."""
-    size = cells(s)
-    problem = f"At reach {s.reach} the table would fill about {size:,} cells. Lower reach or raise min_count."
+    size = cells(settings)
+    problem = f"At reach {settings.reach} the table would fill about {size:,} cells. Lower reach or raise min_count."
     require_within_limit("cells", size, problem, setting="reach")
     return work.heavy(
-        table_key("table", s),
+        table_key("table", settings),
         CooccurrenceMatrix,
-        lambda: count(corpus(s), reach=s.reach, distance=s.distance, side=s.side, threads=work.threads()),
-        seconds=table_seconds(s),
+        lambda: count(
+            corpus(settings),
+            reach=settings.reach,
+            distance=settings.distance,
+            side=settings.side,
+            threads=work.threads(),
+        ),
+        seconds=table_seconds(settings),
         what="counting the table",
     )
 
 
-def table(s: Settings) -> CooccurrenceMatrix:
+def table(settings: Settings) -> CooccurrenceMatrix:
     """The table, or a message if it has no pair of different words."""
-    counted = any_table(s)
+    counted = any_table(settings)
     fitting.require_pairs(counted.size, counted.filled)
     return counted
 
@@ -111,68 +141,71 @@ class FitWithTrajectory:
     """(passes, mapped words, width) the vectors of `picks.mapped` after each pass, for playback."""
 
 
-def fit_with_trajectory(s: Settings) -> FitWithTrajectory:
+def fit_with_trajectory(settings: Settings) -> FitWithTrajectory:
     def train() -> FitWithTrajectory:
-        mapped = example_words.map_words(corpus(s))
-        trajectory = mapped_array(s.passes, len(mapped), s.width)
+        mapped = example_words.map_words(corpus(settings))
+        trajectory = mapped_array(settings.passes, len(mapped), settings.width)
 
         def on_pass(number: int, loss: float, parameters: Parameters) -> None:
             trajectory[number - 1] = parameters.word[mapped] + parameters.context[mapped]
-            work.report(number / s.passes, loss)
+            work.report(number / settings.passes, loss)
 
         return FitWithTrajectory(
-            fitting.fit(table(s), s.fit_settings, threads=work.threads(), on_pass=on_pass), trajectory
+            fitting.fit(table(settings), settings.fit_settings, threads=work.threads(), on_pass=on_pass),
+            trajectory,
         )
 
-    seconds = table_seconds(s) + fit_seconds(s)
+    seconds = table_seconds(settings) + fit_seconds(settings)
     return work.heavy(
-        fit_key("fit", s), FitWithTrajectory, train, seconds=seconds, what="fitting the vectors"
+        fit_key("fit", settings), FitWithTrajectory, train, seconds=seconds, what="fitting the vectors"
     )
 
 
-def fit(s: Settings) -> fitting.Fit:
-    return fit_with_trajectory(s).fit
+def fit(settings: Settings) -> fitting.Fit:
+    return fit_with_trajectory(settings).fit
 
 
-def uncached_fit(s: Settings, *, biases: bool = True) -> fitting.Fit:
+def uncached_fit(settings: Settings, *, biases: bool = True) -> fitting.Fit:
     """A fit that is not kept: one of many, inside a `work.heavy` that keeps their summary."""
-    return fitting.fit(table(s), replace(s.fit_settings, biases=biases), threads=work.threads())
+    return fitting.fit(table(settings), replace(settings.fit_settings, biases=biases), threads=work.threads())
 
 
-def fit_vectors(s: Settings) -> Vectors:
+def fit_vectors(settings: Settings) -> Vectors:
     """w + w̃ for the corpus and settings."""
-    parameters = fit(s).parameters
-    return work.cached(fit_key("vectors", s), lambda: Vectors(corpus(s).words, parameters.vectors))
+    parameters = fit(settings).parameters
+    return work.cached(
+        fit_key("vectors", settings), lambda: Vectors(corpus(settings).words, parameters.vectors)
+    )
 
 
-def vectors(s: VectorSettings) -> Vectors:
+def vectors(settings: VectorSettings) -> Vectors:
     """Whichever vectors the `vectors` setting names."""
-    if s.vectors == OWN_FIT:
-        return fit_vectors(s)
-    describe_vectors(s.vectors)
-    return work.cached(("vector set", s.vectors), lambda: open_vectors(s.vectors))
+    if settings.vectors == OWN_FIT:
+        return fit_vectors(settings)
+    describe_vectors(settings.vectors)
+    return work.cached(("vector set", settings.vectors), lambda: open_vectors(settings.vectors))
 
 
-def vectors_key(step: str, s: VectorSettings) -> CacheKey:
-    return fit_key(step, s) if s.vectors == OWN_FIT else (step, s.vectors)
+def vectors_key(step: str, settings: VectorSettings) -> CacheKey:
+    return fit_key(step, settings) if settings.vectors == OWN_FIT else (step, settings.vectors)
 
 
-def find(s: Settings, word: str, setting: str) -> int:
+def find(settings: Settings, word: str, setting: str) -> int:
     """The rank of a word that the reader typed, forgiving its case and the spaces around it."""
-    kept, whole, word = corpus(s), whole_corpus(s), fold(word)
+    kept, whole, word = corpus(settings), whole_corpus(settings), fold(word)
     if word in kept.index:
         return kept.index[word]
     if word in whole.index:
         raise GloveLabError(
-            f"“{word}” has a count of {whole.counts[whole.index[word]]}, so min_count {s.min_count} "
+            f"“{word}” has a count of {whole.counts[whole.index[word]]}, so min_count {settings.min_count} "
             "drops it. Lower min_count or choose another word.",
             setting=setting,
         )
     raise UnknownWordError(word, kept.words, setting=setting)
 
 
-def chosen_word(s: Settings, setting: str, *favourites: str, place: int = 0) -> int:
+def chosen_word(settings: Settings, setting: str, *favourites: str, place: int = 0) -> int:
     """The rank of the word in a setting. If none is given: a favourite, or else a telling word."""
-    if (word := getattr(s, setting)) is not None:
-        return find(s, word, setting)
-    return example_words.example(corpus(s), favourites, place)
+    if (word := getattr(settings, setting)) is not None:
+        return find(settings, word, setting)
+    return example_words.example(corpus(settings), favourites, place)

@@ -7,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.hyperparameters import FitSettings, Order, Rule
-from glovelab.glove.kernels.counting import Distance, Side
+from glovelab.glove.hyperparameters import Distance, FitSettings, Order, Rule, Side
 from glovelab.glove.tokenize import Split
 from glovelab.widgets.core.controls import Control
 

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.analysis import geometry
-from glovelab.glove.loss import Parameters
+from glovelab.glove.model import Parameters
 from glovelab.glove.vectors import unit_rows
 from glovelab.widgets.core import example_words, figures, pipeline
 from glovelab.widgets.core.controls import Control
@@ -40,12 +40,15 @@ class AlignmentResult(Result):
     before: Together
     after: Together
 
-    def maps(self, s: AlignmentSettings) -> list[Figure]:
-        first, second, turned = two_fits(s, self.other_seed)
-        ranks = example_words.map_words(pipeline.corpus(s))
-        units = [unit_rows(each.vectors[ranks]) for each in (first, turned if s.aligned else second)]
+    def maps(self, settings: AlignmentSettings) -> list[Figure]:
+        first, second, turned = two_fits(settings, self.other_seed)
+        ranks = example_words.map_words(pipeline.corpus(settings))
+        units = [unit_rows(each.vectors[ranks]) for each in (first, turned if settings.aligned else second)]
         view = geometry.principal_axes(units[0])
-        titles = [f"Seed {s.seed}", f"Seed {self.other_seed}, {'aligned' if s.aligned else 'as it came'}"]
+        titles = [
+            f"Seed {settings.seed}",
+            f"Seed {self.other_seed}, {'aligned' if settings.aligned else 'as it came'}",
+        ]
         summaries = [
             "The first fit, from its own best viewpoint.",
             "The second fit, from that same viewpoint.",
@@ -54,7 +57,7 @@ class AlignmentResult(Result):
             Figure(
                 title,
                 summary,
-                playback.topic_traces(s, ranks, unit @ view),
+                playback.topic_traces(settings, ranks, unit @ view),
                 figures.plane(1.05, showlegend=False),
                 340,
             )
@@ -62,9 +65,11 @@ class AlignmentResult(Result):
         ]
 
 
-def two_fits(s: Settings, other_seed: int) -> tuple[Parameters, Parameters, Parameters]:
+def two_fits(settings: Settings, other_seed: int) -> tuple[Parameters, Parameters, Parameters]:
     """The first, the second, and the second turned to face the first."""
-    first, second = (pipeline.fit(s.replace(seed=seed)).parameters for seed in (s.seed, other_seed))
+    first, second = (
+        pipeline.fit(settings.replace(seed=seed)).parameters for seed in (settings.seed, other_seed)
+    )
     rotation = geometry.procrustes_rotation(
         *(np.vstack([each.word, each.context]) for each in (second, first))
     )
@@ -72,20 +77,20 @@ def two_fits(s: Settings, other_seed: int) -> tuple[Parameters, Parameters, Para
 
 
 @widget("alignment", "Two fits side by side", controls="aligned seed other_seed width")
-def alignment(s: AlignmentSettings) -> AlignmentResult:
+def alignment(settings: AlignmentSettings) -> AlignmentResult:
     """How far two starts agree, and what their average is worth, before and after alignment."""
-    other_seed = s.seed + 1 if s.other_seed is None else s.other_seed
-    (first, second, turned), table = two_fits(s, other_seed), pipeline.table(s)
+    other_seed = settings.seed + 1 if settings.other_seed is None else settings.other_seed
+    (first, second, turned), table = two_fits(settings, other_seed), pipeline.table(settings)
 
     def together(other: Parameters) -> Together:
         average = Parameters(*((a + b) / 2 for a, b in zip(first, other, strict=True)))
         cosines = (unit_rows(first.vectors) * unit_rows(other.vectors)).sum(axis=1)
-        return Together(agreement=cosines.mean(), average_objective=sampled_objective(s, average))
+        return Together(agreement=cosines.mean(), average_objective=sampled_objective(settings, average))
 
     return AlignmentResult(
         other_seed=other_seed,
         cells=len(table.counts[sample(table)]),
-        objectives=[sampled_objective(s, each) for each in (first, second)],
+        objectives=[sampled_objective(settings, each) for each in (first, second)],
         before=together(second),
         after=together(turned),
     )

@@ -9,13 +9,13 @@ from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay.fit_summary import Outcome, outcome, outcome_of
+from glovelab.widgets.essay.fit_summary import FitSummary, fit_summary, summarise_fit
 from glovelab.widgets.essay.metrics import correlation
 
 _PLOTTED = 300
 
 
-class Biased(Outcome):
+class Biased(FitSummary):
     length_correlation: float | None = Field(description="Between a word vector's length and ln frequency.")
 
 
@@ -26,8 +26,8 @@ class BiasesResult(Result):
     with_biases: Biased
     without_biases: Biased
 
-    def scatter(self, s: Settings) -> Figure:
-        corpus, biases = pipeline.corpus(s), pipeline.fit(s).parameters.word_bias
+    def scatter(self, settings: Settings) -> Figure:
+        corpus, biases = pipeline.corpus(settings), pipeline.fit(settings).parameters.word_bias
         size = len(corpus.words)
         ranks = (
             np.arange(size)
@@ -45,24 +45,28 @@ class BiasesResult(Result):
 
 
 @widget("biases", "Switch the biases off", controls="reach width passes rule")
-def biases(s: Settings) -> BiasesResult:
+def biases(settings: Settings) -> BiasesResult:
     """How closely the word biases follow frequency, and the same fit with its biases held at zero."""
-    frequency = np.log(pipeline.corpus(s).counts)
+    frequency = np.log(pipeline.corpus(settings).counts)
 
-    def described(found: Outcome, fit: Fit) -> Biased:
+    def described(found: FitSummary, fit: Fit) -> Biased:
         lengths = np.linalg.norm(fit.parameters.word, axis=1)
         return Biased(**dict(found), length_correlation=correlation(frequency, lengths))
 
     def both() -> BiasesResult:
-        fit, without = pipeline.fit(s), pipeline.uncached_fit(s, biases=False)
+        fit, without = pipeline.fit(settings), pipeline.uncached_fit(settings, biases=False)
         return BiasesResult(
             correlation=correlation(frequency, fit.parameters.word_bias),
-            with_biases=described(outcome(s), fit),
-            without_biases=described(outcome_of(s, without), without),
+            with_biases=described(fit_summary(settings), fit),
+            without_biases=described(summarise_fit(settings, without), without),
         )
 
-    pipeline.fit(s)  # the figure needs it, so a job must keep it
-    seconds = pipeline.table_seconds(s) + pipeline.fit_seconds(s)
+    pipeline.fit(settings)  # the figure needs it, so a job must keep it
+    seconds = pipeline.table_seconds(settings) + pipeline.fit_seconds(settings)
     return work.heavy(
-        pipeline.fit_key("biases", s), BiasesResult, both, seconds=seconds, what="fitting without biases"
+        pipeline.fit_key("biases", settings),
+        BiasesResult,
+        both,
+        seconds=seconds,
+        what="fitting without biases",
     )

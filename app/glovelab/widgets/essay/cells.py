@@ -61,21 +61,21 @@ def totals(table: CooccurrenceMatrix) -> Totals:
     )
 
 
-def cached_totals(s: Settings) -> Totals:
-    table = pipeline.any_table(s)
-    return work.cached(pipeline.table_key("totals", s), lambda: totals(table))
+def cached_totals(settings: Settings) -> Totals:
+    table = pipeline.any_table(settings)
+    return work.cached(pipeline.table_key("totals", settings), lambda: totals(table))
 
 
-def largest_cells(s: Settings) -> NDArray[np.int64]:
+def largest_cells(settings: Settings) -> NDArray[np.int64]:
     """The places of the hundred largest counts, largest first. Equal ones stay in the table's order."""
-    counts = pipeline.any_table(s).counts
+    counts = pipeline.any_table(settings).counts
 
     def find() -> NDArray[np.int64]:
         bar = np.partition(counts, -_LARGEST)[-_LARGEST] if len(counts) > _LARGEST else 0
         places = np.flatnonzero(counts >= bar)
         return places[np.argsort(-counts[places], kind="stable")[:_LARGEST]]
 
-    return work.cached(pipeline.table_key("largest", s), find)
+    return work.cached(pipeline.table_key("largest", settings), find)
 
 
 def position(table: CooccurrenceMatrix, place: int) -> tuple[int, int]:
@@ -83,8 +83,8 @@ def position(table: CooccurrenceMatrix, place: int) -> tuple[int, int]:
     return int(np.searchsorted(table.starts, place, side="right")) - 1, int(table.columns[place])
 
 
-def cell_at(s: Settings, place: int) -> Cell:
-    table, words = pipeline.any_table(s), pipeline.corpus(s).words
+def cell_at(settings: Settings, place: int) -> Cell:
+    table, words = pipeline.any_table(settings), pipeline.corpus(settings).words
     row, column = position(table, place)
     return Cell(row=words[row], column=words[column], count=table.counts[place])
 
@@ -102,19 +102,22 @@ def block(table: CooccurrenceMatrix, ranks: NDArray[np.int64]) -> NDArray[np.flo
     return np.array([dense_row(table, row)[ranks] for row in ranks])
 
 
-def readings(s: Settings) -> int:
-    corpus = pipeline.corpus(s)
-    return work.cached(pipeline.table_key("readings", s), lambda: count_window_pairs(corpus, s.reach, s.side))
+def readings(settings: Settings) -> int:
+    corpus = pipeline.corpus(settings)
+    return work.cached(
+        pipeline.table_key("readings", settings),
+        lambda: count_window_pairs(corpus, settings.reach, settings.side),
+    )
 
 
-def chosen_cell(s: CellSettings, *favourites: str) -> tuple[int, int]:
+def chosen_cell(settings: CellSettings, *favourites: str) -> tuple[int, int]:
     """The reader's row and column. Where one is not given, it is picked to make a filled cell."""
-    table, corpus = pipeline.any_table(s), pipeline.corpus(s)
-    row = pipeline.chosen_word(s, "first", *favourites)
-    if s.first is None and not len(table.row(row)[0]):
-        row = position(table, largest_cells(s)[0])[0]
-    if s.second is not None:
-        return row, pipeline.find(s, s.second, "second")
+    table, corpus = pipeline.any_table(settings), pipeline.corpus(settings)
+    row = pipeline.chosen_word(settings, "first", *favourites)
+    if settings.first is None and not len(table.row(row)[0]):
+        row = position(table, largest_cells(settings)[0])[0]
+    if settings.second is not None:
+        return row, pipeline.find(settings, settings.second, "second")
     telling = example_words.content_words(corpus)
     counts = dense_row(table, row)[telling]
     # A telling partner makes a better example than "the", which would win on count alone.
@@ -122,9 +125,9 @@ def chosen_cell(s: CellSettings, *favourites: str) -> tuple[int, int]:
     return row, int(telling[better.argmax() if better.any() else counts.argmax()])
 
 
-def shown_words(s: Settings, *, by_topic: bool) -> NDArray[np.int64]:
+def shown_words(settings: Settings, *, by_topic: bool) -> NDArray[np.int64]:
     """The commonest words, in order of frequency or gathered by topic with the shared words last."""
-    corpus = pipeline.corpus(s)
+    corpus = pipeline.corpus(settings)
     ranks = np.arange(min(len(corpus.words), MOST_SHOWN))
     if not (by_topic and corpus.topics):
         return ranks

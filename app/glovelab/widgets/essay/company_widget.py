@@ -26,8 +26,8 @@ class CompanyResult(Result):
     readings: int = Field(description="How many times one walk of the text meets a word and a neighbour.")
     filled: int = Field(description="The filled cells of the whole table.")
 
-    def bars(self, s: Settings) -> Figure:
-        corpus, words = pipeline.corpus(s), [cell.column for cell in self.row]
+    def bars(self, settings: Settings) -> Figure:
+        corpus, words = pipeline.corpus(settings), [cell.column for cell in self.row]
         colours = [figures.topic_colour(corpus.topic_of[corpus.index[word]]) for word in words]
         counts = [cell.count for cell in self.row]
         texts = [figures.short(count) for count in counts]
@@ -39,9 +39,13 @@ class CompanyResult(Result):
 
 
 @widget("company", "The company a word keeps", controls="word reach")
-def company(s: CompanySettings) -> CompanyResult:
+def company(settings: CompanySettings) -> CompanyResult:
     """The largest counts in one word's row, and the size of the table beside the walk that made it."""
-    corpus, table, rank = pipeline.corpus(s), pipeline.table(s), pipeline.chosen_word(s, "word", "chef")
+    corpus, table, rank = (
+        pipeline.corpus(settings),
+        pipeline.table(settings),
+        pipeline.chosen_word(settings, "word", "chef"),
+    )
     columns, counts = table.row(rank)
     word = corpus.words[rank]
     return CompanyResult(
@@ -53,6 +57,6 @@ def company(s: CompanySettings) -> CompanyResult:
             Cell(row=word, column=corpus.words[columns[place]], count=counts[place])
             for place in np.argsort(-counts, kind="stable")[:LISTED]
         ],
-        readings=cells.readings(s),
+        readings=cells.readings(settings),
         filled=table.filled,
     )

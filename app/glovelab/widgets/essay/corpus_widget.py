@@ -4,8 +4,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.token_ids import BREAK
-from glovelab.glove.tokenize import needs_segmenting
+from glovelab.glove.tokenize import BREAK, needs_segmenting
 from glovelab.jobs import work
 from glovelab.storage.corpora import describe_corpus
 from glovelab.widgets.core import pipeline
@@ -53,7 +52,7 @@ def passage(whole: Corpus, topic: str | None, start: int, stop: int, room: int) 
     return Passage(topic=topic, words=len(tokens) - len(ends), documents=len(ends), opening=opening)
 
 
-def notices(s: Settings, whole: Corpus) -> list[str]:
+def notices(settings: Settings, whole: Corpus) -> list[str]:
     found = []
     if needs_segmenting(whole.words):
         found.append(
@@ -62,16 +61,16 @@ def notices(s: Settings, whole: Corpus) -> list[str]:
         )
     if whole.documents == whole.length:
         found.append("Each document holds one word, so no pair is within reach. Try another split.")
-    elif s.split != "sentence" and whole.length > _LONG_DOCUMENT * whole.documents:
+    elif settings.split != "sentence" and whole.length > _LONG_DOCUMENT * whole.documents:
         found.append(
             "The documents are long, so windows cross full stops. Splitting by sentence prevents that."
         )
     return found
 
 
-def read(s: Settings) -> CorpusResult:
-    whole, kept = pipeline.whole_corpus(s), pipeline.corpus(s)
-    title, credit = ("Typed text", "") if s.text is not None else describe_corpus(s.corpus)
+def read(settings: Settings) -> CorpusResult:
+    whole, kept = pipeline.whole_corpus(settings), pipeline.corpus(settings)
+    title, credit = ("Typed text", "") if settings.text is not None else describe_corpus(settings.corpus)
     spans: list[tuple[str | None, int, int]] = [*whole.topics] or [(None, 0, len(whole.tokens))]
     return CorpusResult(
         title=title,
@@ -84,11 +83,11 @@ def read(s: Settings) -> CorpusResult:
         dropped_words=whole.length - kept.length,
         dropped_distinct=len(whole.words) - len(kept.words),
         dropped=whole.words[len(kept.words) :][:LISTED],
-        notices=notices(s, whole),
+        notices=notices(settings, whole),
     )
 
 
 @widget("corpus", "The text, as it is read", controls="corpus text split min_count")
-def corpus(s: Settings) -> CorpusResult:
+def corpus(settings: Settings) -> CorpusResult:
     """How the corpus was split into documents and words, and which words were dropped."""
-    return work.cached(pipeline.corpus_key("read", s), lambda: read(s))
+    return work.cached(pipeline.corpus_key("read", settings), lambda: read(settings))

@@ -43,13 +43,13 @@ class DerivationResult(Result):
     def log_probability(self) -> float:
         return float(np.log(self.counts[0] / self.totals[0]))
 
-    def agreement(self, s: Settings) -> Figure:
+    def agreement(self, settings: Settings) -> Figure:
         """The same comparison for other triples of words whose two cells are both filled."""
-        table, ranks = pipeline.table(s), example_words.map_words(pipeline.corpus(s))
+        table, ranks = pipeline.table(settings), example_words.map_words(pipeline.corpus(settings))
         counts, totals = cells.block(table, ranks), np.array([table.row(rank)[1].sum() for rank in ranks])
         i, j, k = np.random.default_rng(0).integers(len(ranks), size=(3, 20_000))
         i, j, k = (x[(counts[i, k] * counts[j, k] > 0) & (i != j)][:_OTHER_TRIPLES] for x in (i, j, k))
-        predict, scale = pipeline.fit(s).parameters.predict, totals[j] / totals[i]
+        predict, scale = pipeline.fit(settings).parameters.predict, totals[j] / totals[i]
         counted = counts[i, k] / counts[j, k] * scale
         fitted = _exp(predict(ranks[i], ranks[k]) - predict(ranks[j], ranks[k])) * scale
         ends = [min([0.5, *counted]), max([2, *counted])]
@@ -74,13 +74,15 @@ def _exp(power: np.ndarray) -> np.ndarray:
 
 
 @widget("derivation", "Derive the equation", controls="step first second probe")
-def derivation(s: DerivationSettings) -> DerivationResult:
+def derivation(settings: DerivationSettings) -> DerivationResult:
     """The numbers in each step of the derivation, ending with the fit's ratio beside the counted one."""
-    corpus, ratios = pipeline.corpus(s), ratio(s)
-    wanted = None if s.probe is None else corpus.words[pipeline.find(s, s.probe, "probe")]
+    corpus, ratios = pipeline.corpus(settings), ratio(settings)
+    wanted = (
+        None if settings.probe is None else corpus.words[pipeline.find(settings, settings.probe, "probe")]
+    )
     probe = next(probe for probe in ratios.probes if wanted in (None, probe.word))
     pair, k = [corpus.index[ratios.first], corpus.index[ratios.second]], corpus.index[probe.word]
-    parameters, counts = pipeline.fit(s).parameters, [probe.first_count, probe.second_count]
+    parameters, counts = pipeline.fit(settings).parameters, [probe.first_count, probe.second_count]
     predictions = parameters.predict(pair, k)
     return DerivationResult(
         first=ratios.first,

@@ -5,8 +5,9 @@ from pydantic import BaseModel, Field
 
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.fit import Fit
-from glovelab.glove.loss import Floats, Parameters, weights
+from glovelab.glove.model import Floats, Parameters
 from glovelab.glove.vectors import Vectors
+from glovelab.glove.weighting import weights
 from glovelab.jobs import work
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.settings import Settings
@@ -15,7 +16,7 @@ from glovelab.widgets.essay.metrics import Quality, scorer_for
 SAMPLED_CELLS = 30_000
 
 
-class Outcome(Quality):
+class FitSummary(Quality):
     losses: list[float] = Field(description="Each pass's Σ f·e², added up while the parameters moved.")
     first_pass: float
     last_pass: float
@@ -26,18 +27,18 @@ class Outcome(Quality):
     mean_dot_product: float = Field(description="Over the filled cells.")
 
 
-class Near(BaseModel):
+class TopicNeighbour(BaseModel):
     word: str
     cosine: float
     topic: str | None = Field(description="Null for a shared word, or if the corpus has no topics.")
 
 
-def outcome_of(s: Settings, fit: Fit) -> Outcome:
-    table, parameters = pipeline.table(s), fit.parameters
+def summarise_fit(settings: Settings, fit: Fit) -> FitSummary:
+    table, parameters = pipeline.table(settings), fit.parameters
     filled = table.to_scipy()
     filled.data[:] = 1
-    return Outcome(
-        **dict(scorer_for(s).of(parameters.vectors)),
+    return FitSummary(
+        **dict(scorer_for(settings).of(parameters.vectors)),
         losses=fit.losses.tolist(),
         first_pass=fit.losses[0],
         last_pass=fit.losses[-1],
@@ -49,19 +50,19 @@ def outcome_of(s: Settings, fit: Fit) -> Outcome:
     )
 
 
-def outcome(s: Settings) -> Outcome:
-    fit = pipeline.fit(s)
-    return work.cached(pipeline.fit_key("outcome", s), lambda: outcome_of(s, fit))
+def fit_summary(settings: Settings) -> FitSummary:
+    fit = pipeline.fit(settings)
+    return work.cached(pipeline.fit_key("outcome", settings), lambda: summarise_fit(settings, fit))
 
 
-def near(s: Settings, word: str, cosine: float) -> Near:
-    corpus = pipeline.corpus(s)
+def near(settings: Settings, word: str, cosine: float) -> TopicNeighbour:
+    corpus = pipeline.corpus(settings)
     topic = corpus.topic_of[corpus.index[word]]
-    return Near(word=word, cosine=cosine, topic=corpus.topics[topic].name if topic >= 0 else None)
+    return TopicNeighbour(word=word, cosine=cosine, topic=corpus.topics[topic].name if topic >= 0 else None)
 
 
-def nearest(s: Settings, vectors: Vectors, word: str, count: int) -> list[Near]:
-    return [near(s, *found) for found in vectors.neighbours(word, count)]
+def nearest(settings: Settings, vectors: Vectors, word: str, count: int) -> list[TopicNeighbour]:
+    return [near(settings, *found) for found in vectors.neighbours(word, count)]
 
 
 def sample(table: CooccurrenceMatrix, most: int = SAMPLED_CELLS) -> slice:
@@ -69,12 +70,12 @@ def sample(table: CooccurrenceMatrix, most: int = SAMPLED_CELLS) -> slice:
     return slice(None, None, -(-table.filled // most))
 
 
-def sampled_objective(s: Settings, parameters: Parameters) -> float:
+def sampled_objective(settings: Settings, parameters: Parameters) -> float:
     """The objective, summed over `sample` so that a slider can follow it on any table."""
-    table = pipeline.table(s)
+    table = pipeline.table(settings)
     cells = sample(table)
     errors = parameters.predict(table.rows[cells], table.columns[cells]) - np.log(table.counts[cells])
-    return float(weights(table.counts[cells], s.cap, s.alpha) @ errors**2)
+    return float(weights(table.counts[cells], settings.cap, settings.alpha) @ errors**2)
 
 
 def loss_axes(*curves: Floats | list[float]) -> figures.Spec:

@@ -12,7 +12,7 @@ from glovelab.widgets.core.figures import Figure, short
 from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import playback
-from glovelab.widgets.essay.fit_summary import Near, Outcome, loss_axes, nearest, outcome
+from glovelab.widgets.essay.fit_summary import FitSummary, TopicNeighbour, fit_summary, loss_axes, nearest
 from glovelab.widgets.essay.metrics import Quality, scorer_for
 
 NEIGHBOURS = 5
@@ -25,24 +25,30 @@ class FitWidgetSettings(Settings):
     )
 
 
-class FitResult(Outcome, Result):
+class FitResult(FitSummary, Result):
     words: int = Field(description="Distinct words.")
     pairs: int = Field(description="Filled cells, and so equations.")
     unknowns: int = Field(description="Two vectors and two biases for each word.")
     word: str
-    neighbours: list[Near]
+    neighbours: list[TopicNeighbour]
     at: int
 
     @property
     def passes(self) -> int:
         return len(self.losses)
 
-    def so_far(self, s: Settings) -> tuple[int, Quality, list[Near]]:
+    def so_far(self, settings: Settings) -> tuple[int, Quality, list[TopicNeighbour]]:
         """The pass, quality and neighbours to show. Earlier passes are kept only for the words on the map."""
         if self.at == self.passes or self.words > example_words.MAP_SIZE:
             return self.passes, self, self.neighbours
-        vectors = Vectors(pipeline.corpus(s).words, pipeline.fit_with_trajectory(s).trajectory[self.at - 1])
-        return self.at, scorer_for(s).of(vectors.matrix), nearest(s, vectors, self.word, NEIGHBOURS)
+        vectors = Vectors(
+            pipeline.corpus(settings).words, pipeline.fit_with_trajectory(settings).trajectory[self.at - 1]
+        )
+        return (
+            self.at,
+            scorer_for(settings).of(vectors.matrix),
+            nearest(settings, vectors, self.word, NEIGHBOURS),
+        )
 
     def curve(self, height: int = 190) -> Figure:
         traces = [
@@ -53,16 +59,16 @@ class FitResult(Outcome, Result):
         summary = f"The loss starts at {short(self.first_pass)} and ends at {short(self.last_pass)}."
         return Figure("The loss", summary, traces, loss_axes(self.losses, [self.at_rest]), height)
 
-    def map(self, s: Settings) -> Figure:
-        corpus, frames = pipeline.corpus(s), playback.frames(s)
+    def map(self, settings: Settings) -> Figure:
+        corpus, frames = pipeline.corpus(settings), playback.frames(settings)
         ranks, points = example_words.map_words(corpus), frames[self.at - 1]
-        traces = playback.topic_traces(s, ranks, points)
+        traces = playback.topic_traces(settings, ranks, points)
         traces += [playback.ring(self.word, point) for point in points[ranks == corpus.index[self.word]]]
         which = "Each word" if len(ranks) == self.words else f"{len(ranks)} common words, each"
         how = (
             "at its own coordinates, with the whole map turned to hold it steady"
-            if s.width <= 2
-            else f"by its direction, flattened from {s.width} dimensions"
+            if settings.width <= 2
+            else f"by its direction, flattened from {settings.width} dimensions"
         )
         layout = figures.plane(1.08 * float(np.abs(frames).max()), showlegend=bool(corpus.topics))
         summary = f"{which} placed {how}. Choose one to list its neighbours."
@@ -70,16 +76,16 @@ class FitResult(Outcome, Result):
 
 
 @widget("fit", "Fit the vectors", controls="corpus rule seed word reach width cap alpha passes rate at")
-def fit(s: FitWidgetSettings) -> FitResult:
+def fit(settings: FitWidgetSettings) -> FitResult:
     """Fits vectors to the corpus, and gives the loss of each pass, the objective and a word's neighbours."""
-    word = pipeline.corpus(s).words[pipeline.chosen_word(s, "word", "moon")]
-    found, table = outcome(s), pipeline.table(s)
+    word = pipeline.corpus(settings).words[pipeline.chosen_word(settings, "word", "moon")]
+    found, table = fit_summary(settings), pipeline.table(settings)
     return FitResult(
         **dict(found),
         words=table.size,
         pairs=table.filled,
-        unknowns=2 * table.size * (s.width + 1),
+        unknowns=2 * table.size * (settings.width + 1),
         word=word,
-        neighbours=nearest(s, pipeline.fit_vectors(s), word, NEIGHBOURS),
-        at=min(s.at or s.passes, s.passes),
+        neighbours=nearest(settings, pipeline.fit_vectors(settings), word, NEIGHBOURS),
+        at=min(settings.at or settings.passes, settings.passes),
     )

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from glovelab.analysis import geometry
 from glovelab.datasets.evaluation_sets import standard_pairs
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.loss import Floats
+from glovelab.glove.model import Floats
 from glovelab.glove.vectors import fold, unit_rows
 from glovelab.jobs import work
 from glovelab.widgets.core import example_words, pipeline
@@ -75,8 +75,10 @@ class Scorer:
         return correlation(rankdata(cosines[tuple(self.pairs)].round(12)), rankdata(self.answers))
 
 
-def scorer_for(s: Settings) -> Scorer:
-    return work.cached(pipeline.corpus_key("judge", s), lambda: _make_scorer(pipeline.corpus(s)))
+def scorer_for(settings: Settings) -> Scorer:
+    return work.cached(
+        pipeline.corpus_key("judge", settings), lambda: _make_scorer(pipeline.corpus(settings))
+    )
 
 
 def _make_scorer(corpus: Corpus) -> Scorer:

@@ -11,7 +11,7 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay.fit_summary import Near, nearest, outcome
+from glovelab.widgets.essay.fit_summary import TopicNeighbour, fit_summary, nearest
 from glovelab.widgets.essay.metrics import Quality, scorer_for
 
 
@@ -23,19 +23,19 @@ class NeighboursSettings(Settings):
 class NeighboursResult(Quality, Result):
     word: str
     topic: str | None
-    neighbours: list[Near]
+    neighbours: list[TopicNeighbour]
 
-    def examples(self, s: Settings) -> list[str]:
+    def examples(self, settings: Settings) -> list[str]:
         favourites = (("moon",), ("chef", "king"), ("onion", "music"))
-        unnamed = s.replace(word=None)
+        unnamed = settings.replace(word=None)
         ranks = [
             pipeline.chosen_word(unnamed, "word", *each, place=place) for place, each in enumerate(favourites)
         ]
-        return [pipeline.corpus(s).words[rank] for rank in dict.fromkeys(ranks)]
+        return [pipeline.corpus(settings).words[rank] for rank in dict.fromkeys(ranks)]
 
-    def histogram(self, s: Settings) -> Figure:
-        judged = scorer_for(s)
-        cosines = judged.cosines(pipeline.fit_vectors(s).matrix)
+    def histogram(self, settings: Settings) -> Figure:
+        judged = scorer_for(settings)
+        cosines = judged.cosines(pipeline.fit_vectors(settings).matrix)
         edges = np.linspace(-1, 1, 21)
         traces, means = [], []
         groups = geometry.split_by_topic(cosines, judged.answers.astype(np.int64))
@@ -56,13 +56,13 @@ class NeighboursResult(Quality, Result):
 
 
 @widget("neighbours", "Meet the neighbours", controls="word seed count reach")
-def neighbours(s: NeighboursSettings) -> NeighboursResult:
+def neighbours(settings: NeighboursSettings) -> NeighboursResult:
     """The words with the largest cosine to one word, and the fit's purity and separation."""
-    corpus, rank = pipeline.corpus(s), pipeline.chosen_word(s, "word", "moon")
+    corpus, rank = pipeline.corpus(settings), pipeline.chosen_word(settings, "word", "moon")
     word, topic = corpus.words[rank], corpus.topic_of[rank]
     return NeighboursResult(
-        **outcome(s).model_dump(include=set(Quality.model_fields)),
+        **fit_summary(settings).model_dump(include=set(Quality.model_fields)),
         word=word,
         topic=corpus.topics[topic].name if topic >= 0 else None,
-        neighbours=nearest(s, pipeline.fit_vectors(s), word, s.count),
+        neighbours=nearest(settings, pipeline.fit_vectors(settings), word, settings.count),
     )

@@ -35,10 +35,10 @@ class ProbesResult(RatioResult):
 
 
 @widget("probes", "Ice against steam, on real text", controls="first second probes")
-def probes(s: ProbesSettings) -> ProbesResult:
+def probes(settings: ProbesSettings) -> ProbesResult:
     """The ratio probe on ten million words of English, counted beforehand with fixed settings."""
-    english, named = english_rows(), [fold(word) for word in s.probes.replace(",", " ").split()]
-    ranks = [english.find(s.first, setting="first"), english.find(s.second, setting="second")]
+    english, named = english_rows(), [fold(word) for word in settings.probes.replace(",", " ").split()]
+    ranks = [english.find(settings.first, setting="first"), english.find(settings.second, setting="second")]
     for word in named:
         if word not in english.index:
             raise UnknownWordError(word, english.contexts, setting="probes")

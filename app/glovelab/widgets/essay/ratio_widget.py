@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.loss import Floats
+from glovelab.glove.model import Floats
 from glovelab.widgets.core import example_words, figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
@@ -136,9 +136,9 @@ def _telling(rows: Floats, totals: Floats, groups: Floats) -> list[int]:
     return chosen
 
 
-def two_words(s: RatioSettings) -> tuple[int, int]:
+def two_words(settings: RatioSettings) -> tuple[int, int]:
     """The reader's two words. One left out is picked to differ from the other, and to have company."""
-    corpus, table = pipeline.corpus(s), pipeline.table(s)
+    corpus, table = pipeline.corpus(settings), pipeline.table(settings)
     pairs = [("chef", "astronomer"), ("war", "music")]
     favourites = next((pair for pair in pairs if corpus.index.keys() >= set(pair)), ())
     order = np.array(
@@ -146,8 +146,8 @@ def two_words(s: RatioSettings) -> tuple[int, int]:
     )
     order = order[np.argsort(np.diff(table.starts)[order] == 0, kind="stable")]
     first, second = (
-        None if word is None else pipeline.find(s, word, name)
-        for name, word in (("first", s.first), ("second", s.second))
+        None if word is None else pipeline.find(settings, word, name)
+        for name, word in (("first", settings.first), ("second", settings.second))
     )
     first = int(order[order != second][0]) if first is None else first
     second = int(order[order != first][0]) if second is None else second
@@ -162,9 +162,9 @@ def two_words(s: RatioSettings) -> tuple[int, int]:
 
 
 @widget("ratio", "Probe two words", controls="first second probe reach corpus")
-def ratio(s: RatioSettings) -> RatioResult:
+def ratio(settings: RatioSettings) -> RatioResult:
     """P(k | first) / P(k | second) for probe words k, grouped by which of the two they were seen beside."""
-    words, (first, second) = pipeline.corpus(s).words, two_words(s)
-    rows = np.array([cells.dense_row(pipeline.table(s), rank) for rank in (first, second)])
-    wanted = [] if s.probe is None else [pipeline.find(s, s.probe, "probe")]
+    words, (first, second) = pipeline.corpus(settings).words, two_words(settings)
+    rows = np.array([cells.dense_row(pipeline.table(settings), rank) for rank in (first, second)])
+    wanted = [] if settings.probe is None else [pipeline.find(settings, settings.probe, "probe")]
     return compare(words, (words[first], words[second]), rows, wanted)

@@ -9,7 +9,7 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import LARGE_CORPUS, Settings
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells, seeds
-from glovelab.widgets.essay.fit_summary import outcome_of
+from glovelab.widgets.essay.fit_summary import summarise_fit
 from glovelab.widgets.essay.metrics import Measure, scorer_for
 from glovelab.widgets.essay.seeds import Spread, StartsSettings
 
@@ -35,8 +35,8 @@ class ReachResult(Result):
     def at(self, reach: int) -> AtReach:
         return next(each for each in self.reaches if each.reach == reach)
 
-    def clouds(self, s: Settings, *, objective: bool) -> Figure:
-        name = "objective at rest" if objective else scorer_for(s).name
+    def clouds(self, settings: Settings, *, objective: bool) -> Figure:
+        name = "objective at rest" if objective else scorer_for(settings).name
         spreads = [found for each in self.reaches if (found := each.objectives if objective else each.scores)]
         reaches, places = [each.reach for each in self.reaches], np.arange(len(spreads))
         x = (places[:, None] + 0.5 * seeds.jitter(self.starts)).ravel()
@@ -49,13 +49,13 @@ class ReachResult(Result):
         traces[0]["customdata"] = [[reach] for reach in reaches for _ in range(self.starts)]
         traces[1]["customdata"] = [[reach] for reach in reaches]
         ticks = {"tickvals": places.tolist(), "ticktext": list(map(str, reaches)), "showgrid": False}
-        here = reaches.index(s.reach)
+        here = reaches.index(settings.reach)
         band = {"type": "rect", "x0": here - 0.4, "x1": here + 0.4, "yref": "paper", "y0": 0, "y1": 1}
         band |= {"fillcolor": "var(--wash)", "line": {"width": 0}, "layer": "below"}
         best = reaches[int(np.argmin(means) if objective else np.argmax(means))]
         summary = (
             f"The mean is {'lowest' if objective else 'highest'} at reach {best}. "
-            f"Yours, {s.reach}, is shaded."
+            f"Yours, {settings.reach}, is shaded."
         )
         table = [["Reach", "Mean", "Lowest", "Highest"]] + [
             [reach, each.mean, each.lowest, each.highest]
@@ -66,31 +66,34 @@ class ReachResult(Result):
         return Figure(title, summary, traces, layout, 300, picks=["reach"], table=table)
 
 
-def at_reach(s: Settings, count: int) -> AtReach:
+def at_reach(settings: Settings, count: int) -> AtReach:
     def measure() -> AtReach:
-        first, totals = outcome_of(s, pipeline.uncached_fit(s)), cells.cached_totals(s)
-        scores, _, objectives = seeds.scores(s, count).T
+        first, totals = (
+            summarise_fit(settings, pipeline.uncached_fit(settings)),
+            cells.cached_totals(settings),
+        )
+        scores, _, objectives = seeds.scores(settings, count).T
         return AtReach(
-            reach=s.reach,
+            reach=settings.reach,
             pairs=totals.filled,
             below_one=totals.below_one,
             mean_logarithm=totals.mean_logarithm,
             mean_word_bias=first.mean_word_bias,
             mean_dot_product=first.mean_dot_product,
-            at_rest=first.final_loss,
+            at_rest=first.at_rest,
             scores=seeds.spread(scores),
             objectives=seeds.spread(objectives),
         )
 
-    return work.cached((*pipeline.fit_key("at reach", s), count), measure)
+    return work.cached((*pipeline.fit_key("at reach", settings), count), measure)
 
 
 @widget("reach", "Sweep the reach", controls="reach distance passes width starts")
-def reach(s: StartsSettings) -> ReachResult:
+def reach(settings: StartsSettings) -> ReachResult:
     """The table and the fit at several reaches, and the spread of the score over many starts at each."""
-    usual = (1, 2, 3, 5, 8) if pipeline.corpus(s).length < LARGE_CORPUS else (1, 2, 3, 5, 10)
-    count = s.how_many(sum(seeds.seconds_a_start(s.replace(reach=each)) for each in usual))
-    cases = [s.replace(reach=each) for each in sorted({*usual, s.reach})]
+    usual = (1, 2, 3, 5, 8) if pipeline.corpus(settings).length < LARGE_CORPUS else (1, 2, 3, 5, 10)
+    count = settings.how_many(sum(seeds.seconds_a_start(settings.replace(reach=each)) for each in usual))
+    cases = [settings.replace(reach=each) for each in sorted({*usual, settings.reach})]
     costs = [pipeline.table_seconds(case) + (count + 1) * seeds.seconds_a_start(case) for case in cases]
 
     def sweep() -> ReachResult:
@@ -99,7 +102,10 @@ def reach(s: StartsSettings) -> ReachResult:
             reaches.append(at_reach(case, count))
             work.report(sum(costs[: len(reaches)]) / sum(costs))
         return ReachResult(
-            starts=count, measure=scorer_for(s).measure, reason=scorer_for(s).reason, reaches=reaches
+            starts=count,
+            measure=scorer_for(settings).measure,
+            reason=scorer_for(settings).reason,
+            reaches=reaches,
         )
 
     key = (*pipeline.fit_key("sweep", cases[0]), count, *(case.reach for case in cases))

@@ -60,12 +60,18 @@ class RepetitionResult(Result):
         return Figure("One walk of the text, and one pass over the table", summary, traces, layout, 250)
 
 
-def repeat(s: RepetitionSettings, times: list[int]) -> RepetitionResult:
-    corpus, size, repeats = pipeline.corpus(s), pipeline.table(s).size, []
+def repeat(settings: RepetitionSettings, times: list[int]) -> RepetitionResult:
+    corpus, size, repeats = pipeline.corpus(settings), pipeline.table(settings).size, []
     for copies in times:
         longer = replace(corpus, counts=corpus.counts * copies, tokens=np.tile(corpus.tokens, copies))
-        table = count(longer, reach=s.reach, distance=s.distance, side=s.side, threads=work.threads())
-        readings = count_window_pairs(longer, s.reach, s.side)
+        table = count(
+            longer,
+            reach=settings.reach,
+            distance=settings.distance,
+            side=settings.side,
+            threads=work.threads(),
+        )
+        readings = count_window_pairs(longer, settings.reach, settings.side)
         repeats.append(
             Repeated(
                 copies=copies,
@@ -80,20 +86,20 @@ def repeat(s: RepetitionSettings, times: list[int]) -> RepetitionResult:
 
 
 @widget("repetition", "Repeat the text", controls="copies reach width")
-def repetition(s: RepetitionSettings) -> RepetitionResult:
+def repetition(settings: RepetitionSettings) -> RepetitionResult:
     """The corpus counted again with 1, 2, 4 … copies of itself, and the size of a square table."""
-    words = pipeline.corpus(s).length * s.copies
+    words = pipeline.corpus(settings).length * settings.copies
     if words > MOST_WORDS:
         raise LimitError(
-            f"copies {s.copies} makes {words:,} words, past the {MOST_WORDS:,} allowed. Use fewer.",
+            f"copies {settings.copies} makes {words:,} words, past the {MOST_WORDS:,} allowed. Use fewer.",
             setting="copies",
         )
-    times = sorted({s.copies, *(2**power for power in range(s.copies.bit_length()))})
+    times = sorted({settings.copies, *(2**power for power in range(settings.copies.bit_length()))})
     key, seconds = (
-        (*pipeline.table_key("repetition", s), s.copies),
-        sum(times) * pipeline.table_seconds(s) / 2,
+        (*pipeline.table_key("repetition", settings), settings.copies),
+        sum(times) * pipeline.table_seconds(settings) / 2,
     )
     found = work.heavy(
-        key, RepetitionResult, lambda: repeat(s, times), seconds=seconds, what="counting the copies"
+        key, RepetitionResult, lambda: repeat(settings, times), seconds=seconds, what="counting the copies"
     )
-    return found.model_copy(update={"vector_numbers": found.distinct * s.width})
+    return found.model_copy(update={"vector_numbers": found.distinct * settings.width})

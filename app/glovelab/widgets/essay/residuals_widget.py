@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from glovelab.glove.loss import weights
+from glovelab.glove.weighting import weights
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings
@@ -34,15 +34,15 @@ class ResidualsResult(Result):
     worst: Equation = Field(description="The cell with the largest error.")
     example: Equation = Field(description="A well-counted pair of telling words.")
 
-    def scatter(self, s: Settings) -> Figure:
-        table, words = pipeline.table(s), pipeline.corpus(s).words
-        places = np.union1d(np.arange(table.filled)[sample(table, _PLOTTED)], cells.largest_cells(s))
+    def scatter(self, settings: Settings) -> Figure:
+        table, words = pipeline.table(settings), pipeline.corpus(settings).words
+        places = np.union1d(np.arange(table.filled)[sample(table, _PLOTTED)], cells.largest_cells(settings))
         rows, columns, targets = table.rows[places], table.columns[places], np.log(table.counts[places])
         names = [
             f"{figures.label(words[i])}–{figures.label(words[j])}" for i, j in zip(rows, columns, strict=True)
         ]
         ends = [targets.min() - 0.1, targets.max() + 0.1]
-        predictions = pipeline.fit(s).parameters.predict(rows, columns)
+        predictions = pipeline.fit(settings).parameters.predict(rows, columns)
         traces = [
             figures.line("equal", ends, ends, figures.FAINT, "dot", hoverinfo="skip"),
             figures.dots(
@@ -56,21 +56,21 @@ class ResidualsResult(Result):
         layout = figures.axes("target, ln X", "prediction", showlegend=False)
         return Figure("Prediction against target", summary, traces, layout, 400)
 
-    def heatmap(self, s: Settings) -> Figure:
-        ranks = np.arange(min(_GRID, len(pipeline.corpus(s).words)))
-        counts = cells.block(pipeline.table(s), ranks)
-        errors = pipeline.fit(s).parameters.predict(ranks[:, None], ranks) - np.log(
+    def heatmap(self, settings: Settings) -> Figure:
+        ranks = np.arange(min(_GRID, len(pipeline.corpus(settings).words)))
+        counts = cells.block(pipeline.table(settings), ranks)
+        errors = pipeline.fit(settings).parameters.predict(ranks[:, None], ranks) - np.log(
             np.where(counts, counts, np.nan)
         )
-        words = list(pipeline.corpus(s).words[: len(ranks)])
+        words = list(pipeline.corpus(settings).words[: len(ranks)])
         trace, layout = cells.heatmap(words, errors, "error", colorscale=figures.DIVERGING, zmid=0)
         summary = f"The {len(ranks)} commonest words. Orange is too high, blue too low, and blank never seen."
         return Figure("The errors, laid over the table", summary, [trace], layout, 400)
 
 
-def equation(s: Settings, i: int, j: int) -> Equation:
-    parameters, words = pipeline.fit(s).parameters, pipeline.corpus(s).words
-    count, prediction = cells.dense_row(pipeline.table(s), i)[j], float(parameters.predict(i, j))
+def equation(settings: Settings, i: int, j: int) -> Equation:
+    parameters, words = pipeline.fit(settings).parameters, pipeline.corpus(settings).words
+    count, prediction = cells.dense_row(pipeline.table(settings), i)[j], float(parameters.predict(i, j))
     return Equation(
         row=words[i],
         column=words[j],
@@ -85,11 +85,11 @@ def equation(s: Settings, i: int, j: int) -> Equation:
 
 
 @widget("residuals", "How good is the fit?", controls="width passes reach alpha")
-def residuals(s: Settings) -> ResidualsResult:
+def residuals(settings: Settings) -> ResidualsResult:
     """The fit's errors: their typical size, the share of ln X's variation explained, and the worst cell."""
-    parameters, table = pipeline.fit(s).parameters, pipeline.table(s)
+    parameters, table = pipeline.fit(settings).parameters, pipeline.table(settings)
     rows, columns, counts = (array[sample(table)] for array in (table.rows, table.columns, table.counts))
-    targets, f = np.log(counts), weights(counts, s.cap, s.alpha)
+    targets, f = np.log(counts), weights(counts, settings.cap, settings.alpha)
     errors = parameters.predict(rows, columns) - targets
     mean_square = np.average(errors**2, weights=f)
     variance = np.average((targets - np.average(targets, weights=f)) ** 2, weights=f)
@@ -98,6 +98,6 @@ def residuals(s: Settings) -> ResidualsResult:
         cells=len(counts),
         typical_error=np.sqrt(mean_square),
         explained=1 - mean_square / variance if variance > 1e-12 else None,
-        worst=equation(s, rows[worst], columns[worst]),
-        example=equation(s, *cells.chosen_cell(CellSettings(**dict(s)), "chef")),
+        worst=equation(settings, rows[worst], columns[worst]),
+        example=equation(settings, *cells.chosen_cell(CellSettings(**dict(settings)), "chef")),
     )

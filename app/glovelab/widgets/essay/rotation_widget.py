@@ -7,7 +7,7 @@ from pydantic import Field
 
 from glovelab.analysis import geometry
 from glovelab.errors import GloveLabError
-from glovelab.glove.loss import Floats
+from glovelab.glove.model import Floats
 from glovelab.glove.vectors import unit_rows
 from glovelab.widgets.core import example_words, figures, pipeline
 from glovelab.widgets.core.controls import Control
@@ -38,28 +38,33 @@ class RotationResult(Result):
     objective_after: float
     largest_cosine_change: float = Field(description="Among the words of the playground's map.")
 
-    def dial(self, s: RotationSettings) -> Figure:
-        flat, ranks = pipeline.fit_vectors(s).matrix[:, :2], example_words.map_words(pipeline.corpus(s))
+    def dial(self, settings: RotationSettings) -> Figure:
+        flat, ranks = (
+            pipeline.fit_vectors(settings).matrix[:, :2],
+            example_words.map_words(pipeline.corpus(settings)),
+        )
         furthest = ranks[np.argsort(-np.linalg.norm(flat[ranks], axis=1))[:_DRAWN]]
-        ranks = np.union1d(furthest, [pipeline.corpus(s).index[self.word]])
-        points = flat[ranks] @ geometry.rotation_matrix(2, s.angle)
+        ranks = np.union1d(furthest, [pipeline.corpus(settings).index[self.word]])
+        points = flat[ranks] @ geometry.rotation_matrix(2, settings.angle)
         radius = float(np.linalg.norm(points, axis=1).max())
         arc = np.array(
-            [self.before @ geometry.rotation_matrix(2, angle) for angle in np.linspace(0, s.angle, 40)]
+            [self.before @ geometry.rotation_matrix(2, angle) for angle in np.linspace(0, settings.angle, 40)]
         )
         path = np.vstack([[0, 0], arc, [0, 0]])
         traces = [
             figures.line(
                 "turn", path[:, 0], path[:, 1], figures.FAINT, "dot", hoverinfo="skip", showlegend=False
             ),
-            *playback.topic_traces(s, ranks, points),
+            *playback.topic_traces(settings, ranks, points),
             playback.ring(self.word, arc[-1]),
         ]
         axis = {"range": [-1.1 * radius, 1.1 * radius], "zeroline": True, "showgrid": False}
         layout = figures.axes(
             "first coordinate", "second coordinate", xaxis=axis, yaxis=axis | {"scaleanchor": "x"}
         )
-        summary = f"The outermost words, turned {s.angle:g} degrees. The wedge is the path of “{self.word}”."
+        summary = (
+            f"The outermost words, turned {settings.angle:g} degrees. The wedge is the path of “{self.word}”."
+        )
         return Figure("The first two coordinates", summary, traces, layout, 400, picks=["word"])
 
 
@@ -69,20 +74,24 @@ def _cosines(vectors: Floats) -> Floats:
 
 
 @widget("rotation", "Turn the dial", controls="angle word")
-def rotation(s: RotationSettings) -> RotationResult:
+def rotation(settings: RotationSettings) -> RotationResult:
     """A word's coordinates, the objective and the cosines, before and after both tables are rotated."""
-    if s.width < 2:
+    if settings.width < 2:
         raise GloveLabError("width 1 leaves no plane to turn in. Set width to 2 or more.", setting="width")
-    corpus, rank = pipeline.corpus(s), pipeline.chosen_word(s, "word", "chef")
-    before, table, ranks = pipeline.fit(s).parameters, pipeline.table(s), example_words.map_words(corpus)
-    after = geometry.rotated(before, geometry.rotation_matrix(s.width, s.angle))
+    corpus, rank = pipeline.corpus(settings), pipeline.chosen_word(settings, "word", "chef")
+    before, table, ranks = (
+        pipeline.fit(settings).parameters,
+        pipeline.table(settings),
+        example_words.map_words(corpus),
+    )
+    after = geometry.rotated(before, geometry.rotation_matrix(settings.width, settings.angle))
     old, new = before.vectors, after.vectors
     return RotationResult(
         word=corpus.words[rank],
         before=old[rank, :2].tolist(),
         after=new[rank, :2].tolist(),
         cells=len(table.counts[sample(table)]),
-        objective_before=sampled_objective(s, before),
-        objective_after=sampled_objective(s, after),
+        objective_before=sampled_objective(settings, before),
+        objective_after=sampled_objective(settings, after),
         largest_cosine_change=np.abs(_cosines(new[ranks]) - _cosines(old[ranks])).max(),
     )

@@ -12,7 +12,7 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells, seeds
-from glovelab.widgets.essay.fit_summary import Near, near, nearest
+from glovelab.widgets.essay.fit_summary import TopicNeighbour, near, nearest
 from glovelab.widgets.essay.metrics import Measure, Quality, scorer_for
 from glovelab.widgets.essay.seeds import Spread, StartsSettings
 
@@ -24,7 +24,7 @@ class RowsSettings(StartsSettings):
 
 
 class Rival(Quality):
-    neighbours: list[Near]
+    neighbours: list[TopicNeighbour]
     numbers_a_word: int
 
 
@@ -67,48 +67,53 @@ class RowsResult(Result):
         )
 
 
-def unit_table(s: Settings) -> Any:
+def unit_table(settings: Settings) -> Any:
     """The table as a sparse matrix with rows of length one."""
 
     def scale() -> Any:
-        rows = pipeline.table(s).to_scipy()
+        rows = pipeline.table(settings).to_scipy()
         rows.data /= np.repeat(np.sqrt((rows * rows).sum(axis=1)), np.diff(rows.indptr))
         return rows
 
-    return work.cached(pipeline.table_key("unit rows", s), scale)
+    return work.cached(pipeline.table_key("unit rows", settings), scale)
 
 
-def raw_quality(s: Settings) -> Quality:
+def raw_quality(settings: Settings) -> Quality:
     def measure() -> Quality:
-        judged = unit_table(s)[scorer_for(s).ranks]
-        return scorer_for(s).of_cosines((judged @ judged.T).toarray())
+        judged = unit_table(settings)[scorer_for(settings).ranks]
+        return scorer_for(settings).of_cosines((judged @ judged.T).toarray())
 
-    return work.cached(pipeline.table_key("raw quality", s), measure)
+    return work.cached(pipeline.table_key("raw quality", settings), measure)
 
 
-def raw_neighbours(s: Settings, rank: int) -> list[Near]:
-    row = cells.dense_row(pipeline.table(s), rank)
-    cosines = unit_table(s) @ (row / (np.linalg.norm(row) or 1))
+def raw_neighbours(settings: Settings, rank: int) -> list[TopicNeighbour]:
+    row = cells.dense_row(pipeline.table(settings), rank)
+    cosines = unit_table(settings) @ (row / (np.linalg.norm(row) or 1))
     others = [other for other in geometry.argsort_nearest(cosines)[: NEIGHBOURS + 1] if other != rank]
-    return [near(s, pipeline.corpus(s).words[other], cosines[other]) for other in others[:NEIGHBOURS]]
+    return [
+        near(settings, pipeline.corpus(settings).words[other], cosines[other])
+        for other in others[:NEIGHBOURS]
+    ]
 
 
 @widget("rows", "Raw rows against the fit", controls="word reach width seed starts")
-def rows(s: RowsSettings) -> RowsResult:
+def rows(settings: RowsSettings) -> RowsResult:
     """Neighbours and scores from the raw rows and from the fit, and the raw score among many starts."""
-    words, rank = pipeline.corpus(s).words, pipeline.chosen_word(s, "word", "onion", "music")
-    count = s.how_many(seeds.seconds_a_start(s))
-    scores, purities, _ = seeds.scores(s, count).T
-    raw, vectors = raw_quality(s), pipeline.fit_vectors(s)
-    fitted = scorer_for(s).of(vectors.matrix)
+    words, rank = pipeline.corpus(settings).words, pipeline.chosen_word(settings, "word", "onion", "music")
+    count = settings.how_many(seeds.seconds_a_start(settings))
+    scores, purities, _ = seeds.scores(settings, count).T
+    raw, vectors = raw_quality(settings), pipeline.fit_vectors(settings)
+    fitted = scorer_for(settings).of(vectors.matrix)
     return RowsResult(
         word=words[rank],
-        raw=Rival(**dict(raw), neighbours=raw_neighbours(s, rank), numbers_a_word=len(words)),
+        raw=Rival(**dict(raw), neighbours=raw_neighbours(settings, rank), numbers_a_word=len(words)),
         fit=Rival(
-            **dict(fitted), neighbours=nearest(s, vectors, words[rank], NEIGHBOURS), numbers_a_word=s.width
+            **dict(fitted),
+            neighbours=nearest(settings, vectors, words[rank], NEIGHBOURS),
+            numbers_a_word=settings.width,
         ),
         starts=count,
-        measure=scorer_for(s).measure,
+        measure=scorer_for(settings).measure,
         scores=seeds.spread(scores),
         purities=seeds.spread(purities),
         starts_above_raw=None if raw.score is None else (scores > raw.score + 1e-9).sum(),

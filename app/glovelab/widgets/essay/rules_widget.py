@@ -14,13 +14,13 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Value
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay.fit_summary import Outcome, loss_axes, outcome_of
+from glovelab.widgets.essay.fit_summary import FitSummary, loss_axes, summarise_fit
 from glovelab.widgets.essay.metrics import Measure, scorer_for
 
 MEASURED = CORPUS / "rules.json"
 
 
-class Run(BaseModel):
+class RuleBenchmarkRun(BaseModel):
     text: str
     words: int
     rule: Rule
@@ -29,16 +29,16 @@ class Run(BaseModel):
     pairs: int
 
 
-class Measured(BaseModel):
+class RuleBenchmark(BaseModel):
     """The rules on real text, from `benchmarks/rules.py`."""
 
     settings: dict[str, Value]
-    runs: list[Run]
+    runs: list[RuleBenchmarkRun]
 
 
 @cache
-def measured() -> Measured:
-    return Measured.model_validate_json(MEASURED.read_bytes())
+def measured() -> RuleBenchmark:
+    return RuleBenchmark.model_validate_json(MEASURED.read_bytes())
 
 
 class RulesSettings(Settings):
@@ -47,7 +47,7 @@ class RulesSettings(Settings):
     )
 
 
-class Walked(Outcome):
+class Walked(FitSummary):
     travelled: float = Field(description="The mean distance from a word vector's start to its end.")
 
 
@@ -77,14 +77,14 @@ class RulesResult(Result):
         return Figure("The same objective under each rule", f"The curves end: {ends}.", traces, layout, 300)
 
 
-def compare(s: RulesSettings, names: list[Rule]) -> RulesResult:
-    corpus, table = pipeline.corpus(s), pipeline.table(s)
-    start = pipeline.uncached_fit(s.replace(passes=0)).parameters.word
+def compare(settings: RulesSettings, names: list[Rule]) -> RulesResult:
+    corpus, table = pipeline.corpus(settings), pipeline.table(settings)
+    start = pipeline.uncached_fit(settings.replace(passes=0)).parameters.word
     rules = {}
     for rule in names:
-        fit = pipeline.uncached_fit(s.replace(rule=rule))
+        fit = pipeline.uncached_fit(settings.replace(rule=rule))
         travelled = np.linalg.norm(fit.parameters.word - start, axis=1).mean()
-        rules[rule] = Walked(**dict(outcome_of(s, fit)), travelled=travelled)
+        rules[rule] = Walked(**dict(summarise_fit(settings, fit)), travelled=travelled)
         work.report(len(rules) / len(names))
     updates = np.diff(table.starts)
     busiest, quietest = (
@@ -93,19 +93,23 @@ def compare(s: RulesSettings, names: list[Rule]) -> RulesResult:
     )
     length = np.linalg.norm(start, axis=1).mean()
     return RulesResult(
-        rules=rules, measure=scorer_for(s).measure, start_length=length, busiest=busiest, quietest=quietest
+        rules=rules,
+        measure=scorer_for(settings).measure,
+        start_length=length,
+        busiest=busiest,
+        quietest=quietest,
     )
 
 
 @widget("rules", "Race the rules", controls="cap reach width seed stanford corpus")
-def rules(s: RulesSettings) -> RulesResult:
+def rules(settings: RulesSettings) -> RulesResult:
     """Textbook AdaGrad beside the released program's, on the same start and the same order of cells."""
     names: list[Rule] = ["accumulating", "released", "stanford"]
-    names = names[: 2 + s.stanford]
+    names = names[: 2 + settings.stanford]
     return work.heavy(
-        (*pipeline.fit_key("rules", s.replace(rule="accumulating")), s.stanford),
+        (*pipeline.fit_key("rules", settings.replace(rule="accumulating")), settings.stanford),
         RulesResult,
-        lambda: compare(s, names),
-        seconds=pipeline.table_seconds(s) + len(names) * pipeline.fit_seconds(s),
+        lambda: compare(settings, names),
+        seconds=pipeline.table_seconds(settings) + len(names) * pipeline.fit_seconds(settings),
         what=f"fitting under {len(names)} rules",
     )

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.glove.fit import Fit
-from glovelab.glove.loss import Floats
+from glovelab.glove.model import Floats
 from glovelab.jobs import work
 from glovelab.jobs.cache import CacheKey
 from glovelab.widgets.core import pipeline
@@ -57,38 +57,38 @@ def jitter(count: int) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Measured:
+class SeedMeasurements:
     values: Floats
 
 
-def seconds_a_start(s: Settings) -> float:
-    return pipeline.fit_seconds(s) + _SECONDS_TO_MEASURE + 6e-8 * len(scorer_for(s).ranks) ** 2
+def seconds_a_start(settings: Settings) -> float:
+    return pipeline.fit_seconds(settings) + _SECONDS_TO_MEASURE + 6e-8 * len(scorer_for(settings).ranks) ** 2
 
 
 def over_starts(
-    key: CacheKey, s: Settings, count: int, measure: Callable[[Fit], Sequence[float | None]]
+    key: CacheKey, settings: Settings, count: int, measure: Callable[[Fit], Sequence[float | None]]
 ) -> Floats:
     """(count, measures) what `measure` makes of each start's fit, with nan for None."""
 
-    def run() -> Measured:
+    def run() -> SeedMeasurements:
         rows = []
         for start in range(count):
-            rows.append(measure(pipeline.uncached_fit(s.replace(seed=s.seed + start))))
+            rows.append(measure(pipeline.uncached_fit(settings.replace(seed=settings.seed + start))))
             work.report((start + 1) / count)
-        return Measured(np.array(rows, float))
+        return SeedMeasurements(np.array(rows, float))
 
-    seconds = pipeline.table_seconds(s) + count * seconds_a_start(s)
+    seconds = pipeline.table_seconds(settings) + count * seconds_a_start(settings)
     return work.heavy(
-        (*key, count), Measured, run, seconds=seconds, what=f"fitting from {count} starts"
+        (*key, count), SeedMeasurements, run, seconds=seconds, what=f"fitting from {count} starts"
     ).values
 
 
-def scores(s: Settings, count: int) -> Floats:
+def scores(settings: Settings, count: int) -> Floats:
     """(count, 3) each start's score, purity and objective at rest."""
-    judged = scorer_for(s)
+    judged = scorer_for(settings)
 
     def measure(fit: Fit) -> list[float | None]:
         quality = judged.of(fit.parameters.vectors)
         return [quality.score, quality.purity, fit.final_loss]
 
-    return over_starts(pipeline.fit_key("scores", s), s, count, measure)
+    return over_starts(pipeline.fit_key("scores", settings), settings, count, measure)

@@ -11,7 +11,7 @@ from glovelab.analysis.window_pairs import Places, window_pairs
 from glovelab.errors import GloveLabError
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.fit import require_pairs
-from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import BREAK
 from glovelab.glove.tokenize import tokenize as words_of
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
@@ -49,7 +49,7 @@ class Occurrence(BaseModel):
 
 
 @dataclass(frozen=True)
-class Window:
+class WindowView:
     """The text around the window, with what each word adds, and the table as it stands by then."""
 
     words: list[tuple[str, float | None]]
@@ -72,24 +72,24 @@ class TableResult(Totals, Result):
     position: int
     steps: int = Field(description="The window's last position, at which the whole text has been read.")
 
-    def window(self, s: TableSettings) -> Window | None:
+    def window(self, settings: TableSettings) -> WindowView | None:
         if self.position == self.steps:
             return None
-        corpus = pipeline.corpus(s)
+        corpus = pipeline.corpus(settings)
         centres = np.flatnonzero(corpus.tokens != BREAK)[: self.position]
-        centre, neighbour = window_pairs(corpus, centres, s.reach, s.side)
-        adds = worth(s, centre, neighbour)
+        centre, neighbour = window_pairs(corpus, centres, settings.reach, settings.side)
+        adds = worth(settings, centre, neighbour)
         place = np.full(len(corpus.words), -1)  # words that are not shown fall in a spare last row
         place[[corpus.index[word] for word in self.shown]] = range(len(self.shown))
         counts = np.zeros((len(self.shown) + 1,) * 2)
         np.add.at(counts, (place[corpus.tokens[centre]], place[corpus.tokens[neighbour]]), adds)
         here = int(centres[-1])
         added = dict(zip(neighbour[centre == here].tolist(), adds[centre == here].tolist(), strict=True))
-        span = stretch(corpus, here, here, s.reach + 6)
+        span = stretch(corpus, here, here, settings.reach + 6)
         words = [(corpus.words[corpus.tokens[at]], added.get(at)) for at in span]
-        return Window(words, here - span.start, counts[:-1, :-1], float(adds.sum()))
+        return WindowView(words, here - span.start, counts[:-1, :-1], float(adds.sum()))
 
-    def heatmap(self, window: Window | None) -> Figure:
+    def heatmap(self, window: WindowView | None) -> Figure:
         counts = window.counts if window else np.array(self.counts)
         ticks = [
             tick
@@ -123,8 +123,8 @@ class TableResult(Totals, Result):
         return Figure("The counts", summary, [trace], layout, 590, picks=["first", "second"], table=table)
 
 
-def worth(s: TableSettings, centre: Places, neighbour: Places) -> NDArray[np.float64]:
-    return 1 / np.abs(neighbour - centre) if s.distance == "harmonic" else np.ones(len(centre))
+def worth(settings: TableSettings, centre: Places, neighbour: Places) -> NDArray[np.float64]:
+    return 1 / np.abs(neighbour - centre) if settings.distance == "harmonic" else np.ones(len(centre))
 
 
 def stretch(corpus: Corpus, first: int, last: int, around: int) -> range:
@@ -149,29 +149,35 @@ def occurrence(corpus: Corpus, centre: int, neighbour: int, adds: float) -> Occu
     )
 
 
-def shown(s: TableSettings) -> NDArray[np.int64]:
-    typed = list(dict.fromkeys(words_of(s.show or "")))
+def shown(settings: TableSettings) -> NDArray[np.int64]:
+    typed = list(dict.fromkeys(words_of(settings.show or "")))
     if len(typed) > cells.MOST_SHOWN:
         raise GloveLabError(f"show names {len(typed)} words. Keep it to {cells.MOST_SHOWN}.", setting="show")
     if typed:
-        return np.array([pipeline.find(s, word, "show") for word in typed])
-    return cells.shown_words(s, by_topic=s.arrange == "topic")
+        return np.array([pipeline.find(settings, word, "show") for word in typed])
+    return cells.shown_words(settings, by_topic=settings.arrange == "topic")
 
 
 @widget("table", "Count the table", controls="text reach distance side arrange first second position")
-def table(s: TableSettings) -> TableResult:
+def table(settings: TableSettings) -> TableResult:
     """The co-occurrence table in summary and in part, and the occurrences that add up to one cell."""
-    corpus, counted = pipeline.corpus(s), pipeline.any_table(s)
+    corpus, counted = pipeline.corpus(settings), pipeline.any_table(settings)
     if not counted.filled:  # one word can fill a cell, although it cannot be fitted
         require_pairs(counted.size, counted.filled)
-    row, column = cells.chosen_cell(s, "chef")
-    centre, neighbour = window_pairs(corpus, np.flatnonzero(corpus.tokens == row), s.reach, s.side, of=column)
-    listed = zip(centre[:MOST_OCCURRENCES], neighbour, worth(s, centre, neighbour), strict=False)
-    ranks, count, steps = shown(s), cells.dense_row(counted, row)[column], min(corpus.length, MOST_STEPS) + 1
+    row, column = cells.chosen_cell(settings, "chef")
+    centre, neighbour = window_pairs(
+        corpus, np.flatnonzero(corpus.tokens == row), settings.reach, settings.side, of=column
+    )
+    listed = zip(centre[:MOST_OCCURRENCES], neighbour, worth(settings, centre, neighbour), strict=False)
+    ranks, count, steps = (
+        shown(settings),
+        cells.dense_row(counted, row)[column],
+        min(corpus.length, MOST_STEPS) + 1,
+    )
     return TableResult(
-        **dict(cells.cached_totals(s)),
-        readings=cells.readings(s),
-        largest_cell=cells.cell_at(s, cells.largest_cells(s)[0]),
+        **dict(cells.cached_totals(settings)),
+        readings=cells.readings(settings),
+        largest_cell=cells.cell_at(settings, cells.largest_cells(settings)[0]),
         shown=[corpus.words[rank] for rank in ranks],
         counts=cells.block(counted, ranks).tolist(),
         first=corpus.words[row],
@@ -180,6 +186,6 @@ def table(s: TableSettings) -> TableResult:
         logarithm=np.log(count) if count else None,
         occurrence_count=len(centre),
         occurrences=[occurrence(corpus, *reading) for reading in listed],
-        position=min(s.position or steps, steps),
+        position=min(settings.position or steps, steps),
         steps=steps,
     )

@@ -59,28 +59,34 @@ class UnseenResult(Result):
         return Figure(f"Predictions from {self.starts} starts", summary, traces, layout, 240, table=table)
 
 
-def empty_cell(s: CellSettings) -> tuple[int, int]:
+def empty_cell(settings: CellSettings) -> tuple[int, int]:
     """The reader's row, and a telling word that it never met. If it met them all, the one it met least."""
-    corpus, row = pipeline.corpus(s), pipeline.chosen_word(s, "first", "chef")
-    if s.second is not None:
-        return row, pipeline.find(s, s.second, "second")
+    corpus, row = pipeline.corpus(settings), pipeline.chosen_word(settings, "first", "chef")
+    if settings.second is not None:
+        return row, pipeline.find(settings, settings.second, "second")
     order = np.array([example_words.example(corpus, ["telescope"], 1), *example_words.content_words(corpus)])
     order = order[np.argsort(order == row, kind="stable")]
-    return row, int(order[cells.dense_row(pipeline.table(s), row)[order].argmin()])
+    return row, int(order[cells.dense_row(pipeline.table(settings), row)[order].argmin()])
 
 
 @widget("unseen", "Ask about a pair that never met", controls="first second width passes")
-def unseen(s: UnseenSettings) -> UnseenResult:
+def unseen(settings: UnseenSettings) -> UnseenResult:
     """What fits from many starts predict for an empty cell, beside what they predict for a filled one."""
-    table, words, count = pipeline.table(s), pipeline.corpus(s).words, s.how_many(seeds.seconds_a_start(s))
-    both = [empty_cell(s), cells.chosen_cell(s.replace(second=None), "chef")]
+    table, words, count = (
+        pipeline.table(settings),
+        pipeline.corpus(settings).words,
+        settings.how_many(seeds.seconds_a_start(settings)),
+    )
+    both = [empty_cell(settings), cells.chosen_cell(settings.replace(second=None), "chef")]
     if not cells.dense_row(table, both[1][0])[both[1][1]]:
         raise GloveLabError(
             f"“{words[both[1][0]]}” has no neighbours in this table. Choose another word.", setting="first"
         )
     rows, columns = zip(*both, strict=True)
-    key = (*pipeline.fit_key("unseen", s), *rows, *columns)
-    predictions = seeds.over_starts(key, s, count, lambda fit: fit.parameters.predict(rows, columns).tolist())
+    key = (*pipeline.fit_key("unseen", settings), *rows, *columns)
+    predictions = seeds.over_starts(
+        key, settings, count, lambda fit: fit.parameters.predict(rows, columns).tolist()
+    )
     chosen, filled = (
         Predicted(
             row=words[i],
@@ -91,7 +97,7 @@ def unseen(s: UnseenSettings) -> UnseenResult:
         )
         for (i, j), values in zip(both, predictions.T, strict=True)
     )
-    smallest = cells.cached_totals(s).smallest_logarithm
+    smallest = cells.cached_totals(settings).smallest_logarithm
     return UnseenResult(
         first=chosen.row,
         second=chosen.column,

@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.kernels import exact
-from glovelab.glove.loss import weights
+from glovelab.glove.adagrad import adagrad_step, gradient_scale
+from glovelab.glove.weighting import weights
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.widget import Result, widget
@@ -59,10 +59,10 @@ class UpdateResult(Result):
 
 
 @widget("update", "One update under the microscope", controls="first second rule coordinate after")
-def update(s: UpdateSettings) -> UpdateResult:
+def update(settings: UpdateSettings) -> UpdateResult:
     """The update that one pair would get if its turn came next: count, weight, error, slopes and steps."""
-    table, words = pipeline.table(s), pipeline.corpus(s).words
-    i, j = cells.chosen_cell(s, "chef")
+    table, words = pipeline.table(settings), pipeline.corpus(settings).words
+    i, j = cells.chosen_cell(settings, "chef")
     count = cells.dense_row(table, i)[j]
     if not count:
         raise GloveLabError(
@@ -70,17 +70,20 @@ def update(s: UpdateSettings) -> UpdateResult:
             "Empty the column to have a partner picked.",
             setting="second",
         )
-    fit = pipeline.fit(s.replace(passes=min(s.after, s.passes)))
+    fit = pipeline.fit(settings.replace(passes=min(settings.after, settings.passes)))
     word, context = fit.parameters.word[i].astype(float), fit.parameters.context[j].astype(float)
-    weight, prediction = float(weights(count, s.cap, s.alpha)), float(fit.parameters.predict(i, j))
+    weight, prediction = (
+        float(weights(count, settings.cap, settings.alpha)),
+        float(fit.parameters.predict(i, j)),
+    )
     error = prediction - np.log(count)
-    slope = weight * error * (1 if s.rule == "stanford" else 2)
+    slope = gradient_scale(settings.rule) * 2 * weight * error
 
     def move(value: float, slope: float, total: float, is_bias: bool = False) -> Move:
-        step, new_total = exact.adagrad_step(
-            float(slope), float(total), float(s.rate), exact.RULE_CODES[s.rule], is_bias
+        step, new_total = adagrad_step(
+            float(slope), float(total), settings.rate, settings.rule, is_bias=is_bias
         )
-        divisor = np.sqrt(new_total if s.rule == "accumulating" else total)
+        divisor = np.sqrt(new_total if settings.rule == "accumulating" else total)
         return Move(
             before=value, slope=slope, sum_before=total, divisor=divisor, step=step, after=value - step
         )
@@ -90,11 +93,11 @@ def update(s: UpdateSettings) -> UpdateResult:
     word_bias = move(float(fit.parameters.word_bias[i]), slope, fit.sums.word_bias[i], is_bias=True)
     context_bias = move(float(fit.parameters.context_bias[j]), slope, fit.sums.context_bias[j], is_bias=True)
     dot_after = sum(w.after * c.after for w, c in zip(word_moves, context_moves, strict=True))
-    k = min(s.coordinate, s.width) - 1
+    k = min(settings.coordinate, settings.width) - 1
     return UpdateResult(
         first=words[i],
         second=words[j],
-        passes=s.passes,
+        passes=settings.passes,
         count=count,
         logarithm=np.log(count),
         weight=weight,

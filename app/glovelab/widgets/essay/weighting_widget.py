@@ -3,7 +3,8 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.glove.loss import Floats, weights
+from glovelab.glove.model import Floats
+from glovelab.glove.weighting import weights
 from glovelab.jobs import work
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
@@ -43,11 +44,11 @@ class WeightingResult(Result):
         "yours puts the cap at the tenth largest count."
     )
 
-    def curve(self, s: Settings) -> Figure:
-        counts, pairs = distinct_counts(s)
-        low, high = min(counts[0], s.cap) / 1.5, max(counts[-1], s.cap) * 1.5
-        x = np.unique([*np.geomspace(low, high, 50), s.cap])
-        traces = [figures.line("f(X)", x, weights(x, s.cap, s.alpha), figures.WEIGHT)]
+    def curve(self, settings: Settings) -> Figure:
+        counts, pairs = distinct_counts(settings)
+        low, high = min(counts[0], settings.cap) / 1.5, max(counts[-1], settings.cap) * 1.5
+        x = np.unique([*np.geomspace(low, high, 50), settings.cap])
+        traces = [figures.line("f(X)", x, weights(x, settings.cap, settings.alpha), figures.WEIGHT)]
         layout = figures.axes(
             "count X (log scale)",
             "weight f(X)",
@@ -60,7 +61,7 @@ class WeightingResult(Result):
                 "range": [-0.28 if self.pairs <= MOST_TICKS else 0, 1.06],
                 "tickvals": [0, 0.25, 0.5, 0.75, 1],
             },
-            shapes=[figures.rule(x=s.cap)],
+            shapes=[figures.rule(x=settings.cap)],
         )
         if self.pairs <= MOST_TICKS:
             # Pairs with equal counts are stacked under the curve, so that each has a tick of its own.
@@ -107,18 +108,20 @@ class WeightingResult(Result):
         return Figure("What the ten commonest pairs carry", summary, [bars], layout, height=300)
 
 
-def distinct_counts(s: Settings) -> tuple[Floats, np.ndarray]:
+def distinct_counts(settings: Settings) -> tuple[Floats, np.ndarray]:
     """The different counts, ascending, and how many pairs have each. Real text has far fewer than cells."""
-    table = pipeline.table(s)
-    return work.cached(pipeline.table_key("counts", s), lambda: np.unique(table.counts, return_counts=True))
+    table = pipeline.table(settings)
+    return work.cached(
+        pipeline.table_key("counts", settings), lambda: np.unique(table.counts, return_counts=True)
+    )
 
 
 @widget("weighting", "Weigh the evidence", controls="cap alpha reach corpus")
-def weighting(s: Settings) -> WeightingResult:
+def weighting(settings: Settings) -> WeightingResult:
     """The weights that a cap and an alpha give to the table's pairs, beside three other schemes."""
-    counts, pairs = distinct_counts(s)
-    largest = largest_cells(s)[:MOST_NAMED]
-    top = pipeline.table(s).counts[largest]
+    counts, pairs = distinct_counts(settings)
+    largest = largest_cells(settings)[:MOST_NAMED]
+    top = pipeline.table(settings).counts[largest]
 
     def scheme(cap: float | None, alpha: float) -> Scheme:
         total = weights(counts, cap or counts[-1], alpha) @ pairs
@@ -128,9 +131,9 @@ def weighting(s: Settings) -> WeightingResult:
             cap=cap, alpha=alpha, commonest=shares[0], ten_commonest=shares[:10].sum(), capped=capped
         )
 
-    current = scheme(s.cap, s.alpha)
-    untouched = (s.cap, s.alpha) == (PUBLISHED_CAP, PUBLISHED_ALPHA)
-    smallest_weight, largest_weight = weights(counts[[0, -1]], s.cap, s.alpha)
+    current = scheme(settings.cap, settings.alpha)
+    untouched = (settings.cap, settings.alpha) == (PUBLISHED_CAP, PUBLISHED_ALPHA)
+    smallest_weight, largest_weight = weights(counts[[0, -1]], settings.cap, settings.alpha)
     return WeightingResult(
         pairs=pairs.sum(),
         smallest_count=counts[0],
@@ -139,14 +142,14 @@ def weighting(s: Settings) -> WeightingResult:
         largest_weight=largest_weight,
         weight_ratio=largest_weight / smallest_weight,
         capped=current.capped,
-        capped_pairs=[cell_at(s, number) for number in largest[: current.capped]],
+        capped_pairs=[cell_at(settings, number) for number in largest[: current.capped]],
         commonest=current.commonest,
         ten_commonest=current.ten_commonest,
-        ten_commonest_uncapped=scheme(None, s.alpha).ten_commonest,
+        ten_commonest_uncapped=scheme(None, settings.alpha).ten_commonest,
         schemes={
             "alike": scheme(None, 0),
             "proportional": scheme(None, 1),
             "published": scheme(PUBLISHED_CAP, PUBLISHED_ALPHA),
-            "yours": scheme(top[:10][-1], s.alpha) if untouched else current,
+            "yours": scheme(top[:10][-1], settings.alpha) if untouched else current,
         },
     )

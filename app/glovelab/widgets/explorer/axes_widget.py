@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 from glovelab.analysis import projections
 from glovelab.analysis.comparison import rows_of
 from glovelab.errors import GloveLabError
-from glovelab.glove.vectors import UNKNOWN_TOKEN, Floats, Vectors
+from glovelab.glove.model import Floats
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
@@ -64,7 +65,7 @@ class AxesSettings(VectorSettings):
     )
 
 
-class Placed(BaseModel):
+class WordOnAxes(BaseModel):
     word: str
     across: float = Field(description="The cosine between the word and the direction from left to right.")
     up: float = Field(description="The same for the direction from bottom to top.")
@@ -81,7 +82,7 @@ class AxesResult(Result):
     bottom: str
     top: str
     words: str
-    points: list[Placed]
+    points: list[WordOnAxes]
     missing: list[str] = Field(description="Typed words that the vectors lack.")
     axes_cosine: float = Field(
         description="Between the two directions. They are drawn at right angles anyway."
@@ -90,8 +91,8 @@ class AxesResult(Result):
     usual_up: Span
     furthest: dict[str, list[str]] = Field(description="Which of those words lie furthest towards each end.")
 
-    def cases(self, s: VectorSettings) -> dict[str, Case]:
-        return cases_for(pipeline.vectors(s))
+    def cases(self, settings: VectorSettings) -> dict[str, Case]:
+        return cases_for(pipeline.vectors(settings))
 
     def figure(self) -> Figure:
         points = [(point.across, point.up) for point in self.points]
@@ -126,11 +127,11 @@ def cases_for(vectors: Vectors) -> dict[str, Case]:
     }
 
 
-def example(s: VectorSettings) -> Case:
-    vectors = pipeline.vectors(s)
+def example(settings: VectorSettings) -> Case:
+    vectors = pipeline.vectors(settings)
     if usual := cases_for(vectors):
         return next(iter(usual.values()))
-    seeds = vocabulary.unlike(s, 4)
+    seeds = vocabulary.unlike(settings, 4)
     left, right, bottom, top = (seeds * 4)[:4]
     if vectors.cosine(bottom, top) > 0.999:  # at width 1 there is only one axis to be had
         bottom, top = left, right
@@ -156,11 +157,11 @@ def _direction(vectors: Vectors, case: Case, start: str, end: str) -> tuple[Floa
 
 
 @widget("axes", "Draw your own axes", controls="left right bottom top words")
-def axes(s: AxesSettings) -> AxesResult:
+def axes(settings: AxesSettings) -> AxesResult:
     """Each word's cosine with two directions, each of which runs from one word or group to another."""
-    vectors = pipeline.vectors(s)
-    given = {name: value for name in Case._fields if (value := getattr(s, name)) is not None}
-    case = Case(**given) if len(given) == len(Case._fields) else example(s)._replace(**given)
+    vectors = pipeline.vectors(settings)
+    given = {name: value for name in Case._fields if (value := getattr(settings, name)) is not None}
+    case = Case(**given) if len(given) == len(Case._fields) else example(settings)._replace(**given)
     across, across_rows = _direction(vectors, case, "left", "right")
     up, up_rows = _direction(vectors, case, "bottom", "top")
     found, missing = vocabulary.sort_out(vectors, vocabulary.split(vectors, case.words), "words")
@@ -181,7 +182,7 @@ def axes(s: AxesSettings) -> AxesResult:
     places = rows_of(vectors, found) @ directions
     return AxesResult(
         **case._asdict(),
-        points=[Placed(word=word, across=x, up=y) for word, (x, y) in zip(found, places, strict=True)],
+        points=[WordOnAxes(word=word, across=x, up=y) for word, (x, y) in zip(found, places, strict=True)],
         missing=missing,
         axes_cosine=across @ up,
         usual_across=Span(low=lows[0], high=highs[0]),

@@ -55,7 +55,7 @@ class Listed(BaseModel):
     in_both_sets: bool
 
 
-class Point(BaseModel):
+class AlignedPoint(BaseModel):
     word: str
     first_x: float
     first_y: float
@@ -80,7 +80,7 @@ class CompareResult(Result):
     overlap: float = Field(description="The mean share of an anchor's nearest anchors that both sets give.")
     overlap_by_chance: float
     neighbours: list[Listed]
-    points: list[Point] = Field(
+    points: list[AlignedPoint] = Field(
         description="The word and those neighbours that both sets have, on one plane."
     )
     steadiest: list[str] = Field(description="The anchors with the largest overlap.")
@@ -125,10 +125,14 @@ def _another(name: str, value: float) -> float:
     return otherwise if value == usual else usual
 
 
-def second_settings(s: CompareSettings) -> VectorSettings:
-    values = s.model_dump(include=set(VectorSettings.model_fields), exclude_none=True) | {"vectors": s.other}
-    if s.vectors == s.other == pipeline.OWN_FIT:
-        values[s.vary] = _another(s.vary, getattr(s, s.vary)) if s.to is None else s.to
+def second_settings(settings: CompareSettings) -> VectorSettings:
+    values = settings.model_dump(include=set(VectorSettings.model_fields), exclude_none=True) | {
+        "vectors": settings.other
+    }
+    if settings.vectors == settings.other == pipeline.OWN_FIT:
+        values[settings.vary] = (
+            _another(settings.vary, getattr(settings, settings.vary)) if settings.to is None else settings.to
+        )
     return VectorSettings.parse(values)
 
 
@@ -142,7 +146,9 @@ def _second(s: CompareSettings) -> tuple[VectorSettings, Vectors]:
         raise
 
 
-def _compared(s: CompareSettings, other: VectorSettings, first: Vectors, second: Vectors) -> Comparison:
+def _compared(
+    settings: CompareSettings, other: VectorSettings, first: Vectors, second: Vectors
+) -> Comparison:
     def compute() -> Comparison:
         anchors = comparison.common_words(first, second)
         if len(anchors) < _FEWEST_SHARED:
@@ -153,22 +159,26 @@ def _compared(s: CompareSettings, other: VectorSettings, first: Vectors, second:
             )
         return comparison.compare(first, second, anchors)
 
-    return work.cached((*pipeline.vectors_key("comparison", s), *pipeline.vectors_key("", other)), compute)
+    return work.cached(
+        (*pipeline.vectors_key("comparison", settings), *pipeline.vectors_key("", other)), compute
+    )
 
 
-def _word(s: CompareSettings, first: Vectors, second: Vectors, anchors: tuple[str, ...]) -> str:
-    if s.word is None:
+def _word(settings: CompareSettings, first: Vectors, second: Vectors, anchors: tuple[str, ...]) -> str:
+    if settings.word is None:
         usual = [word for word in word_choice.known(first, FAVOURITES) if word in second]
-        return usual[0] if usual else next((w for w in word_choice.telling(s) if w in second), anchors[0])
-    if s.word not in first and s.word not in second:
-        raise UnknownWordError(fold(s.word), anchors, setting="word")
-    if s.word not in first or s.word not in second:
+        return (
+            usual[0] if usual else next((w for w in word_choice.telling(settings) if w in second), anchors[0])
+        )
+    if settings.word not in first and settings.word not in second:
+        raise UnknownWordError(fold(settings.word), anchors, setting="word")
+    if settings.word not in first or settings.word not in second:
         raise GloveLabError(
-            f"“{s.word.strip()[:60]}” is only in the {'first' if s.word in first else 'second'} set. "
+            f"“{settings.word.strip()[:60]}” is only in the {'first' if settings.word in first else 'second'} set. "
             f"Choose a word that both have, such as {anchors[len(anchors) // 4][:60]}.",
             setting="word",
         )
-    return first.words[first.find(s.word)]
+    return first.words[first.find(settings.word)]
 
 
 def _neighbours(word: str, first: Vectors, second: Vectors) -> list[Listed]:
@@ -189,14 +199,14 @@ def _neighbours(word: str, first: Vectors, second: Vectors) -> list[Listed]:
 
 def _points(
     shown: list[str], first: Vectors, second: Vectors, found: Comparison, aligned: bool
-) -> list[Point]:
+) -> list[AlignedPoint]:
     """Both sets on the plane in which they spread most together, once the second has been turned."""
     a, b = found.placed(rows_of(first, shown), rows_of(second, shown))
     a, b = a - a.mean(axis=0), b - b.mean(axis=0)
     plane = principal_axes(np.vstack([a, b @ found.rotation]), 2)
     places = np.hstack([a @ plane, (b @ found.rotation if aligned else b) @ plane])
     return [
-        Point(word=word, first_x=x, first_y=y, second_x=other_x, second_y=other_y)
+        AlignedPoint(word=word, first_x=x, first_y=y, second_x=other_x, second_y=other_y)
         for word, (x, y, other_x, other_y) in zip(shown, places, strict=True)
     ]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from glovelab.datasets.english import english_rows
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
-from glovelab.glove.vectors import Floats
+from glovelab.glove.model import Floats
 from glovelab.jobs import work
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import VectorSettings
@@ -28,22 +28,22 @@ class Counted:
         return np.bincount(columns, counts, self.table.size).astype(float)
 
 
-def words_with_rows(s: VectorSettings) -> Collection[str]:
-    if s.vectors == pipeline.OWN_FIT:
-        return pipeline.corpus(s).index
-    return english_rows().words if s.vectors == "english" else ()
+def words_with_rows(settings: VectorSettings) -> Collection[str]:
+    if settings.vectors == pipeline.OWN_FIT:
+        return pipeline.corpus(settings).index
+    return english_rows().words if settings.vectors == "english" else ()
 
 
-def counted(s: VectorSettings) -> Counted:
+def counted(settings: VectorSettings) -> Counted:
     """Only for vectors that have `words_with_rows`."""
-    if s.vectors != pipeline.OWN_FIT:
+    if settings.vectors != pipeline.OWN_FIT:
         rows = english_rows()
         return Counted(
             rows.table, rows.contexts, rows.index, rows.totals / rows.totals.sum(), rows.window.reach
         )
-    corpus, table = pipeline.corpus(s), pipeline.table(s)
+    corpus, table = pipeline.corpus(settings), pipeline.table(settings)
     shares = work.cached(
-        pipeline.table_key("column shares", s),
+        pipeline.table_key("column shares", settings),
         lambda: np.bincount(table.columns, table.counts, table.size) / table.counts.sum(),
     )
-    return Counted(table, corpus.words, corpus.index, shares, s.reach)
+    return Counted(table, corpus.words, corpus.index, shares, settings.reach)

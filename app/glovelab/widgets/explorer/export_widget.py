@@ -69,35 +69,35 @@ class ExportResult(Result):
         return FORMATS
 
 
-def exported(s: ExportSettings) -> Vectors:
-    return pipeline.vectors(s).commonest(s.commonest)
+def exported(settings: ExportSettings) -> Vectors:
+    return pipeline.vectors(settings).commonest(settings.commonest)
 
 
-def text_chunks(s: Settings) -> Iterator[bytes]:
+def text_chunks(settings: Settings) -> Iterator[bytes]:
     """The corpus as one UTF-8 text. Its topics are left behind, and play no part in a fit."""
-    chunks = [s.text] if s.text is not None else corpus_source(s.corpus).chunks()
+    chunks = [settings.text] if settings.text is not None else corpus_source(settings.corpus).chunks()
     return (chunk.encode(errors="replace") for chunk in chunks)
 
 
-def command(s: Settings) -> str:
+def command(settings: Settings) -> str:
     """Every setting is spelt out, because `train` has defaults of its own."""
     words = ["glovelab", "train", TEXT_FILE, "--out", "fit", "--encoding", "utf-8", "--plain"]
     for name in Settings.model_fields:
         if name not in ("corpus", "text"):
-            words += [f"--{name.replace('_', '-')}", str(getattr(s, name)).removesuffix(".0")]
+            words += [f"--{name.replace('_', '-')}", str(getattr(settings, name)).removesuffix(".0")]
     return shlex.join(words)
 
 
 @widget("export", "Take the vectors with you", controls="vectors corpus commonest")
-def export(s: ExportSettings) -> ExportResult:
+def export(settings: ExportSettings) -> ExportResult:
     """The size of the vectors that can be downloaded and, for a fit, the command that repeats it."""
-    vectors, fitted = exported(s), s.vectors == pipeline.OWN_FIT
-    source = describe_corpus(s.corpus) if fitted and s.text is None else None
-    source = source if fitted else describe_vectors(s.vectors)
+    vectors, fitted = exported(settings), settings.vectors == pipeline.OWN_FIT
+    source = describe_corpus(settings.corpus) if fitted and settings.text is None else None
+    source = source if fitted else describe_vectors(settings.vectors)
     return ExportResult(
         words=len(vectors),
         width=vectors.width,
         credit=source.credit if source else "",
-        command=command(s) if fitted else None,
+        command=command(settings) if fitted else None,
         reason=None if fitted else "These vectors were fitted elsewhere, and their text is not here.",
     )

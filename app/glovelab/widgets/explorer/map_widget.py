@@ -34,7 +34,7 @@ class MapSettings(VectorSettings):
     )
 
 
-class Point(BaseModel):
+class MapPoint(BaseModel):
     word: str
     list: str
     x: float
@@ -49,7 +49,7 @@ class FalseNeighbour(BaseModel):
 
 class MapResult(Result):
     lists: str
-    points: list[Point]
+    points: list[MapPoint]
     missing: list[str] = Field(description="Typed words that the vectors lack.")
     variance_kept: float | None = Field(description="The share on the map. Null if all the vectors are one.")
     nearest_kept: int = Field(
@@ -79,16 +79,16 @@ class MapResult(Result):
         return Figure("The lists on one map", f"{summary}.", traces, layout, 500, table=table)
 
 
-def example(s: VectorSettings) -> str:
+def example(settings: VectorSettings) -> str:
     """The usual lists if the vectors know them, or else a few unlike words with their neighbours."""
-    vectors = pipeline.vectors(s)
+    vectors = pipeline.vectors(settings)
     usual = {
         name: found for name, each in EXAMPLES.items() if len(found := word_choice.known(vectors, each)) >= 5
     }
     if len(usual) == len(EXAMPLES):
         return "\n".join(f"{name}: {' '.join(found)}" for name, found in usual.items())
     lines = []
-    for seed in word_choice.unlike(s, 3):
+    for seed in word_choice.unlike(settings, 3):
         members = [seed, *(each.word for each in vectors.neighbours(seed, 6))]
         name = re.sub("[:,：]", "", seed[:20])
         lines.append(f"near {name}: {', '.join(word for word in members if len(word) <= 60)}")
@@ -107,9 +107,9 @@ def read(vectors: Vectors, typed: str) -> list[tuple[str, str]]:
 
 
 @widget("map", "Map your own lists", controls="lists")
-def word_map(s: MapSettings) -> MapResult:
+def word_map(settings: MapSettings) -> MapResult:
     """Lists of words on their first two principal components. A word in two lists stays in the first."""
-    vectors, typed = pipeline.vectors(s), s.lists or example(s)
+    vectors, typed = pipeline.vectors(settings), settings.lists or example(settings)
     pairs = read(vectors, typed)
     found, missing = word_choice.sort_out(vectors, [word for word, _ in pairs], "lists")
     if len(found) < 2:
@@ -124,7 +124,7 @@ def word_map(s: MapSettings) -> MapResult:
     worst = FalseNeighbour(word=found[at], seems_nearest=found[seems[at]], true_place=places[at])
     return MapResult(
         lists=typed,
-        points=[Point(word=w, list=list_of[w], x=x, y=y) for w, (x, y) in zip(found, flat, strict=True)],
+        points=[MapPoint(word=w, list=list_of[w], x=x, y=y) for w, (x, y) in zip(found, flat, strict=True)],
         missing=missing,
         variance_kept=kept,
         nearest_kept=np.sum(places == 1),

@@ -24,7 +24,7 @@ class NearbySettings(VectorSettings):
     count: Annotated[int, Control("Neighbours")] = Field(24, ge=1, le=60, description="How many to show.")
 
 
-class Near(BaseModel):
+class RingNeighbour(BaseModel):
     word: str
     cosine: float
     rank: int = Field(description="Its place in the vocabulary, where 1 is the commonest.")
@@ -39,18 +39,18 @@ class NearbyResult(Result):
     typical_cosine: float = Field(
         description=f"The median cosine to other words, over an even sample of about {_SAMPLED:,}."
     )
-    neighbours: list[Near]
+    neighbours: list[RingNeighbour]
 
-    def known(self, s: VectorSettings, examples: str) -> list[str]:
-        return word_choice.known(pipeline.vectors(s), examples)
+    def known(self, settings: VectorSettings, examples: str) -> list[str]:
+        return word_choice.known(pipeline.vectors(settings), examples)
 
-    def explicable(self, s: VectorSettings) -> set[str]:
+    def explicable(self, settings: VectorSettings) -> set[str]:
         """The neighbours whose closeness `why` can account for."""
-        with_rows = context_counts.words_with_rows(s)
+        with_rows = context_counts.words_with_rows(settings)
         return {each.word for each in self.neighbours if each.word in with_rows and self.word in with_rows}
 
-    def ring(self, s: VectorSettings) -> Figure:
-        vectors = pipeline.vectors(s)
+    def ring(self, settings: VectorSettings) -> Figure:
+        vectors = pipeline.vectors(settings)
         names = [each.word for each in self.neighbours]
         bearings, groups = projections.radial_layout(
             vectors.unit[self.rank - 1], vectors.unit[[*map(vectors.find, names)]]
@@ -84,10 +84,10 @@ def _circle(radius: float) -> Spec:
 
 
 @widget("nearby", "Look up a word", controls="word count vectors corpus")
-def nearby(s: NearbySettings) -> NearbyResult:
+def nearby(settings: NearbySettings) -> NearbyResult:
     """The words with the largest cosine to one word, in any vectors."""
-    vectors, word = pipeline.vectors(s), word_choice.chosen(s, "word", FAVOURITES)
-    found, row = vectors.neighbours(word, s.count), vectors.find(word)
+    vectors, word = pipeline.vectors(settings), word_choice.chosen(settings, "word", FAVOURITES)
+    found, row = vectors.neighbours(word, settings.count), vectors.find(word)
     if not found:
         raise GloveLabError("These vectors hold one word, so it has no neighbours.", setting="vectors")
     if not vectors.unit[row].any():
@@ -102,7 +102,7 @@ def nearby(s: NearbySettings) -> NearbyResult:
         width=vectors.width,
         typical_cosine=np.median(vectors.unit[sample[sample != row]] @ vectors.unit[row]),
         neighbours=[
-            Near(word=each.word, cosine=each.cosine, rank=rank + 1, group=group)
+            RingNeighbour(word=each.word, cosine=each.cosine, rank=rank + 1, group=group)
             for each, rank, group in zip(found, ranks, groups, strict=True)
         ],
     )

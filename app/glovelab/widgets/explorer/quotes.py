@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from glovelab.analysis import contexts
 from glovelab.glove import tokenize
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.kernels.token_ids import BREAK
+from glovelab.glove.tokenize import BREAK
 from glovelab.jobs import work
 from glovelab.storage.corpora import corpus_source
 from glovelab.widgets.core import pipeline
@@ -36,14 +36,14 @@ class Quote(BaseModel):
     after: str
 
 
-def quotes(s: Settings, word: str, context: str, count: int) -> tuple[int, list[Quote]]:
+def quotes(settings: Settings, word: str, context: str, count: int) -> tuple[int, list[Quote]]:
     """How often the two meet, and a few of the closest meetings, each from a different passage."""
-    kept, whole = pipeline.corpus(s), pipeline.whole_corpus(s)
+    kept, whole = pipeline.corpus(settings), pipeline.whole_corpus(settings)
     centres, others = contexts.find_cooccurrences(
-        kept.tokens, kept.index[word], kept.index[context], s.reach, s.side
+        kept.tokens, kept.index[word], kept.index[context], settings.reach, settings.side
     )
     breaks, whole_breaks = work.cached(
-        pipeline.corpus_key("breaks", s),
+        pipeline.corpus_key("breaks", settings),
         lambda: (np.flatnonzero(kept.tokens == BREAK), np.flatnonzero(whole.tokens == BREAK)),
     )
     found: dict[str, Quote] = {}
@@ -58,20 +58,25 @@ def quotes(s: Settings, word: str, context: str, count: int) -> tuple[int, list[
         )
         tokens = whole.tokens[whole_breaks[document - 1] + 1 if document else 0 : whole_breaks[document]]
         quotable = whole.length <= LONGEST_CORPUS and len(tokens) <= LONGEST_DOCUMENT
-        written = "".join(_written(s)[document : document + 1]) if quotable else ""
+        written = "".join(_written(settings)[document : document + 1]) if quotable else ""
         pieces = _cut(written, whole, tokens, low, high)
         quote = Quote(word=word, distance=abs(places[0] - places[1]), **pieces)
         found.setdefault("".join(pieces.values()), quote)
     return len(centres), list(found.values())
 
 
-def _written(s: Settings) -> list[str]:
+def _written(settings: Settings) -> list[str]:
     def read() -> list[str]:
         return list(
-            tokenize.split_documents(corpus_source(s.corpus).chunks() if s.text is None else s.text, s.split)
+            tokenize.split_documents(
+                corpus_source(settings.corpus).chunks() if settings.text is None else settings.text,
+                settings.split,
+            )
         )
 
-    return work.cached(("documents", s.corpus if s.text is None else None, s.text, s.split), read)
+    return work.cached(
+        ("documents", settings.corpus if settings.text is None else None, settings.text, settings.split), read
+    )
 
 
 def _cut(written: str, whole: Corpus, tokens: np.ndarray, low: int, high: int) -> dict[str, str]:
@@ -97,5 +102,5 @@ def _cut(written: str, whole: Corpus, tokens: np.ndarray, low: int, high: int) -
 def _as_written(document: str, start: int, stop: int) -> tuple[str, list[tuple[int, int]]]:
     """The document without its soft hyphens, and where some of its words lie in that."""
     shown = document.replace("\u00ad", "")
-    found = tokenize.WORD.finditer(shown.replace("’", "'").replace("‘", "'"))
+    found = tokenize.compile_pattern(tokenize.WORD).finditer(shown.replace("’", "'").replace("‘", "'"))
     return shown, [match.span() for match in islice(found, start, stop)]

@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field
 
 from glovelab.analysis import contexts
 from glovelab.errors import GloveLabError, UnknownWordError
-from glovelab.glove.vectors import Floats, fold, unit_rows
+from glovelab.glove.model import Floats
+from glovelab.glove.vectors import fold, unit_rows
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
@@ -59,9 +60,9 @@ class WhyResult(Result):
     second_meetings: int | None = None
     passages: list[Quote] = Field([], description="A few of those meetings, the closest first.")
 
-    def counted_nearby(self, s: VectorSettings) -> list[str]:
+    def counted_nearby(self, settings: VectorSettings) -> list[str]:
         """Words near the first that have rows."""
-        with_rows, vectors = context_counts.words_with_rows(s), pipeline.vectors(s)
+        with_rows, vectors = context_counts.words_with_rows(settings), pipeline.vectors(settings)
         return sorted((w for w in with_rows if w in vectors), key=lambda w: -vectors.cosine(self.first, w))[
             :12
         ]
@@ -110,36 +111,38 @@ def _times(lift: float) -> str:
     return f"{lift:,.1f}" if lift < 10 else f"{lift:,.0f}"
 
 
-def _pair(s: WhySettings) -> tuple[str, str]:
-    vectors, first = pipeline.vectors(s), word_choice.chosen(s, "first", FAVOURITES)
-    if s.second is None:
+def _pair(settings: WhySettings) -> tuple[str, str]:
+    vectors, first = pipeline.vectors(settings), word_choice.chosen(settings, "first", FAVOURITES)
+    if settings.second is None:
         near, with_rows = (
             [each.word for each in vectors.neighbours(first, 200)],
-            context_counts.words_with_rows(s),
+            context_counts.words_with_rows(settings),
         )
         if not near:
             raise GloveLabError(
                 "These vectors hold one word, so there is none to compare.", setting="vectors"
             )
         return first, next((word for word in near if word in with_rows), near[0])
-    second = vectors.words[vectors.find(s.second, setting="second")]
+    second = vectors.words[vectors.find(settings.second, setting="second")]
     if second == first:
         raise GloveLabError(f"second is “{first[:60]}” again. Choose a different word.", setting="second")
     return first, second
 
 
-def _context(s: WhySettings, table: context_counts.Counted, either: Floats, shared: list[int]) -> str | None:
+def _context(
+    settings: WhySettings, table: context_counts.Counted, either: Floats, shared: list[int]
+) -> str | None:
     """A context that was picked for one pair of words gives way when the pair changes."""
-    if s.context is not None:
-        if (typed := fold(s.context)) not in table.index:
+    if settings.context is not None:
+        if (typed := fold(settings.context)) not in table.index:
             raise UnknownWordError(typed, table.contexts, setting="context")
         if either[table.index[typed]]:
             return typed
     return table.contexts[shared[0]] if shared else None
 
 
-def _with_contexts(s: WhySettings, bare: WhyResult) -> WhyResult:
-    table = context_counts.counted(s)
+def _with_contexts(settings: WhySettings, bare: WhyResult) -> WhyResult:
+    table = context_counts.counted(settings)
     a, b = table.row(bare.first), table.row(bare.second)
     lift_a, lift_b = contexts.lifts(a, table.shares), contexts.lifts(b, table.shares)
     positive_pmi = unit_rows(np.log(np.maximum([lift_a, lift_b], 1)))
@@ -166,12 +169,14 @@ def _with_contexts(s: WhySettings, bare: WhyResult) -> WhyResult:
         "first_only": [table.contexts[k] for k in contexts.top_indices(for_a * (for_b == 0), MOST_APART)],
         "second_only": [table.contexts[k] for k in contexts.top_indices(for_b * (for_a == 0), MOST_APART)],
     }
-    if s.vectors != pipeline.OWN_FIT:
+    if settings.vectors != pipeline.OWN_FIT:
         found["reason"] = (
             "The text behind the English vectors is not included, so there are no sentences to show."
         )
-    elif (context := _context(s, table, a + b, shared)) is not None:
-        (met_a, of_a), (met_b, of_b) = (quotes(s, w, context, MOST_QUOTES) for w in (bare.first, bare.second))
+    elif (context := _context(settings, table, a + b, shared)) is not None:
+        (met_a, of_a), (met_b, of_b) = (
+            quotes(settings, w, context, MOST_QUOTES) for w in (bare.first, bare.second)
+        )
         found |= {
             "context": context,
             "first_meetings": met_a,
@@ -182,16 +187,16 @@ def _with_contexts(s: WhySettings, bare: WhyResult) -> WhyResult:
 
 
 @widget("why", "Ask why two words are close", controls="first second vectors corpus")
-def why(s: WhySettings) -> WhyResult:
+def why(settings: WhySettings) -> WhyResult:
     """The contexts that two words share and, for the corpus's own fit, passages in which they have them."""
-    vectors, (first, second) = pipeline.vectors(s), _pair(s)
+    vectors, (first, second) = pipeline.vectors(settings), _pair(settings)
     bare = WhyResult(
         first=first,
         second=second,
         cosine=vectors.cosine(first, second),
         place=vectors.place(second, around=first),
     )
-    with_rows = context_counts.words_with_rows(s)
+    with_rows = context_counts.words_with_rows(settings)
     if not with_rows:
         reason = "A file of vectors holds neither the counts nor the text, so it cannot say why."
     elif lacking := [word for word in (first, second) if word not in with_rows]:
@@ -200,5 +205,5 @@ def why(s: WhySettings) -> WhyResult:
             "one of them. Their text is not included."
         )
     else:
-        return _with_contexts(s, bare)
+        return _with_contexts(settings, bare)
     return bare.model_copy(update={"reason": reason})

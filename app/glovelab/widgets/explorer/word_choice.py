@@ -16,17 +16,17 @@ _GRAMMAR = 300
 _DIVIDERS = (r",\s|\n", r"\s", "[,，、]")
 
 
-def title(s: VectorSettings) -> str:
-    if s.vectors != pipeline.OWN_FIT:
-        return describe_vectors(s.vectors).title
-    return "Your typed text" if s.text is not None else describe_corpus(s.corpus).title
+def title(settings: VectorSettings) -> str:
+    if settings.vectors != pipeline.OWN_FIT:
+        return describe_vectors(settings.vectors).title
+    return "Your typed text" if settings.text is not None else describe_corpus(settings.corpus).title
 
 
-def telling(s: VectorSettings) -> Iterator[str]:
+def telling(settings: VectorSettings) -> Iterator[str]:
     """Every word, beginning with those that make good examples. In any language the commonest are grammar."""
-    words = pipeline.vectors(s).words
-    if s.vectors == pipeline.OWN_FIT:
-        return (words[rank] for rank in example_words.content_words(pipeline.corpus(s)))
+    words = pipeline.vectors(settings).words
+    if settings.vectors == pipeline.OWN_FIT:
+        return (words[rank] for rank in example_words.content_words(pipeline.corpus(settings)))
     likely = words[min(_GRAMMAR, len(words) // 10) :][: 10 * _GRAMMAR]
     good = dict.fromkeys(word for word in likely if word.isalpha() and len(word) >= 4)
     return chain(good, (word for word in words if word not in good))
@@ -37,18 +37,18 @@ def known(vectors: Vectors, words: str) -> list[str]:
     return [vectors.words[vectors.find(word)] for word in words.split() if word in vectors]
 
 
-def chosen(s: VectorSettings, setting: str, favourites: str) -> str:
+def chosen(settings: VectorSettings, setting: str, favourites: str) -> str:
     """The word in a setting. If none is given: a favourite, or else a telling word of these vectors."""
-    vectors = pipeline.vectors(s)
-    if (word := getattr(s, setting)) is not None:
+    vectors = pipeline.vectors(settings)
+    if (word := getattr(settings, setting)) is not None:
         return vectors.words[vectors.find(word, setting=setting)]
-    return next(chain(known(vectors, favourites), telling(s)))
+    return next(chain(known(vectors, favourites), telling(settings)))
 
 
-def unlike(s: VectorSettings, count: int) -> list[str]:
+def unlike(settings: VectorSettings, count: int) -> list[str]:
     """A few telling words, each as far as can be from those before it."""
-    vectors = pipeline.vectors(s)
-    pool = [word for word in islice(telling(s), 60) if word != UNKNOWN_TOKEN] or [vectors.words[0]]
+    vectors = pipeline.vectors(settings)
+    pool = [word for word in islice(telling(settings), 60) if word != UNKNOWN_TOKEN] or [vectors.words[0]]
     picked = [pool.pop(0)]
     while pool and len(picked) < count:
         picked.append(min(pool, key=lambda word: max(vectors.cosine(word, other) for other in picked)))

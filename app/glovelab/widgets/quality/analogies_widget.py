@@ -103,10 +103,10 @@ class AnalogiesResult(Result):
 
 
 @widget("analogies", "Set the whole examination", controls="commonest exclude questions vectors")
-def analogies(s: AnalogiesSettings) -> AnalogiesResult:
+def analogies(settings: AnalogiesSettings) -> AnalogiesResult:
     """Accuracy and coverage on a set of analogies, by section, beside two other ways of answering."""
-    everything, sections = pipeline.vectors(s), set_choice.questions(s.questions)
-    words = min(s.commonest or len(everything), len(everything))
+    everything, sections = pipeline.vectors(settings), set_choice.questions(settings.questions)
+    words = min(settings.commonest or len(everything), len(everything))
 
     def examine() -> AnalogiesResult:
         vectors = everything.commonest(words)
@@ -117,7 +117,7 @@ def analogies(s: AnalogiesSettings) -> AnalogiesResult:
         including = answer_analogies(vectors, asked, exclude=False)
         work.report(2 / 3)
         without_offset = answer_analogies(vectors, asked[:, [1, 1, 2, 3]])  # b − b + c is c
-        given = excluding if s.exclude else including
+        given = excluding if settings.exclude else including
         score = score_answers(sections, known, given)
 
         misses, parts = [], np.split(given, np.cumsum([len(rows) for rows in known])[:-1])
@@ -145,9 +145,9 @@ def analogies(s: AnalogiesSettings) -> AnalogiesResult:
 
     questions = sum(len(section.questions) for section in sections)
     distinct = work.cached(
-        ("question words", s.questions),
+        ("question words", settings.questions),
         lambda: len({word for section in sections for question in section.questions for word in question}),
     )
     seconds = words * (6e-10 * questions + 1e-10 * distinct * everything.width + 3e-6) + 1e-4 * len(sections)
-    key = (*pipeline.vectors_key("analogies", s), s.questions, words, s.exclude)
+    key = (*pipeline.vectors_key("analogies", settings), settings.questions, words, settings.exclude)
     return work.heavy(key, AnalogiesResult, examine, seconds=seconds, what="asking the analogies")

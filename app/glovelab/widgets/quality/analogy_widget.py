@@ -5,7 +5,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.glove.vectors import Floats, unit_rows
+from glovelab.glove.model import Floats
+from glovelab.glove.vectors import unit_rows
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure, Spec
@@ -48,8 +49,8 @@ class AnalogyResult(Result):
         description="The answer's place among the neighbours of b, and of c. Empty if it is one of the three."
     )
 
-    def offsets(self, s: AnalogySettings) -> Figure:
-        vectors, inputs = pipeline.vectors(s), [self.a, self.b, self.c]
+    def offsets(self, settings: AnalogySettings) -> Figure:
+        vectors, inputs = pipeline.vectors(settings), [self.a, self.b, self.c]
         others = [each.word for each in self.answers if each.word not in inputs][:DRAWN]
         points = _on_plane(vectors.unit[[vectors.find(word) for word in inputs + others]])
         a, b, c = points[:3]
@@ -111,12 +112,12 @@ def _arrow(start: Floats, end: Floats) -> Spec:
 
 
 @widget("analogy", "Finish an analogy", controls="a b c exclude vectors")
-def analogy(s: AnalogySettings) -> AnalogyResult:
+def analogy(settings: AnalogySettings) -> AnalogyResult:
     """a is to b as c is to what? The words nearest b − a + c, and how far the offset is to thank."""
-    vectors = pipeline.vectors(s)
-    a, b, c = inputs = named(vectors, s, "abc", *EXAMPLES)
+    vectors = pipeline.vectors(settings)
+    a, b, c = inputs = named(vectors, settings, "abc", *EXAMPLES)
     nearest = [Candidate(**each._asdict()) for each in vectors.analogy(a, b, c, ANSWERS + 3, exclude=False)]
-    answers = [each for each in nearest if not (s.exclude and each.word in inputs)][:ANSWERS]
+    answers = [each for each in nearest if not (settings.exclude and each.word in inputs)][:ANSWERS]
     passed_over = nearest[: nearest.index(answers[0])] if answers else nearest
     offset_cosine, places = None, {}
     if answers:

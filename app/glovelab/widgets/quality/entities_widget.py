@@ -93,26 +93,26 @@ class Trained:
 
 
 @widget("entities", "Find the names", controls="sentence entities vectors")
-def entities(s: EntitiesSettings) -> EntitiesResult:
+def entities(settings: EntitiesSettings) -> EntitiesResult:
     """Entity-level F1 of a CRF with plain features and with vectors added, and both taggers on a sentence."""
     vectors, labelled, title = (
-        pipeline.vectors(s),
-        set_choice.labelled(s.entities),
-        set_choice.title("entities", s.entities),
+        pipeline.vectors(settings),
+        set_choice.labelled(settings.entities),
+        set_choice.title("entities", settings.entities),
     )
     if labelled is None:
-        return EntitiesResult(title=title, score=None, fetch=f"glovelab fetch {s.entities}", tagged=[])
+        return EntitiesResult(title=title, score=None, fetch=f"glovelab fetch {settings.entities}", tagged=[])
 
     def train() -> Trained:
         taggers = train_taggers(labelled, vectors, work.report)
         return Trained(taggers, score_taggers(taggers, labelled, vectors))
 
     key, seconds = (
-        (*pipeline.vectors_key("taggers", s), s.entities),
+        (*pipeline.vectors_key("taggers", settings), settings.entities),
         estimate_seconds(labelled, vectors.width),
     )
     trained = work.heavy(key, Trained, train, seconds=seconds, what="training the two taggers")
-    words = tagging.split_tokens(s.sentence)
+    words = tagging.split_tokens(settings.sentence)
     [plain], [helped] = (
         tag(trained.taggers.plain, [words]),
         tag(trained.taggers.with_vectors, [words], vectors),

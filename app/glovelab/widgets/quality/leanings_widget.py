@@ -68,12 +68,12 @@ class LeaningsResult(Result):
 
 
 @widget("leanings", "Weigh words between two others", controls="words first second vectors")
-def leanings(s: LeaningsSettings) -> LeaningsResult:
+def leanings(settings: LeaningsSettings) -> LeaningsResult:
     """How much nearer each word is to one of two words than to the other, beside what is usual."""
-    vectors = pipeline.vectors(s)
-    first, second = named(vectors, s, ("first", "second"), *EXAMPLES)
+    vectors = pipeline.vectors(settings)
+    first, second = named(vectors, settings, ("first", "second"), *EXAMPLES)
     axis = vectors.unit[vectors.find(second)] - vectors.unit[vectors.find(first)]
-    typed = dict.fromkeys(s.words.replace(",", " ").split())
+    typed = dict.fromkeys(settings.words.replace(",", " ").split())
     rows = dict.fromkeys(vectors.find(word) for word in typed if word in vectors)
     found = [Leaning(word=vectors.words[row], lean=vectors.unit[row] @ axis) for row in rows]
     low, high = np.quantile(vectors.unit[:YARDSTICK] @ axis, [0.1, 0.9])

@@ -38,10 +38,10 @@ class OppositesResult(Result):
 
 
 @widget("opposites", "Look for the opposite", controls="words vectors")
-def opposites(s: OppositesSettings) -> OppositesResult:
+def opposites(settings: OppositesSettings) -> OppositesResult:
     """For each pair, the cosine, and how high the second word stands among the neighbours of the first."""
-    vectors = pipeline.vectors(s)
-    typed = [pair.split() for pair in s.words.replace(";", ",").split(",") if pair.strip()]
+    vectors = pipeline.vectors(settings)
+    typed = [pair.split() for pair in settings.words.replace(";", ",").split(",") if pair.strip()]
     if len(typed) > MOST_PAIRS:
         raise GloveLabError(f"words has {len(typed)} pairs. Give at most {MOST_PAIRS}.", setting="words")
     pairs = []

@@ -22,7 +22,7 @@ class SensesSettings(VectorSettings):
     second: Annotated[Word, Control("The other")] = Field(None, description="A word close to the other.")
 
 
-class Placed(BaseModel):
+class SenseNeighbour(BaseModel):
     word: str
     first: float = Field(description="Its cosine with the first meaning's word.")
     second: float = Field(description="Its cosine with the second's.")
@@ -32,13 +32,15 @@ class SensesResult(Result):
     word: str
     first: str
     second: str
-    itself: Placed
+    itself: SenseNeighbour
     between: float = Field(description="The cosine of the two meanings' words with each other.")
-    neighbours: list[Placed] = Field(description=f"The word's {NEIGHBOURS} nearest, other than those two.")
+    neighbours: list[SenseNeighbour] = Field(
+        description=f"The word's {NEIGHBOURS} nearest, other than those two."
+    )
     nearer_first: int = Field(description="How many of them are nearer the first than the second.")
 
     def camps(self) -> Figure:
-        def layer(placed: list[Placed], colour: str, **style: object) -> figures.Spec:
+        def layer(placed: list[SenseNeighbour], colour: str, **style: object) -> figures.Spec:
             points = [(each.first, each.second) for each in placed]
             return figures.words("neighbour", points, [each.word for each in placed], colour, **style)
 
@@ -59,13 +61,15 @@ class SensesResult(Result):
 
 
 @widget("senses", "Pull two meanings apart", controls="word first second vectors")
-def senses(s: SensesSettings) -> SensesResult:
+def senses(settings: SensesSettings) -> SensesResult:
     """A word's neighbours, each placed by its cosines with two words that stand for its two meanings."""
-    vectors = pipeline.vectors(s)
-    word, first, second = named(vectors, s, ("word", "first", "second"), *EXAMPLES)
+    vectors = pipeline.vectors(settings)
+    word, first, second = named(vectors, settings, ("word", "first", "second"), *EXAMPLES)
 
-    def placed(each: str) -> Placed:
-        return Placed(word=each, first=vectors.cosine(each, first), second=vectors.cosine(each, second))
+    def placed(each: str) -> SenseNeighbour:
+        return SenseNeighbour(
+            word=each, first=vectors.cosine(each, first), second=vectors.cosine(each, second)
+        )
 
     nearest = [
         each.word for each in vectors.neighbours(word, NEIGHBOURS + 2) if each.word not in (first, second)

@@ -32,7 +32,7 @@ class SimilaritySettings(VectorSettings):
     )
 
 
-class Judged(BaseModel):
+class ScoredPair(BaseModel):
     first: str
     second: str
     score: float = Field(description="How alike people found them.")
@@ -52,15 +52,17 @@ class SimilarityResult(Result):
     title: str
     score: SimilarityScore | None = Field(description="Null if the set has not been fetched.")
     fetch: str | None = Field(description="The command that gets the set, if it has not been fetched.")
-    too_near: list[Judged] = Field(
+    too_near: list[ScoredPair] = Field(
         [], description="The pairs that cosines rank furthest above where people do."
     )
-    too_far: list[Judged] = Field([], description="The pairs that cosines rank furthest below.")
-    judged: list[Judged] = Field([], description=f"The known pairs, or an even sample of {MOST_LISTED:,}.")
+    too_far: list[ScoredPair] = Field([], description="The pairs that cosines rank furthest below.")
+    judged: list[ScoredPair] = Field(
+        [], description=f"The known pairs, or an even sample of {MOST_LISTED:,}."
+    )
     standings: list[Standing] = Field(description="Every standard set, and the chosen one.")
 
     def scatter(self) -> Figure:
-        def layer(pairs: list[Judged]) -> tuple[list[tuple[float, float]], list[str]]:
+        def layer(pairs: list[ScoredPair]) -> tuple[list[tuple[float, float]], list[str]]:
             return [(each.score, each.cosine) for each in pairs], [
                 f"{each.first}–{each.second}" for each in pairs
             ]
@@ -84,28 +86,34 @@ class SimilarityResult(Result):
         )
 
 
-def standing(s: SimilaritySettings, name: str) -> Standing:
-    vectors, pairs, title = pipeline.vectors(s), set_choice.pairs(name), set_choice.title("pairs", name)
+def standing(settings: SimilaritySettings, name: str) -> Standing:
+    vectors, pairs, title = (
+        pipeline.vectors(settings),
+        set_choice.pairs(name),
+        set_choice.title("pairs", name),
+    )
     if pairs is None:
         return Standing(pairs=name, title=title, as_trained=None, normalised=None)
     as_trained, normalised = work.cached(
-        (*pipeline.vectors_key("pair scores", s), name),
+        (*pipeline.vectors_key("pair scores", settings), name),
         lambda: [score_pairs(vectors, pairs, normalise=normalise) for normalise in (False, True)],
     )
     return Standing(pairs=name, title=title, as_trained=as_trained, normalised=normalised)
 
 
-def judgements(s: SimilaritySettings) -> tuple[list[Judged], list[Judged], list[Judged]]:
+def judgements(settings: SimilaritySettings) -> tuple[list[ScoredPair], list[ScoredPair], list[ScoredPair]]:
     """The pairs ranked too near, those ranked too far, and all of them."""
     from scipy.stats import rankdata
 
-    known, cosines = pair_cosines(pipeline.vectors(s), set_choice.pairs(s.pairs) or (), normalise=s.normalise)
+    known, cosines = pair_cosines(
+        pipeline.vectors(settings), set_choice.pairs(settings.pairs) or (), normalise=settings.normalise
+    )
     gaps = rankdata(cosines) - rankdata([pair.score for pair in known])
     by_gap = np.argsort(gaps, kind="stable")
 
-    def judged(numbers: np.ndarray) -> list[Judged]:
+    def judged(numbers: np.ndarray) -> list[ScoredPair]:
         return [
-            Judged(
+            ScoredPair(
                 first=first[:LONGEST_WORD], second=second[:LONGEST_WORD], score=score, cosine=cosines[number]
             )
             for number in numbers
@@ -118,16 +126,19 @@ def judgements(s: SimilaritySettings) -> tuple[list[Judged], list[Judged], list[
 
 
 @widget("similarity", "Compare cosines with people", controls="pairs normalise vectors")
-def similarity(s: SimilaritySettings) -> SimilarityResult:
+def similarity(settings: SimilaritySettings) -> SimilarityResult:
     """Spearman's correlation between cosines and people's scores, with its interval and the worst misses."""
-    standings = {name: standing(s, name) for name in dict.fromkeys([*set_choice.BUILT_IN["pairs"], s.pairs])}
-    chosen = standings[s.pairs]
-    score = chosen.normalised if s.normalise else chosen.as_trained
-    fetch = None if score else f"glovelab fetch {s.pairs}"
+    standings = {
+        name: standing(settings, name)
+        for name in dict.fromkeys([*set_choice.BUILT_IN["pairs"], settings.pairs])
+    }
+    chosen = standings[settings.pairs]
+    score = chosen.normalised if settings.normalise else chosen.as_trained
+    fetch = None if score else f"glovelab fetch {settings.pairs}"
     result = SimilarityResult(
         title=chosen.title, score=score, fetch=fetch, standings=list(standings.values())
     )
     if score and score.spearman is not None:
-        key = (*pipeline.vectors_key("judgements", s), s.pairs, s.normalise)
-        result.too_near, result.too_far, result.judged = work.cached(key, lambda: judgements(s))
+        key = (*pipeline.vectors_key("judgements", settings), settings.pairs, settings.normalise)
+        result.too_near, result.too_far, result.judged = work.cached(key, lambda: judgements(settings))
     return result

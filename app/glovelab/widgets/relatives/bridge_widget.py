@@ -67,21 +67,21 @@ class BridgeResult(Result):
 
 
 @widget("bridge", "From skip-gram to GloVe", controls="step cap corpus")
-def bridge(s: BridgeSettings) -> BridgeResult:
+def bridge(settings: BridgeSettings) -> BridgeResult:
     """Five objectives, each one change from the last, and the share of each that the commonest words owe."""
 
     def compute() -> BridgeResult:
-        table, words = pipeline.table(s), list(pipeline.corpus(s).words[:LISTED])
+        table, words = pipeline.table(settings), list(pipeline.corpus(settings).words[:LISTED])
 
         def objective(title: str, terms: NDArray[np.float64]) -> Objective:
             rows = np.bincount(table.rows, terms, table.size)
             total = float(rows.sum())
             return Objective(title=title, total=total, shares=(rows[:LISTED] / (total or 1)).tolist())
 
-        steps = vars(steps_to_glove(table, cap=s.cap, alpha=s.alpha)).values()
+        steps = vars(steps_to_glove(table, cap=settings.cap, alpha=settings.alpha)).values()
         objectives = list(map(objective, TITLES, steps))
         return BridgeResult(vocabulary=table.size, cells=table.filled, words=words, objectives=objectives)
 
-    seconds = pipeline.table_seconds(s) + _SECONDS_A_CELL * pipeline.cells(s)
-    key = (*pipeline.table_key("bridge", s), s.cap, s.alpha)
+    seconds = pipeline.table_seconds(settings) + _SECONDS_A_CELL * pipeline.cells(settings)
+    key = (*pipeline.table_key("bridge", settings), settings.cap, settings.alpha)
     return work.heavy(key, BridgeResult, compute, seconds=seconds, what="working out the five objectives")

@@ -24,7 +24,7 @@ from glovelab.widgets.relatives.contest_runs import (
 )
 from glovelab.widgets.relatives.contest_widget import Entry, entry
 from glovelab.widgets.relatives.growth_widget import PAPER_GROWTH
-from glovelab.widgets.relatives.sweep_widget import Point, SweepResult, sweep_of
+from glovelab.widgets.relatives.sweep_widget import SweepPoint, SweepResult, sweep_of
 from glovelab.widgets.relatives.zipf_widget import PAPER_FALL
 
 Verdict = Literal["holds", "does not hold", "holds in part", "too close to call", "not tested"]
@@ -55,10 +55,12 @@ class ClaimsResult(Result):
 class Evidence:
     """Each method gives our figures and a verdict, or raises LookupError for want of a mark."""
 
-    def __init__(self, s: SourceSettings, record: ContestReport) -> None:
+    def __init__(self, settings: SourceSettings, record: ContestReport) -> None:
         self.record = record
         self.entries: dict[str, Entry] = {run.entrant: entry(run) for run in runs_of(record, "contest")}
-        self.width, self.reach, self.size = (sweep_of(s, record, each) for each in ("width", "reach", "size"))
+        self.width, self.reach, self.size = (
+            sweep_of(settings, record, each) for each in ("width", "reach", "size")
+        )
 
     def beats(self, first: str, second: str, measure: str = "analogies") -> Finding:
         return _higher(measure, self.entries[first].marks[measure], self.entries[second].marks[measure])
@@ -124,11 +126,11 @@ def _higher(measure: str, first: Score, second: Score) -> Finding:
     return f"{show(measure, first)} against {show(measure, second)}", VERDICTS[compare_scores(first, second)]
 
 
-def _gain(measure: str, first: Point, second: Point) -> float:
+def _gain(measure: str, first: SweepPoint, second: SweepPoint) -> float:
     return second.marks[measure].value - first.marks[measure].value
 
 
-def _course(sweep: SweepResult, measure: str, points: list[Point]) -> str:
+def _course(sweep: SweepResult, measure: str, points: list[SweepPoint]) -> str:
     return ", ".join(f"{point.shown(measure)} at {point.value}" for point in points)
 
 
@@ -186,9 +188,9 @@ def _claims(e: Evidence) -> Iterator[tuple[str, str, Callable[[], Finding]]]:
     yield "Cells grow as the text to a power near 0.8", f"{PAPER_GROWTH}", lambda: _growth(text)
 
 
-def judge_claims(s: SourceSettings, record: ContestReport) -> list[Claim]:
+def judge_claims(settings: SourceSettings, record: ContestReport) -> list[Claim]:
     judged = []
-    for claim, paper, find in _claims(Evidence(s, record)):
+    for claim, paper, find in _claims(Evidence(settings, record)):
         try:
             ours, verdict = find()
         except LookupError:
@@ -198,7 +200,7 @@ def judge_claims(s: SourceSettings, record: ContestReport) -> list[Claim]:
 
 
 @widget("claims", "The paper’s claims, tested", controls="source corpus")
-def claims(s: SourceSettings) -> ClaimsResult:
+def claims(settings: SourceSettings) -> ClaimsResult:
     """Each claim of the paper, its figure, ours, and whether it holds at our size."""
-    record = record_for(s, ["contest", "width", "reach", "size"], "running the contest and the sweeps")
-    return ClaimsResult(text=source_of(s, record), claims=judge_claims(s, record))
+    record = record_for(settings, ["contest", "width", "reach", "size"], "running the contest and the sweeps")
+    return ClaimsResult(text=source_of(settings, record), claims=judge_claims(settings, record))

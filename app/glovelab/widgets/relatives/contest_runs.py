@@ -57,9 +57,9 @@ class Source(BaseModel):
     machine: str
 
 
-def source_of(s: SourceSettings, record: ContestReport) -> Source:
+def source_of(settings: SourceSettings, record: ContestReport) -> Source:
     text = record.text.model_dump(include={"name", "words", "vocabulary", "min_count"})
-    return Source(**text, beforehand=s.source == "shipped", machine=record.machine)
+    return Source(**text, beforehand=settings.source == "shipped", machine=record.machine)
 
 
 def show(name: str, mark: Score | None) -> str:
@@ -69,40 +69,40 @@ def show(name: str, mark: Score | None) -> str:
     return f"{mark.value:.1%}" if name in SHARES else f"{mark.value:z.2f}".replace("-", "−")
 
 
-def record_for(s: SourceSettings, experiments: Sequence[Experiment], what: str) -> ContestReport:
+def record_for(settings: SourceSettings, experiments: Sequence[Experiment], what: str) -> ContestReport:
     """A record that holds at least these experiments."""
-    if s.source == "shipped":
+    if settings.source == "shipped":
         return shipped_report()
-    widest = pipeline.cells(s.replace(reach=max(REACHES), side="both"))
+    widest = pipeline.cells(settings.replace(reach=max(REACHES), side="both"))
     require_within_limit(
         "cells",
         widest,
         f"The contest would fill about {widest:,} cells. Raise min_count.",
         setting="min_count",
     )
-    whole, corpus = pipeline.whole_corpus(s), pipeline.corpus(s)
+    whole, corpus = pipeline.whole_corpus(settings), pipeline.corpus(settings)
 
-    def seconds(piece: PlannedRun) -> float:
-        return _SECONDS_A_RUN + piece.share * estimate_seconds(corpus, piece.method)
+    def seconds(planned: PlannedRun) -> float:
+        return _SECONDS_A_RUN + planned.share * estimate_seconds(corpus, planned.method)
 
-    total = sum(seconds(piece) for each in experiments for piece in plan(each, whole.length, []))
+    total = sum(seconds(planned) for each in experiments for planned in plan(each, whole.length, []))
 
     def rerun() -> ContestReport:
-        pipeline.table(s.replace(reach=1))  # a text with no pair gets its message
-        name = "your text" if s.text is not None else describe_corpus(s.corpus).title
-        record, done = new_report(name, whole, s.min_count), 0.0
-        others = {"separation": partial(_separation, s)} if corpus.topics else {}
-        ground = ExperimentRunner(
-            whole, s.min_count, standard_suite(entities=False, others=others), work.threads()
+        pipeline.table(settings.replace(reach=1))  # a text with no pair gets its message
+        name = "your text" if settings.text is not None else describe_corpus(settings.corpus).title
+        record, done = new_report(name, whole, settings.min_count), 0.0
+        others = {"separation": partial(_separation, settings)} if corpus.topics else {}
+        runner = ExperimentRunner(
+            whole, settings.min_count, standard_suite(entities=False, others=others), work.threads()
         )
         for each in experiments:
-            for piece in plan(each, whole.length, record.runs):
-                record.runs.append(ground.execute(piece, record.runs))
-                done += seconds(piece)
+            for planned in plan(each, whole.length, record.runs):
+                record.runs.append(runner.execute(planned, record.runs))
+                done += seconds(planned)
                 work.report(min(1, done / total))
         return record
 
-    key = (*pipeline.corpus_key("experiments", s), *experiments)
+    key = (*pipeline.corpus_key("experiments", settings), *experiments)
     return work.heavy(key, ContestReport, rerun, seconds=_SECONDS_TO_BEGIN + total, what=what)
 
 
@@ -110,9 +110,9 @@ def runs_of(record: ContestReport, round: str) -> list[Run]:
     return [run for run in record.runs if run.round == round]
 
 
-def _separation(s: Settings, vectors: Vectors) -> Score | None:
+def _separation(settings: Settings, vectors: Vectors) -> Score | None:
     """A trial's vocabulary is not the corpus's, and has no topics."""
-    if vectors.words != pipeline.corpus(s).words:
+    if vectors.words != pipeline.corpus(settings).words:
         return None
-    value = scorer_for(s).of(vectors.matrix).separation
+    value = scorer_for(settings).of(vectors.matrix).separation
     return None if value is None else Score(value)

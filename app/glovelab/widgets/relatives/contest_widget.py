@@ -159,13 +159,13 @@ def entry(run: Run) -> Entry:
 
 
 @widget("contest", "The contest", controls="measure source corpus")
-def contest(s: ContestSettings) -> ContestResult:
+def contest(settings: ContestSettings) -> ContestResult:
     """GloVe, SVD, skip-gram and CBOW, each as it comes and tuned, on the same tokens and vocabulary."""
-    record, order = record_for(s, ["contest"], "running the contest"), list(BASELINES)
+    record, order = record_for(settings, ["contest"], "running the contest"), list(BASELINES)
     entries, trials = (
         [entry(run) for run in sorted(runs_of(record, each), key=lambda run: order.index(run.entrant))]
         for each in ("contest", "trial")
     )
     marked = {name for each in entries for name in each.marks}
-    measure = next((name for name in (s.measure, "separation", *MEASURES) if name in marked), None)
-    return ContestResult(text=source_of(s, record), measure=measure, entries=entries, trials=trials)
+    measure = next((name for name in (settings.measure, "separation", *MEASURES) if name in marked), None)
+    return ContestResult(text=source_of(settings, record), measure=measure, entries=entries, trials=trials)

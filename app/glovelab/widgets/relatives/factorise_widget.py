@@ -15,7 +15,7 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives import svd_steps
-from glovelab.widgets.relatives.method_scores import Judged, judge
+from glovelab.widgets.relatives.method_scores import MethodScore, score_method
 
 MOST_RANK = 50
 COMMON_SHOWN, TELLING_SHOWN, DOCUMENTS_SHOWN, DROPPED_NAMED = 3, 12, 24, 6
@@ -47,15 +47,18 @@ class Worked:
     normalised: NDArray[np.float64]
 
 
-def worked(s: FactoriseSettings) -> Worked:
+def worked(settings: FactoriseSettings) -> Worked:
     def compute() -> Worked:
-        corpus = pipeline.corpus(s)
-        counts, table = svd_steps.normalised(s, "raw"), svd_steps.normalised(s, s.normalisation)
-        kept = svd_steps.kept_columns(table, s.keep)
+        corpus = pipeline.corpus(settings)
+        counts, table = (
+            svd_steps.normalised(settings, "raw"),
+            svd_steps.normalised(settings, settings.normalisation),
+        )
+        kept = svd_steps.kept_columns(table, settings.keep)
         common = np.arange(min(COMMON_SHOWN, len(corpus.words)))
         rows = columns = np.union1d(common, example_words.content_words(corpus)[:TELLING_SHOWN])
         rows = columns = rows[np.argsort(corpus.topic_of[rows], kind="stable")]
-        if s.method == "lsa":
+        if settings.method == "lsa":
             different = (counts[rows] > 0).sum(axis=0)
             columns = np.sort(np.argsort(-different, kind="stable")[:DOCUMENTS_SHOWN])
         narrow = table[:, kept]
@@ -63,9 +66,9 @@ def worked(s: FactoriseSettings) -> Worked:
         factors, squares = svd.truncated_svd(narrow, MOST_RANK), float(narrow.data @ narrow.data)
         return Worked(factors, squares, table.shape[1], kept, rows, columns, *corners)
 
-    key = (*svd_steps.key("factors", s), s.normalisation, s.keep)
+    key = (*svd_steps.key("factors", settings), settings.normalisation, settings.keep)
     return work.heavy(
-        key, Worked, compute, seconds=svd_steps.seconds(s, MOST_RANK), what="factorising the table"
+        key, Worked, compute, seconds=svd_steps.seconds(settings, MOST_RANK), what="factorising the table"
     )
 
 
@@ -83,11 +86,11 @@ class FactoriseResult(Result):
     first_captured: float = Field(description="The same for the first term alone.")
     first_word: str = Field(description="The word that counts for most in the first term.")
     word: str
-    vectors: Judged
+    vectors: MethodScore
 
-    def tables(self, s: FactoriseSettings) -> list[Figure]:
+    def tables(self, settings: FactoriseSettings) -> list[Figure]:
         """The counts, the normalised table and its reconstruction."""
-        done = worked(s)
+        done = worked(settings)
         kept = np.isin(done.shown_columns, done.kept)
         rebuilt = np.full(done.counts.shape, np.nan)
         places = np.searchsorted(done.kept, done.shown_columns[kept])
@@ -96,16 +99,16 @@ class FactoriseResult(Result):
         top = _full_colour(done.normalised)
         drawn = f"{len(done.shown_rows)} of the {self.rows:,} rows"
         return [
-            _heat(s, "1. Count", f"The counts in {drawn}.", done.counts, _full_colour(done.counts)),
+            _heat(settings, "1. Count", f"The counts in {drawn}.", done.counts, _full_colour(done.counts)),
             _heat(
-                s,
+                settings,
                 "2. Normalise, and drop dull columns",
-                f"Normalisation: {svd_steps.NAMES[s.normalisation]}. A dropped column is blank.",
+                f"Normalisation: {svd_steps.NAMES[settings.normalisation]}. A dropped column is blank.",
                 target,
                 top,
             ),
             _heat(
-                s,
+                settings,
                 f"4. Rebuild at rank {self.rank}",
                 "Table 2, from the kept terms. Blue is below zero.",
                 rebuilt,
@@ -129,17 +132,19 @@ def _full_colour(cells: NDArray[np.float64]) -> float:
     return float(np.quantile(cells[cells > 0], 0.9)) if cells.any() else 1.0
 
 
-def _column_names(s: FactoriseSettings, columns: NDArray[np.intp]) -> list[str]:
-    words = pipeline.corpus(s).words
-    return [words[column] if s.method == "hal" else str(column + 1) for column in columns]
+def _column_names(settings: FactoriseSettings, columns: NDArray[np.intp]) -> list[str]:
+    words = pipeline.corpus(settings).words
+    return [words[column] if settings.method == "hal" else str(column + 1) for column in columns]
 
 
-def _heat(s: FactoriseSettings, title: str, summary: str, cells: NDArray[np.float64], top: float) -> Figure:
-    done, words = worked(s), pipeline.corpus(s).words
+def _heat(
+    settings: FactoriseSettings, title: str, summary: str, cells: NDArray[np.float64], top: float
+) -> Figure:
+    done, words = worked(settings), pipeline.corpus(settings).words
     trace = {
         "type": "heatmap",
         "name": "cell",
-        "x": figures.labels(_column_names(s, done.shown_columns)),
+        "x": figures.labels(_column_names(settings, done.shown_columns)),
         "y": figures.labels(words[row] for row in done.shown_rows),
         "z": figures.numbers(cells.round(9)),
         "zmin": -top,
@@ -153,9 +158,9 @@ def _heat(s: FactoriseSettings, title: str, summary: str, cells: NDArray[np.floa
     }
     axis = {"type": "category", "showgrid": False, "dtick": 1}
     layout = figures.axes(
-        "" if s.method == "hal" else "document",
+        "" if settings.method == "hal" else "document",
         "",
-        xaxis=axis | {"tickangle": -90 if s.method == "lsa" else -60},
+        xaxis=axis | {"tickangle": -90 if settings.method == "lsa" else -60},
         yaxis=axis | {"autorange": "reversed"},
     )
     largest = np.nanmax(cells, initial=0)
@@ -164,17 +169,17 @@ def _heat(s: FactoriseSettings, title: str, summary: str, cells: NDArray[np.floa
 
 
 @widget("factorise", "Factorise the counts", controls="rank keep method normalisation word corpus")
-def factorise(s: FactoriseSettings) -> FactoriseResult:
+def factorise(settings: FactoriseSettings) -> FactoriseResult:
     """A word–word or word–document table, normalised and cut down to a few terms of its SVD."""
-    word, done = pipeline.chosen_word(s, "word", "moon", "music"), worked(s)
-    corpus, factors = pipeline.corpus(s), done.factors.truncate(s.rank)
+    word, done = pipeline.chosen_word(settings, "word", "moon", "music"), worked(settings)
+    corpus, factors = pipeline.corpus(settings), done.factors.truncate(settings.rank)
     shares = factors.singular_values**2 / done.squares
     dropped = np.setdiff1d(np.arange(done.columns), done.kept)[:DROPPED_NAMED]
     return FactoriseResult(
         rows=len(corpus.words),
         columns=done.columns,
         kept_columns=len(done.kept),
-        dropped=_column_names(s, dropped),
+        dropped=_column_names(settings, dropped),
         rank=len(shares),
         most_rank=len(done.factors.singular_values),
         singular_values=done.factors.singular_values.tolist(),
@@ -182,5 +187,5 @@ def factorise(s: FactoriseSettings) -> FactoriseResult:
         first_captured=min(1, shares[0]),
         first_word=corpus.words[factors.left[:, 0].argmax()],
         word=corpus.words[word],
-        vectors=judge(s, factors.vectors(), word),
+        vectors=score_method(settings, factors.vectors(), word),
     )

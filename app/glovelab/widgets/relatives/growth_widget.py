@@ -45,19 +45,23 @@ class GrowthResult(Result):
 
 
 @widget("growth", "How fast the table grows", controls="reach min_count corpus")
-def growth(s: Settings) -> GrowthResult:
+def growth(settings: Settings) -> GrowthResult:
     """The filled cells of ever longer openings of the text, and the power by which they grow."""
 
     def compute() -> GrowthResult:
-        pipeline.table(s)  # a text with no pair gets its message
-        sizes = laws.prefix_sizes(pipeline.corpus(s), reach=s.reach, side=s.side)
+        pipeline.table(settings)  # a text with no pair gets its message
+        sizes = laws.prefix_sizes(pipeline.corpus(settings), reach=settings.reach, side=settings.side)
         law: PowerLaw | None = laws.fit_growth(sizes)
         reason = None if law else "The text is too short to be cut into three lengths that hold a pair."
         return GrowthResult(
             sizes=sizes, exponent=law and law.exponent, scale=law and law.scale, reason=reason
         )
 
-    seconds = 3 * pipeline.table_seconds(s)
+    seconds = 3 * pipeline.table_seconds(settings)
     return work.heavy(
-        pipeline.table_key("growth", s), GrowthResult, compute, seconds=seconds, what="counting the tables"
+        pipeline.table_key("growth", settings),
+        GrowthResult,
+        compute,
+        seconds=seconds,
+        what="counting the tables",
     )

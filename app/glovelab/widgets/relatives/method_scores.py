@@ -2,7 +2,8 @@
 
 from pydantic import BaseModel, Field
 
-from glovelab.glove.vectors import Floats, Vectors
+from glovelab.glove.model import Floats
+from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.essay import metrics
@@ -10,26 +11,28 @@ from glovelab.widgets.essay import metrics
 NEIGHBOURS = 5
 
 
-class Near(BaseModel):
+class MethodNeighbour(BaseModel):
     word: str
     cosine: float
     topic: int | None = Field(description="Its topic's number, −1 if it is shared, or null with no topics.")
 
 
-class Judged(BaseModel):
+class MethodScore(BaseModel):
     measure: str = Field(description="Separation if the corpus has topics, or else word similarity.")
     score: float | None
     reason: str | None = Field(description="Why there is no score, if there is none.")
-    neighbours: list[Near]
+    neighbours: list[MethodNeighbour]
 
 
-def judge(s: Settings, matrix: Floats, word: int) -> Judged:
-    corpus, judging = pipeline.corpus(s), metrics.scorer_for(s)
+def score_method(settings: Settings, matrix: Floats, word: int) -> MethodScore:
+    corpus, judging = pipeline.corpus(settings), metrics.scorer_for(settings)
     neighbours = [
-        Near(word=near, cosine=cosine, topic=corpus.topic_of[corpus.index[near]] if corpus.topics else None)
+        MethodNeighbour(
+            word=near, cosine=cosine, topic=corpus.topic_of[corpus.index[near]] if corpus.topics else None
+        )
         for near, cosine in Vectors(corpus.words, matrix).neighbours(corpus.words[word], NEIGHBOURS)
     ]
     score, reason = judging.of(matrix).score, None
     if score is None:
         reason = "Every cosine is the same, so there is no score." if judging.measure else judging.reason
-    return Judged(measure=judging.name, score=score, reason=reason, neighbours=neighbours)
+    return MethodScore(measure=judging.name, score=score, reason=reason, neighbours=neighbours)

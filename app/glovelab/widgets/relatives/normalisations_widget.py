@@ -11,7 +11,7 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives import svd_steps
 from glovelab.widgets.relatives.drawing import labelled_bars
-from glovelab.widgets.relatives.method_scores import Judged, judge
+from glovelab.widgets.relatives.method_scores import MethodScore, score_method
 from glovelab.widgets.relatives.svd_steps import CountingSettings
 
 COMMON = 3
@@ -22,14 +22,14 @@ class Normalised(BaseModel):
     common_share: float = Field(
         description="The share of the sum of squares in cells of the commonest words."
     )
-    vectors: Judged
+    vectors: MethodScore
 
 
 class NormalisationsResult(Result):
     common: list[str] = Field(description="The commonest words.")
     word: str
     methods: dict[Normalisation, Normalised] = Field(description="Any that empties the table is left out.")
-    glove: Judged
+    glove: MethodScore
 
     def ranked(self) -> list[Normalised]:
         """Those with a score, best first."""
@@ -53,36 +53,40 @@ class Factorings(BaseModel, arbitrary_types_allowed=True):
     common_shares: dict[Normalisation, float]
 
 
-def factorings(s: CountingSettings) -> Factorings:
+def factorings(settings: CountingSettings) -> Factorings:
     def compute() -> Factorings:
         found = Factorings(factors={}, common_shares={})
         for done, name in enumerate(svd_steps.NAMES, 1):
-            if (table := svd_steps.normalised(s, name)).nnz:
+            if (table := svd_steps.normalised(settings, name)).nnz:
                 cells = table.tocoo()
-                common = (cells.row < COMMON) | ((cells.col < COMMON) & (s.method == "hal"))
+                common = (cells.row < COMMON) | ((cells.col < COMMON) & (settings.method == "hal"))
                 found.common_shares[name] = float(np.sum(cells.data[common] ** 2) / np.sum(cells.data**2))
-                found.factors[name] = truncated_svd(table, s.width)
+                found.factors[name] = truncated_svd(table, settings.width)
             work.report(done / len(svd_steps.NAMES))
         return found
 
-    seconds = len(svd_steps.NAMES) * svd_steps.seconds(s, s.width)
-    key = (*svd_steps.key("factorings", s), s.width)
+    seconds = len(svd_steps.NAMES) * svd_steps.seconds(settings, settings.width)
+    key = (*svd_steps.key("factorings", settings), settings.width)
     return work.heavy(key, Factorings, compute, seconds=seconds, what="factorising the table in six ways")
 
 
 @widget("normalisations", "Six ways to quieten the common words", controls="width method word corpus")
-def normalisations(s: CountingSettings) -> NormalisationsResult:
+def normalisations(settings: CountingSettings) -> NormalisationsResult:
     """What each normalisation leaves to the commonest words, and how good its SVD is at rank `width`."""
-    word, found, corpus = pipeline.chosen_word(s, "word", "moon", "music"), factorings(s), pipeline.corpus(s)
+    word, found, corpus = (
+        pipeline.chosen_word(settings, "word", "moon", "music"),
+        factorings(settings),
+        pipeline.corpus(settings),
+    )
     methods = {
         name: Normalised(
             title=svd_steps.NAMES[name],
             common_share=found.common_shares[name],
-            vectors=judge(s, factors.vectors(), word),
+            vectors=score_method(settings, factors.vectors(), word),
         )
         for name, factors in found.factors.items()
     }
-    glove = judge(s, pipeline.fit_vectors(s).matrix, word)
+    glove = score_method(settings, pipeline.fit_vectors(settings).matrix, word)
     return NormalisationsResult(
         common=list(corpus.words[:COMMON]), word=corpus.words[word], methods=methods, glove=glove
     )

@@ -15,7 +15,7 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import LARGE_CORPUS, Settings, Word
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.method_scores import Judged, judge
+from glovelab.widgets.relatives.method_scores import MethodScore, score_method
 
 RATE = 0.05
 # Skipping common words leaves nothing of a short text, in which every word is common.
@@ -32,7 +32,7 @@ class PredictorSettings(Settings):
 class PredictorsResult(Result):
     word: str
     thinned: bool = Field(description="Whether skip-gram and CBOW skipped some of the commonest words.")
-    methods: dict[str, Judged]
+    methods: dict[str, MethodScore]
 
     def ranked(self) -> list[str]:
         """The methods with a score, best first."""
@@ -58,20 +58,28 @@ class Learnt:
     cbow: NDArray[np.float32]
 
 
-def learnt(s: PredictorSettings, thin: float) -> Learnt:
-    corpus = pipeline.corpus(s)
-    shared = (s.width, s.reach, s.passes, RATE, s.negatives, thin, s.seed % 2**32)
+def learnt(settings: PredictorSettings, thin: float) -> Learnt:
+    corpus = pipeline.corpus(settings)
+    shared = (
+        settings.width,
+        settings.reach,
+        settings.passes,
+        RATE,
+        settings.negatives,
+        thin,
+        settings.seed % 2**32,
+    )
     first, second = Word2VecSettings("skip-gram", *shared), Word2VecSettings("cbow", *shared)
     slow, quick = (word2vec.estimate_seconds(corpus.length, lesson) for lesson in (first, second))
 
     def learn(lesson: Word2VecSettings, before: float, own: float) -> NDArray[np.float32]:
         def report(number: int) -> None:
-            work.report((before + own * number / s.passes) / (slow + quick))
+            work.report((before + own * number / settings.passes) / (slow + quick))
 
         return word2vec.train_word2vec(corpus, lesson, on_pass=report)
 
     return work.heavy(
-        (*pipeline.corpus_key("predictors", s), *shared),
+        (*pipeline.corpus_key("predictors", settings), *shared),
         Learnt,
         lambda: Learnt(learn(first, 0, slow), learn(second, slow, quick)),
         seconds=slow + quick,
@@ -80,12 +88,16 @@ def learnt(s: PredictorSettings, thin: float) -> Learnt:
 
 
 @widget("predictors", "Three methods, one text", controls="passes reach width word corpus")
-def predictors(s: PredictorSettings) -> PredictorsResult:
+def predictors(settings: PredictorSettings) -> PredictorsResult:
     """Skip-gram, CBOW and GloVe, trained on the same tokens: a word's neighbours and a score for each."""
-    word, corpus = pipeline.chosen_word(s, "word", "moon", "music"), pipeline.corpus(s)
-    pipeline.table(s)  # a text with no pair gets its message before any training
+    word, corpus = pipeline.chosen_word(settings, "word", "moon", "music"), pipeline.corpus(settings)
+    pipeline.table(settings)  # a text with no pair gets its message before any training
     thinned = corpus.length >= LARGE_CORPUS
-    rivals = learnt(s, THIN if thinned else 0)
-    matrices = {"Skip-gram": rivals.skip_gram, "CBOW": rivals.cbow, "GloVe": pipeline.fit_vectors(s).matrix}
-    methods = {name: judge(s, matrix, word) for name, matrix in matrices.items()}
+    rivals = learnt(settings, THIN if thinned else 0)
+    matrices = {
+        "Skip-gram": rivals.skip_gram,
+        "CBOW": rivals.cbow,
+        "GloVe": pipeline.fit_vectors(settings).matrix,
+    }
+    methods = {name: score_method(settings, matrix, word) for name, matrix in matrices.items()}
     return PredictorsResult(word=corpus.words[word], thinned=thinned, methods=methods)

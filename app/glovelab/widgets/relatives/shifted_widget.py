@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.glove.loss import weights
+from glovelab.glove.weighting import weights
 from glovelab.jobs import work
 from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
@@ -54,12 +54,12 @@ class ShiftedResult(Result):
 
 
 @widget("shifted", "Shift the counts, or weight them", controls="reach cap corpus")
-def shifted(s: Settings) -> ShiftedResult:
+def shifted(settings: Settings) -> ShiftedResult:
     """The share of the weight on empty, rare and common cells, under an SVD and under GloVe."""
-    table = pipeline.table(s)
+    table = pipeline.table(settings)
 
     def compute() -> ShiftedResult:
-        weight, cells = weights(table.counts, s.cap, s.alpha), table.size**2
+        weight, cells = weights(table.counts, settings.cap, settings.alpha), table.size**2
         band = np.searchsorted(list(BANDS.values()), table.counts)
         found = zip(
             BANDS, np.bincount(band, None, 3), np.bincount(band, weight / weight.sum(), 3), strict=True
@@ -68,4 +68,4 @@ def shifted(s: Settings) -> ShiftedResult:
         bands |= {name: Band(cells=number, svd=number / cells, glove=share) for name, number, share in found}
         return ShiftedResult(smallest_count=table.counts.min(), largest_count=table.counts.max(), bands=bands)
 
-    return work.cached((*pipeline.table_key("shifted", s), s.cap, s.alpha), compute)
+    return work.cached((*pipeline.table_key("shifted", settings), settings.cap, settings.alpha), compute)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from glovelab.analysis import softmax as sums
 from glovelab.analysis.excerpts import reindexed_prefix
-from glovelab.glove import fit
+from glovelab.glove import complexity, fit
 from glovelab.glove.cooccurrence import count
 from glovelab.jobs import work
 from glovelab.widgets.core import figures, pipeline
@@ -31,23 +31,30 @@ class Terms:
     unweighted: float
 
 
-def terms(s: Settings) -> Terms:
+def terms(settings: Settings) -> Terms:
     text = work.cached(
-        pipeline.corpus_key("excerpt", s), lambda: reindexed_prefix(pipeline.corpus(s), MOST_TOKENS)
+        pipeline.corpus_key("excerpt", settings),
+        lambda: reindexed_prefix(pipeline.corpus(settings), MOST_TOKENS),
     )
 
     def compute() -> Terms:
-        table = count(text, reach=s.reach, distance=s.distance, side=s.side)
-        surprise = sums.negative_log_probabilities(fit.fit(table, s.fit_settings).parameters)
-        readings = sums.loss_by_pair(text, surprise, reach=s.reach, distance=s.distance, side=s.side)
-        alike = sums.loss_by_pair(text, surprise, reach=s.reach, distance="uniform", side=s.side)
+        table = count(text, reach=settings.reach, distance=settings.distance, side=settings.side)
+        surprise = sums.negative_log_probabilities(fit.fit(table, settings.fit_settings).parameters)
+        readings = sums.loss_by_pair(
+            text, surprise, reach=settings.reach, distance=settings.distance, side=settings.side
+        )
+        alike = sums.loss_by_pair(
+            text, surprise, reach=settings.reach, distance="uniform", side=settings.side
+        )
         cells, rows = sums.loss_by_cell(table, surprise), sums.loss_by_word(table, surprise)
         return Terms(text.length, table.size, readings, cells, rows, float(alike.sum()))
 
-    most = 2 * s.reach * text.length
-    seconds = 1e-6 * most + fit.estimate_fit_seconds(min(most, len(text.words) ** 2), s.fit_settings)
+    most = 2 * settings.reach * text.length
+    seconds = 1e-6 * most + complexity.estimate_fit_seconds(
+        min(most, len(text.words) ** 2), settings.fit_settings
+    )
     return work.heavy(
-        pipeline.fit_key("softmax", s), Terms, compute, seconds=seconds, what="fitting the vectors"
+        pipeline.fit_key("softmax", settings), Terms, compute, seconds=seconds, what="fitting the vectors"
     )
 
 
@@ -66,14 +73,14 @@ class SoftmaxResult(Result):
         description="The walk's total if every reading counts 1, whatever its distance."
     )
 
-    def totals(self, s: Settings) -> Figure:
+    def totals(self, settings: Settings) -> Figure:
         def running(name: str, values: NDArray[np.float64], colour: str, dash: str) -> list[figures.Spec]:
             total = np.concatenate([[0], np.cumsum(values)])
             at = np.unique(np.linspace(0, len(values), POINTS).round().astype(int))
             end = figures.dots(name, at[-1:], total[-1:], colour, 9, showlegend=False, hoverinfo="skip")
             return [figures.line(name, at, total[at], colour, dash), end]
 
-        found = terms(s)
+        found = terms(settings)
         traces = [
             *running("along the text", found.readings, figures.ACCENT, "solid"),
             *running("cell by cell", found.cells, figures.COUNT, "dash"),
@@ -88,12 +95,12 @@ class SoftmaxResult(Result):
 
 
 @widget("softmax", "Add up skip-gram’s objective", controls="reach passes distance seed corpus")
-def softmax(s: Settings) -> SoftmaxResult:
+def softmax(settings: Settings) -> SoftmaxResult:
     """Skip-gram's full-softmax objective at GloVe's vectors, summed by reading, by cell and by word."""
-    found = terms(s)
+    found = terms(settings)
     return SoftmaxResult(
         words=found.words,
-        whole=found.words == pipeline.corpus(s).length,
+        whole=found.words == pipeline.corpus(settings).length,
         vocabulary=found.vocabulary,
         readings=len(found.readings),
         cells=len(found.cells),

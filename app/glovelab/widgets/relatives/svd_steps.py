@@ -33,15 +33,18 @@ class CountingSettings(Settings):
     word: Annotated[Word, Control("Word")] = Field(None, description="Whose neighbours to list.")
 
 
-def key(step: str, s: CountingSettings) -> CacheKey:
-    return (*(pipeline.table_key if s.method == "hal" else pipeline.corpus_key)(step, s), s.method)
+def key(step: str, settings: CountingSettings) -> CacheKey:
+    return (
+        *(pipeline.table_key if settings.method == "hal" else pipeline.corpus_key)(step, settings),
+        settings.method,
+    )
 
 
-def normalised(s: CountingSettings, normalisation: Normalisation) -> csr_array:
+def normalised(settings: CountingSettings, normalisation: Normalisation) -> csr_array:
     """A row for each word, and a column for each word or each document."""
-    if s.method == "hal":
-        return normalise(pipeline.table(s).to_scipy(), normalisation)
-    return csr_array(normalise(svd.document_term_matrix(pipeline.corpus(s)), normalisation).T)
+    if settings.method == "hal":
+        return normalise(pipeline.table(settings).to_scipy(), normalisation)
+    return csr_array(normalise(svd.document_term_matrix(pipeline.corpus(settings)), normalisation).T)
 
 
 def kept_columns(table: csr_array, keep: int) -> NDArray[np.intp]:
@@ -49,10 +52,12 @@ def kept_columns(table: csr_array, keep: int) -> NDArray[np.intp]:
     return svd.highest_variance_columns(table, max(1, round(table.shape[1] * keep / 100)))
 
 
-def seconds(s: CountingSettings, rank: int) -> float:
+def seconds(settings: CountingSettings, rank: int) -> float:
     """The estimate for counting, normalising and factorising once."""
-    corpus = pipeline.corpus(s)
+    corpus = pipeline.corpus(settings)
     cells, counting = (
-        (pipeline.cells(s), pipeline.table_seconds(s)) if s.method == "hal" else (corpus.length, 0)
+        (pipeline.cells(settings), pipeline.table_seconds(settings))
+        if settings.method == "hal"
+        else (corpus.length, 0)
     )
     return counting + _SECONDS_A_CELL * cells + svd.estimate_seconds(cells, len(corpus.words), rank)

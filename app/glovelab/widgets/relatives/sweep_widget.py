@@ -35,7 +35,7 @@ class SweepSettings(SourceSettings):
     )
 
 
-class Point(BaseModel):
+class SweepPoint(BaseModel):
     value: int = Field(description="The width, the reach or the number of running words.")
     side: str
     method: MethodSettings
@@ -49,15 +49,15 @@ class Point(BaseModel):
 class SweepResult(Result):
     text: Source
     vary: Varied
-    points: list[Point]
+    points: list[SweepPoint]
 
-    def line(self, measure: str, side: str = "both") -> list[Point]:
+    def line(self, measure: str, side: str = "both") -> list[SweepPoint]:
         return [point for point in self.points if point.side == side and measure in point.marks]
 
-    def at(self, value: int, side: str = "both") -> Point:
+    def at(self, value: int, side: str = "both") -> SweepPoint:
         return next(point for point in self.points if (point.value, point.side) == (value, side))
 
-    def change(self, measure: str, first: Point, second: Point) -> int:
+    def change(self, measure: str, first: SweepPoint, second: SweepPoint) -> int:
         """1 if the mark clearly rises from the first point to the second, −1 if it clearly falls, else 0."""
         return compare_scores(second.marks[measure], first.marks[measure])
 
@@ -91,18 +91,18 @@ class SweepResult(Result):
         return Figure(MEASURES[measure], summary, traces, layout, height=240)
 
 
-def sweep_of(s: SourceSettings, record: ContestReport, vary: Varied) -> SweepResult:
-    def point(run: Run) -> Point:
+def sweep_of(settings: SourceSettings, record: ContestReport, vary: Varied) -> SweepResult:
+    def point(run: Run) -> SweepPoint:
         value = run.words if vary == "size" else run.settings[vary]
         assert isinstance(value, int)
         side = str(run.settings["side"])
-        return Point(value=value, side=side, method=run.settings, seconds=run.seconds, marks=run.marks)
+        return SweepPoint(value=value, side=side, method=run.settings, seconds=run.seconds, marks=run.marks)
 
     points = sorted(map(point, runs_of(record, vary)), key=lambda each: (each.side, each.value))
-    return SweepResult(text=source_of(s, record), vary=vary, points=points)
+    return SweepResult(text=source_of(settings, record), vary=vary, points=points)
 
 
 @widget("sweep", "One setting at a time", controls="vary source corpus")
-def sweep(s: SweepSettings) -> SweepResult:
+def sweep(settings: SweepSettings) -> SweepResult:
     """Plain GloVe's scores as its width, its reach and side, or the length of its text varies."""
-    return sweep_of(s, record_for(s, [s.vary], "running the sweep"), s.vary)
+    return sweep_of(settings, record_for(settings, [settings.vary], "running the sweep"), settings.vary)

@@ -15,9 +15,9 @@ from glovelab.widgets.relatives.drawing import logarithmic
 PAPER_FALL = 1.25
 
 
-def fall(s: Settings) -> laws.RankFrequency:
-    table = pipeline.table(s)
-    return work.cached(pipeline.table_key("fall", s), lambda: laws.fit_rank_frequency(table.counts))
+def fall(settings: Settings) -> laws.RankFrequency:
+    table = pipeline.table(settings)
+    return work.cached(pipeline.table_key("fall", settings), lambda: laws.fit_rank_frequency(table.counts))
 
 
 class ZipfResult(Result):
@@ -29,14 +29,14 @@ class ZipfResult(Result):
     reason: str | None = Field(description="Why there are no exponents, if there are none.")
     paper_exponent: float = PAPER_FALL
 
-    def curve(self, s: Settings) -> Figure:
+    def curve(self, settings: Settings) -> Figure:
         def line(name: str, law: PowerLaw, first: float, last: float, colour: str, dash: str) -> figures.Spec:
             ends = np.array([first, last], float)
             return figures.line(
                 f"{name}, a = {-law.exponent:z.2f}", ends, law.scale * ends**law.exponent, colour, dash
             )
 
-        found, traces = fall(s), [figures.dots("counted", self.ranks, self.counts, figures.COUNT, 7)]
+        found, traces = fall(settings), [figures.dots("counted", self.ranks, self.counts, figures.COUNT, 7)]
         if found.head and found.tail:
             papers = PowerLaw(-PAPER_FALL, self.counts[-1] * self.cells**PAPER_FALL)  # through the last dot
             traces += [
@@ -54,9 +54,9 @@ class ZipfResult(Result):
 
 
 @widget("zipf", "How fast counts fall", controls="reach distance min_count corpus")
-def zipf(s: Settings) -> ZipfResult:
+def zipf(settings: Settings) -> ZipfResult:
     """The table's counts in order of size, and the power of rank by which they fall."""
-    found = fall(s)
+    found = fall(settings)
     return ZipfResult(
         cells=found.ranks[-1],
         ranks=found.ranks.tolist(),

@@ -1,0 +1,36 @@
+"""Threads for the kernels, which release Python's global interpreter lock."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+
+@contextmanager
+def thread_map(threads: int) -> Iterator[Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]]:
+    """A `map` on this many threads. Results come in order, and few are made ahead of their use."""
+    if threads == 1:
+        yield map
+        return
+
+    def each(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        running: deque[Future[Any]] = deque()
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > threads + 1:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield each
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def cpu_count() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,90 @@
+"""The numpy code in `glove` gives what its compiled twins give."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glovelab import glove
+from glovelab.errors import GloveLabError, LimitError
+from glovelab.glove import kernels
+from glovelab.glove.cooccurrence import count
+from glovelab.glove.corpus import from_text, from_topics
+from glovelab.glove.fit import DivergedError, fit
+from glovelab.glove.hyperparameters import FitSettings
+from tests.text_samples import TOY, awkward_texts, two_topics
+
+
+def without_numba(function, *args, **kwargs):
+    with patch.object(kernels, "available", lambda: False):
+        return function(*args, **kwargs)
+
+
+@given(st.lists(awkward_texts, max_size=3), st.sampled_from(["line", "sentence", "paragraph"]))
+def test_the_corpus_is_the_same(texts, split):
+    topics = {str(number): text for number, text in enumerate(texts)}
+    ours, twin = without_numba(from_topics, topics, split=split), from_topics(topics, split=split)
+    assert (ours.words, ours.topics, ours.shared) == (twin.words, twin.topics, twin.shared)
+    np.testing.assert_array_equal(ours.tokens, twin.tokens, strict=True)
+    np.testing.assert_array_equal(ours.counts, twin.counts, strict=True)
+
+
+@given(
+    st.text("abcde   \n", max_size=80),
+    st.integers(1, 20),
+    st.sampled_from(["harmonic", "uniform"]),
+    st.sampled_from(["both", "left"]),
+)
+def test_the_cooccurrence_matrix_is_the_same_to_the_bit(text, reach, distance, side):
+    corpus, window = from_text(text), {"reach": reach, "distance": distance, "side": side}
+    ours, twin = without_numba(count, corpus, **window), count(corpus, **window)
+    for name in "starts", "columns", "counts":
+        np.testing.assert_array_equal(getattr(ours, name), getattr(twin, name), strict=True)
+
+
+@pytest.mark.parametrize("rule", ["accumulating", "released", "stanford"])
+@pytest.mark.parametrize("options", [{}, {"biases": False}, {"decay": 0.3, "cap": 2}])
+def test_the_fit_takes_the_same_steps(rule, options):
+    table, settings = count(two_topics(), reach=2), FitSettings(passes=3, rule=rule, **options)
+    ours, twin = without_numba(fit, table, settings), fit(table, settings)
+    for mine, theirs in zip([*ours.parameters, *ours.sums], [*twin.parameters, *twin.sums], strict=True):
+        np.testing.assert_allclose(mine, theirs, rtol=1e-9, atol=1e-12)
+    assert [*ours.losses, ours.final_loss] == pytest.approx([*twin.losses, twin.final_loss], rel=1e-12)
+
+
+def test_the_same_requests_are_refused():
+    with pytest.raises(LimitError, match="limit of 2"):
+        without_numba(from_text, "a b c", max_words=2)
+    with pytest.raises(DivergedError):
+        without_numba(fit, count(two_topics(), reach=2), FitSettings(rate=1e308))
+
+
+def test_the_blocked_order_says_that_it_needs_numba():
+    with pytest.raises(GloveLabError, match="needs numba") as refusal:
+        without_numba(fit, count(two_topics(), reach=2), FitSettings(order="blocked"))
+    assert refusal.value.setting == "order"
+
+
+def test_it_imports_numpy_alone_and_trains_where_numba_is_missing(figures):
+    folder = Path(glove.__file__).parent
+    script = f"""
+import sys
+import numpy.random
+sys.modules["numba"] = None
+before = set(sys.modules)
+from glovelab.glove import {", ".join(path.stem for path in folder.glob("[!_]*.py"))}
+print(*{{name.partition(".")[0] for name in sys.modules.keys() - before}} - sys.stdlib_module_names - {{"numpy"}})
+table = cooccurrence.count(corpus.from_text({TOY!r}), reach=2)
+print(fit.fit(table, hyperparameters.FitSettings()).final_loss)
+"""
+    environment = os.environ | {"PYTHONPATH": str(folder.parents[1])}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    packages, loss = printed.splitlines()
+    assert packages == "glovelab"
+    assert float(loss) == pytest.approx(figures["fit_by_rule"]["accumulating"]["at_rest"], abs=1e-6)
