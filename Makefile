@@ -17,6 +17,7 @@ check: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "GloveLab needs Python 3.11 or later. Install it, or run make PYTHON=/path/to/python."; exit 1; }

@@ -1,4 +1,4 @@
-"""The shape of the project: its layers, its wheel, and the example in its architecture page."""
+"""The shape of the project: its names, its wheel, and the example in its architecture page."""
 
 import ast
 import os
@@ -6,37 +6,39 @@ import re
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from pathlib import Path
 
-import pytest
+import glovelab
+from glovelab.widgets.core.registry import widgets
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "app" / "glovelab"
-WEB_STACK = {"fastapi", "starlette", "jinja2", "uvicorn", "plotly"}
+MODULES = [path for path in PACKAGE.rglob("*.py") if not path.stem.startswith("__")]
 
 
-def imported(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0, f"{path} has a relative import"
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+def repeated(names):
+    return [name for name, times in Counter(names).items() if times > 1]
 
 
-@pytest.mark.parametrize(
-    ("layer", "may_use", "may_not_use"),
-    [
-        ("engine", {"engine"}, WEB_STACK | {"pathlib", "shutil", "tempfile"}),
-        ("files", {"engine", "files"}, WEB_STACK),
-        ("widgets", {"engine", "files", "widgets"}, WEB_STACK - {"plotly"}),
-    ],
-)
-def test_imports_point_one_way(layer, may_use, may_not_use):
-    for path in (PACKAGE / layer).rglob("*.py"):
-        for top, *rest in (name.split(".") for name in imported(path)):
-            assert top not in may_not_use, path
-            assert top != "glovelab" or rest[0] in may_use, path
+def test_no_two_modules_share_a_name():
+    packages = [path.parent.name for path in PACKAGE.rglob("__init__.py")]
+    assert repeated([*packages, *(path.stem for path in MODULES)]) == []
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for path in MODULES for node in ast.walk(ast.parse(path.read_bytes())))
+    assert repeated(node.name for node in nodes if isinstance(node, ast.ClassDef)) == []
+
+
+def test_no_module_can_replace_a_public_name():
+    """Importing `glovelab.train` would rebind the function of that name to the module."""
+    assert {path.stem for path in PACKAGE.iterdir()} & set(glovelab.__all__) == set()
+
+
+def test_each_widget_is_in_the_module_named_for_it():
+    homes = {name: each.compute.__module__.rpartition(".")[2] for name, each in widgets().items()}
+    assert homes == {name: f"{name}_widget" for name in widgets()}
 
 
 def run(script, folder, path):
