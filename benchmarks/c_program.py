@@ -23,11 +23,11 @@ from glovelab.glove.optimizer import ExactOptimizer
 from glovelab.storage.corpora import corpus_source
 
 COUNTING = ("--min-count", 5, "--reach", 15)
-WALKING = ("--width", 50, "--cap", 10, "--passes", 15, "--rule", "stanford", "--plain")
+FITTING = ("--width", 50, "--cap", 10, "--passes", 15, "--rule", "stanford", "--plain")
 
 
-def theirs(text: Path, build: Path, folder: Path) -> list[Run]:
-    """The four steps of their demo.sh."""
+def run_c_program(text: Path, build: Path, folder: Path) -> list[Run]:
+    """Run the four steps of the C program's demo.sh."""
     vocab, cells, shuffled = (
         folder / name for name in (vocab_text.VOCAB, cooccurrence_binary.CELLS, "shuffled.bin")
     )
@@ -41,8 +41,8 @@ def theirs(text: Path, build: Path, folder: Path) -> list[Run]:
     ]
 
 
-def gap_from_one_start(build: Path, folder: Path) -> float:
-    """The largest gap in any parameter after 25 passes of `stanford` over the toy table, row by row."""
+def parameter_difference(build: Path, folder: Path) -> float:
+    """Return the largest difference from the C program after 25 passes from the same initial parameters."""
     corpus, settings = corpus_source("two-topics").corpus("line"), FitSettings(rule="stanford", cap=10)
     table = count(corpus, reach=2)
     optimizer = ExactOptimizer(table, settings)
@@ -71,7 +71,7 @@ def gap_from_one_start(build: Path, folder: Path) -> float:
     return float(np.abs(np.fromfile(folder / "end.bin") - np.fromfile(folder / "ours.bin")).max())
 
 
-def gap_in_counts(ours: Path, theirs: Path) -> str:
+def count_difference(ours: Path, theirs: Path) -> str:
     a, b = (
         np.fromfile(folder / cooccurrence_binary.CELLS, cooccurrence_binary.RECORD)
         for folder in (ours, theirs)
@@ -102,10 +102,10 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         warm_up(folder, "--plain")
-        steps = theirs(text, build, folder)
+        steps = run_c_program(text, build, folder)
         ours = {
             threads: glovelab(
-                "train", text, *COUNTING, *WALKING, "--threads", threads, "--out", folder / str(threads)
+                "train", text, *COUNTING, *FITTING, "--threads", threads, "--out", folder / str(threads)
             )
             for threads in (2, 1, 4)
         }
@@ -117,7 +117,12 @@ def main() -> None:
         work, our_work = sum(step.processor_seconds for step in steps), ours[2].processor_seconds
         print_table(
             ("", "The C program", "GloveLab", "Compared"),
-            ("Words; filled cells", sizes(folder), sizes(folder / "2"), gap_in_counts(folder / "2", folder)),
+            (
+                "Words; filled cells",
+                sizes(folder),
+                sizes(folder / "2"),
+                count_difference(folder / "2", folder),
+            ),
             (
                 "Text to vectors",
                 f"{whole:.0f} s",
@@ -144,7 +149,7 @@ def main() -> None:
                 "From one start, in one order",
                 "",
                 "",
-                f"parameters within {gap_from_one_start(build, folder):.0e}",
+                f"parameters within {parameter_difference(build, folder):.0e}",
             ),
         )
 

@@ -20,7 +20,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from benchmarks.load import Outcome, crowd
+from benchmarks.load import LoadResult, crowd
 from benchmarks.readers import moves, sliders
 from glovelab.glove.kernels.threads import cpu_count
 from glovelab.web.serving import allow_connections
@@ -30,7 +30,7 @@ CLASS, OVERLOAD = 200, 2000
 CROWDS = (50, 100, 400, 800, 1600)
 LONG_JOB = {"widget": "fit", "settings": {"corpus": "wikipedia", "width": 300, "passes": 1000}}
 
-Run = Callable[..., Outcome]
+Run = Callable[..., LoadResult]
 
 
 @contextmanager
@@ -43,15 +43,15 @@ def training(client: httpx.Client) -> Iterator[None]:
     assert client.delete(job).json()["state"] == "cancelled", "The job ended before the measurement did."
 
 
-def _broken(outcome: Outcome) -> bool:
+def _broken(outcome: LoadResult) -> bool:
     return bool(outcome.refused or outcome.failed) or outcome.milliseconds(95) > 1000
 
 
 def compare(run: Run, client: httpx.Client, seconds: int) -> None:
-    def alone() -> Outcome:
+    def alone() -> LoadResult:
         """Four readers in turn, each with the server to themselves and as many moves as one of a class."""
         each = [run(readers=1, moves=seconds, pause=0.1) for _ in range(4)]
-        return Outcome(
+        return LoadResult(
             [taken for outcome in each for taken in outcome.times],
             [request for outcome in each for request in outcome.asked],
             sum(outcome.refused for outcome in each),
@@ -60,7 +60,7 @@ def compare(run: Run, client: httpx.Client, seconds: int) -> None:
 
     lone = alone()
 
-    def row(name: str, outcome: Outcome) -> None:
+    def row(name: str, outcome: LoadResult) -> None:
         median, tail = outcome.milliseconds(50), outcome.milliseconds(95)
         print(
             f"| {name} | {len(outcome.asked):,} | {len(set(outcome.asked)) / len(outcome.asked):.0%} "
@@ -117,7 +117,7 @@ def main() -> None:
         choices = sliders(server.url, options.pages)
         seeds = itertools.count()
 
-        def run(**crowd_size: int) -> Outcome:
+        def run(**crowd_size: int) -> LoadResult:
             seed = next(seeds)
             script = partial(moves, choices, seed=0 if options.soak else seed, wander=options.wander)
             return crowd(server.port, script, seed=seed, **crowd_size)

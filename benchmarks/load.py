@@ -9,17 +9,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-PATIENCE = 10.0
+TIMEOUT = 10.0
 
-REST = 0.18
+DEBOUNCE = 0.18
 """How long after a move the page asks for its other widgets."""
 
 Script = Callable[[random.Random], Iterator[Sequence[bytes]]]
-"""Gives one reader's moves. A move is requests as they go on the wire: the widget in hand, then the rest."""
+"""Yields one reader's moves. A move is raw requests: first the dragged widget's, then the others'."""
 
 
 @dataclass
-class Outcome:
+class LoadResult:
     times: list[float] = field(default_factory=list)
     """Seconds from when a move was due to the last byte of its widget, so that falling behind counts."""
     asked: list[int] = field(default_factory=list)
@@ -27,7 +27,7 @@ class Outcome:
     refused: int = 0
     """Replies of 503 with Retry-After."""
     failed: int = 0
-    """Any other reply, a broken connection, or no reply within PATIENCE."""
+    """Any other reply, a broken connection, or no reply within TIMEOUT."""
 
     def milliseconds(self, percentile: float) -> float:
         return 1000 * float(np.percentile(self.times, percentile)) if self.times else float("inf")
@@ -62,18 +62,18 @@ class _Connection(asyncio.Protocol):
             self._reply.set_exception(ConnectionError())
 
 
-class _Line:
+class _Client:
     """One kept-alive connection of a browser's."""
 
-    def __init__(self, port: int, outcome: Outcome) -> None:
+    def __init__(self, port: int, outcome: LoadResult) -> None:
         self._port, self._outcome = port, outcome
         self._connection: _Connection | None = None
 
     async def ask(self, request: bytes) -> bool:
-        """Whether it was answered. A 422 is an answer: some stops of some sliders are impossible."""
+        """Return whether the request was answered. A 422 counts: some slider stops are impossible."""
         self._outcome.asked.append(hash(request))
         try:
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(TIMEOUT):
                 if self._connection is None:
                     loop = asyncio.get_running_loop()
                     transport, self._connection = await loop.create_connection(
@@ -93,7 +93,7 @@ class _Line:
         return False
 
     async def ask_each(self, requests: list[bytes]) -> None:
-        await asyncio.sleep(REST)
+        await asyncio.sleep(DEBOUNCE)
         while requests and await self.ask(requests.pop(0)):
             pass
 
@@ -104,9 +104,9 @@ class _Line:
 
 
 async def _read(
-    port: int, moves: Iterator[Sequence[bytes]], moments: Sequence[float], outcome: Outcome
+    port: int, moves: Iterator[Sequence[bytes]], moments: Sequence[float], outcome: LoadResult
 ) -> None:
-    hand, background = _Line(port, outcome), _Line(port, outcome)
+    foreground, background = _Client(port, outcome), _Client(port, outcome)
     stale: list[bytes] = []
     catching_up = asyncio.create_task(asyncio.sleep(0))
     unanswered: list[float] = []
@@ -118,29 +118,29 @@ async def _read(
         if following < time.perf_counter():
             continue  # Of the moves made while it waits, the page sends only the last.
         stale.clear()
-        answered, made, unanswered = await hand.ask(request), unanswered, []
+        answered, made, unanswered = await foreground.ask(request), unanswered, []
         if answered:
             outcome.times += [time.perf_counter() - moment for moment in made]
             stale += others
             if others and catching_up.done():
                 catching_up = asyncio.create_task(background.ask_each(stale))
     await catching_up
-    hand.close()
+    foreground.close()
     background.close()
 
 
-def crowd(port: int, script: Script, *, readers: int, moves: int, pause: float = 1, seed: int) -> Outcome:
-    """Each reader makes a move every `pause` seconds, starting at a moment of their own."""
-    outcome = Outcome()
+def crowd(port: int, script: Script, *, readers: int, moves: int, pause: float = 1, seed: int) -> LoadResult:
+    """Simulate readers who each make a move every `pause` seconds, starting at a random moment."""
+    outcome = LoadResult()
 
     async def everyone() -> None:
         start = time.perf_counter() + 0.2
         async with asyncio.TaskGroup() as group:
             for reader in range(readers):
-                chance = random.Random(f"{seed} {reader}")
-                first = start + chance.random() * pause
+                rng = random.Random(f"{seed} {reader}")
+                first = start + rng.random() * pause
                 moments = [first + move * pause for move in range(moves)]
-                group.create_task(_read(port, script(chance), moments, outcome))
+                group.create_task(_read(port, script(rng), moments, outcome))
 
     asyncio.run(everyone())
     return outcome

@@ -46,12 +46,13 @@ def sliders(url: str, paths: Sequence[str]) -> list[Slider]:
             page.goto(url + path)
             settle(page)
             found += [
-                _try(page, path, each, asked) for each in page.locator(".widget [type=range]:visible").all()
+                _probe_slider(page, path, each, asked)
+                for each in page.locator(".widget [type=range]:visible").all()
             ]
         return found
 
 
-def _try(page: Page, path: str, slider: Locator, asked: list[str]) -> Slider:
+def _probe_slider(page: Page, path: str, slider: Locator, asked: list[str]) -> Slider:
     key, stops, start = slider.evaluate(_DESCRIBE)
     there, back = ("ArrowLeft", "ArrowRight") if start else ("ArrowRight", "ArrowLeft")
     slider.press(there)
@@ -64,15 +65,13 @@ def _try(page: Page, path: str, slider: Locator, asked: list[str]) -> Slider:
     return Slider(path, key, stops, start, soon, list(dict.fromkeys(asked)))
 
 
-def moves(
-    choices: Sequence[Slider], chance: random.Random, *, seed: int, wander: bool
-) -> Iterator[list[bytes]]:
-    """One reader's moves on a page with this `seed`, joined up to 30 moves in, so that none are in step."""
-    return islice(_endless(choices, chance, seed, wander), chance.randrange(30), None)
+def moves(choices: Sequence[Slider], rng: random.Random, *, seed: int, wander: bool) -> Iterator[list[bytes]]:
+    """Yield one reader's moves on a page with this `seed`. Up to 30 are skipped, so that readers differ."""
+    return islice(_endless_moves(choices, rng, seed, wander), rng.randrange(30), None)
 
 
-def _endless(
-    choices: Sequence[Slider], chance: random.Random, seed: int, wander: bool
+def _endless_moves(
+    choices: Sequence[Slider], rng: random.Random, seed: int, wander: bool
 ) -> Iterator[list[bytes]]:
     """Take a slider at random, move it a few times by up to three stops, let the page catch up, and repeat.
 
@@ -81,11 +80,11 @@ def _endless(
     """
     queries: dict[str, dict[str, str]] = {slider.path: {"seed": str(seed)} for slider in choices}
     while True:
-        slider = chance.choice(choices)
+        slider = rng.choice(choices)
         query = queries[slider.path] if wander else {"seed": str(seed)}
         for move in range(1, MOVES_A_SLIDER + 1):
             now = slider.stops.index(query[slider.key]) if slider.key in query else slider.start
-            query[slider.key] = chance.choice(
+            query[slider.key] = rng.choice(
                 slider.stops[max(0, now - 3) : now] + slider.stops[now + 1 : now + 4]
             )
             yield [

@@ -21,11 +21,11 @@ from glovelab.widgets.core.settings import LARGE_DEFAULTS, Settings
 from glovelab.widgets.essay.rules_widget import MEASURED, RuleBenchmark, RuleBenchmarkRun
 
 
-def measure(title: str, whole: Corpus, s: Settings) -> list[RuleBenchmarkRun]:
-    corpus, runs = whole.trimmed(s.min_count), []
-    table = count(corpus, reach=s.reach, threads=2)
+def measure(title: str, whole: Corpus, settings: Settings) -> list[RuleBenchmarkRun]:
+    corpus, runs = whole.trimmed(settings.min_count), []
+    table = count(corpus, reach=settings.reach, threads=2)
     for rule in get_args(Rule):
-        found = fit(table, replace(s.fit_settings, rule=rule), threads=2)
+        found = fit(table, replace(settings.fit_settings, rule=rule), threads=2)
         score = score_pairs(Vectors(corpus.words, found.parameters.vectors), standard_pairs("wordsim-353"))
         runs.append(
             RuleBenchmarkRun(
