@@ -16,7 +16,7 @@ from tests.text_samples import cells_of, two_topics, zipf_text
 
 FIGURES = json.loads((Path(__file__).parents[1] / "two-topics-figures.json").read_text())
 
-seeded = settings(derandomize=True, deadline=None, max_examples=60)
+deterministic = settings(derandomize=True, deadline=None, max_examples=60)
 lines = st.lists(st.lists(st.sampled_from("abcdefg"), max_size=12), max_size=8)
 reaches, distances = st.integers(1, 20), st.sampled_from(["harmonic", "uniform"])
 
@@ -48,23 +48,23 @@ def test_each_neighbour_adds_to_the_centre_words_row():
     assert cells_of("a b c", reach=2, side="left") == {("b", "a"): 1, ("c", "b"): 1, ("c", "a"): 0.5}
 
 
-def test_rare_words_go_before_distances_are_measured():
-    counted = count(from_text("a x b\na y b").trimmed(2), reach=1)
-    assert counted.to_scipy().toarray().tolist() == [[0, 2], [2, 0]]
+def test_rare_words_are_dropped_before_distances_are_measured():
+    table = count(from_text("a x b\na y b").trimmed(2), reach=1)
+    assert table.to_scipy().toarray().tolist() == [[0, 2], [2, 0]]
 
 
 def test_fractions_add_up_exactly():
     assert cells_of("a x b b y z b", reach=6)["a", "b"] == 1  # 1/2 + 1/3 + 1/6, which in floats falls short
 
 
-@seeded
+@deterministic
 @given(lines, reaches, distances)
 def test_a_table_of_both_sides_is_symmetric(lines, reach, distance):
     dense = count(from_text(text_of(lines)), reach=reach, distance=distance).to_scipy().toarray()
     assert (dense == dense.T).all()
 
 
-@seeded
+@deterministic
 @given(lines, reaches, distances, st.sampled_from(["both", "left"]))
 def test_the_total_follows_from_the_line_lengths(lines, reach, distance, side):
     one_side = sum(
@@ -76,9 +76,9 @@ def test_the_total_follows_from_the_line_lengths(lines, reach, distance, side):
     assert total == pytest.approx(one_side * (2 if side == "both" else 1))
 
 
-@seeded
+@deterministic
 @given(lines, reaches, distances, st.sampled_from(["both", "left"]))
-def test_it_equals_the_plain_version_cell_for_cell(lines, reach, distance, side):
+def test_counting_equals_the_plain_version_cell_for_cell(lines, reach, distance, side):
     ours = count(from_text(text_of(lines)), reach=reach, distance=distance, side=side)
     theirs = sorted(plain.count(plain.read(text_of(lines))[1], reach, distance, side).items())
     assert list(zip(ours.rows, ours.columns, strict=True)) == [cell for cell, _ in theirs]
@@ -91,7 +91,7 @@ def test_segments_bands_and_threads_change_nothing(monkeypatch, line):
     whole = count(corpus, reach=6)
     monkeypatch.setattr(counting, "MIN_SEGMENT_TOKENS", 5)
     monkeypatch.setattr(counting, "_SLICE", 5)
-    monkeypatch.setattr(counting, "_CELLS_A_BAND", 9000)
+    monkeypatch.setattr(counting, "_CELLS_PER_BAND", 9000)
     pieces = count(corpus, reach=6, threads=3)
     for name in "starts", "columns", "counts":
         assert np.array_equal(getattr(whole, name), getattr(pieces, name))
@@ -111,6 +111,6 @@ def test_a_text_with_no_pairs_gives_an_empty_table(text):
 
 @pytest.mark.parametrize("wrong", [{"reach": 0}, {"distance": "linear"}, {"side": "right"}])
 def test_a_wrong_setting_is_named(wrong):
-    with pytest.raises(GloveLabError) as refusal:
+    with pytest.raises(GloveLabError) as raised:
         count(two_topics(), **{"reach": 2} | wrong)
-    assert refusal.value.setting in wrong
+    assert raised.value.setting in wrong

@@ -9,12 +9,12 @@ from glovelab.glove.tokenize import BREAK, needs_segmenting, split_documents, to
 from glovelab.teaching.take_home import plain
 from tests.text_samples import awkward_texts, two_topics
 
-seeded = settings(derandomize=True, deadline=None, max_examples=200)
+deterministic = settings(derandomize=True, deadline=None, max_examples=200)
 splits = st.sampled_from(["line", "sentence", "paragraph"])
 
 
-def spelt(corpus):
-    """The corpus as a list of documents, each a list of words."""
+def decode(corpus):
+    """Return the corpus as a list of documents, each a list of words."""
     lines = " ".join("\n" if token == BREAK else corpus.words[token] for token in corpus.tokens).split("\n")
     return [line.split() for line in lines[:-1]]
 
@@ -31,7 +31,7 @@ def spelt(corpus):
     ],
 )
 def test_what_a_word_is(text, expected):
-    assert tokenize(text) == plain.words(text) == spelt(from_text(text))[0]
+    assert tokenize(text) == plain.words(text) == decode(from_text(text))[0]
     assert tokenize(text) == tokenize(" ".join(expected)) and len(tokenize(text)) == len(expected)
 
 
@@ -47,29 +47,29 @@ def test_a_hard_wrapped_book_under_each_split():
     assert [len(tokenize(each)) for each in split_documents(book, "paragraph")] == [13, 2]
 
 
-@seeded
+@deterministic
 @given(awkward_texts, splits)
-def test_the_scan_the_pattern_and_the_plain_version_find_the_same_words(text, split):
+def test_the_kernel_the_regex_and_the_plain_version_find_the_same_words(text, split):
     corpus = from_text(text, split=split)
-    assert spelt(corpus) == [tokenize(each) for each in split_documents(text, split)]
-    vocabulary, numbered = plain.read(text, split)
+    assert decode(corpus) == [tokenize(each) for each in split_documents(text, split)]
+    vocabulary, encoded = plain.read(text, split)
     assert tuple(vocabulary) == corpus.words
-    assert [[vocabulary[i] for i in each] for each in numbered if each] == spelt(corpus)
+    assert [[vocabulary[i] for i in each] for each in encoded if each] == decode(corpus)
 
 
-@seeded
+@deterministic
 @given(st.lists(awkward_texts, max_size=5), splits)
 def test_chunks_may_end_anywhere(chunks, split):
     text = "".join(chunks)
-    whole = spelt(from_text(text, split=split))
-    assert spelt(from_text(chunks, split=split)) == spelt(from_text(iter(text), split=split)) == whole
+    whole = decode(from_text(text, split=split))
+    assert decode(from_text(chunks, split=split)) == decode(from_text(iter(text), split=split)) == whole
 
 
 def test_whitespace_tokens_are_left_as_they_are():
-    numbering = TokenEncoder("whitespace")
-    chunks = numbering.encode("A,\tb\u00a0c <unk> A,\r\n", "line")
+    encoder = TokenEncoder("whitespace")
+    chunks = encoder.encode("A,\tb\u00a0c <unk> A,\r\n", "line")
     tokens = [token for chunk in chunks for token in chunk]
-    vocabulary, counts, ranks = numbering.ranked()
+    vocabulary, counts, ranks = encoder.ranked()
     assert (vocabulary, counts.tolist()) == (("A,", "<unk>", "b\u00a0c"), [2, 1, 1])
     assert ranks[tokens].tolist() == [0, 2, 1, 0, BREAK]
 
@@ -86,7 +86,7 @@ def test_two_topics():
     assert [corpus.topic_of[corpus.index[word]] for word in ("chef", "moon", "the")] == [0, 1, -1]
 
 
-def test_trimming_keeps_topics_documents_and_listed_words_straight():
+def test_trimming_keeps_topics_documents_and_shared_words_consistent():
     corpus = from_topics({"x": "a a r\nq", "y": "b b of of s"}, shared=[" Of", "s", "absent"]).trimmed(2)
     assert (corpus.words, corpus.shared, corpus.documents) == (("a", "b", "of"), ("of",), 3)
     assert [corpus.tokens[start:stop].tolist() for _, start, stop in corpus.topics] == [
@@ -97,9 +97,9 @@ def test_trimming_keeps_topics_documents_and_listed_words_straight():
 
 
 def test_a_min_count_that_leaves_nothing_is_named():
-    with pytest.raises(GloveLabError, match="min_count 5") as refusal:
+    with pytest.raises(GloveLabError, match="min_count 5") as raised:
         from_text("a b c").trimmed(5)
-    assert refusal.value.setting == "min_count"
+    assert raised.value.setting == "min_count"
 
 
 def test_reading_stops_as_soon_as_there_are_too_many_words():

@@ -1,4 +1,4 @@
-"""The numpy code in `glove` gives what its compiled twins give."""
+"""The numpy code in `glove` gives the same results as the compiled kernels."""
 
 import os
 import subprocess
@@ -29,10 +29,14 @@ def without_numba(function, *args, **kwargs):
 @given(st.lists(awkward_texts, max_size=3), st.sampled_from(["line", "sentence", "paragraph"]))
 def test_the_corpus_is_the_same(texts, split):
     topics = {str(number): text for number, text in enumerate(texts)}
-    ours, twin = without_numba(from_topics, topics, split=split), from_topics(topics, split=split)
-    assert (ours.words, ours.topics, ours.shared) == (twin.words, twin.topics, twin.shared)
-    np.testing.assert_array_equal(ours.tokens, twin.tokens, strict=True)
-    np.testing.assert_array_equal(ours.counts, twin.counts, strict=True)
+    uncompiled, compiled = without_numba(from_topics, topics, split=split), from_topics(topics, split=split)
+    assert (uncompiled.words, uncompiled.topics, uncompiled.shared) == (
+        compiled.words,
+        compiled.topics,
+        compiled.shared,
+    )
+    np.testing.assert_array_equal(uncompiled.tokens, compiled.tokens, strict=True)
+    np.testing.assert_array_equal(uncompiled.counts, compiled.counts, strict=True)
 
 
 @given(
@@ -43,19 +47,23 @@ def test_the_corpus_is_the_same(texts, split):
 )
 def test_the_cooccurrence_matrix_is_the_same_to_the_bit(text, reach, distance, side):
     corpus, window = from_text(text), {"reach": reach, "distance": distance, "side": side}
-    ours, twin = without_numba(count, corpus, **window), count(corpus, **window)
+    uncompiled, compiled = without_numba(count, corpus, **window), count(corpus, **window)
     for name in "starts", "columns", "counts":
-        np.testing.assert_array_equal(getattr(ours, name), getattr(twin, name), strict=True)
+        np.testing.assert_array_equal(getattr(uncompiled, name), getattr(compiled, name), strict=True)
 
 
 @pytest.mark.parametrize("rule", ["accumulating", "released", "stanford"])
 @pytest.mark.parametrize("options", [{}, {"biases": False}, {"decay": 0.3, "cap": 2}])
 def test_the_fit_takes_the_same_steps(rule, options):
     table, settings = count(two_topics(), reach=2), FitSettings(passes=3, rule=rule, **options)
-    ours, twin = without_numba(fit, table, settings), fit(table, settings)
-    for mine, theirs in zip([*ours.parameters, *ours.sums], [*twin.parameters, *twin.sums], strict=True):
-        np.testing.assert_allclose(mine, theirs, rtol=1e-9, atol=1e-12)
-    assert [*ours.losses, ours.final_loss] == pytest.approx([*twin.losses, twin.final_loss], rel=1e-12)
+    uncompiled, compiled = without_numba(fit, table, settings), fit(table, settings)
+    for actual, expected in zip(
+        [*uncompiled.parameters, *uncompiled.sums], [*compiled.parameters, *compiled.sums], strict=True
+    ):
+        np.testing.assert_allclose(actual, expected, rtol=1e-9, atol=1e-12)
+    assert [*uncompiled.losses, uncompiled.final_loss] == pytest.approx(
+        [*compiled.losses, compiled.final_loss], rel=1e-12
+    )
 
 
 def test_the_same_requests_are_refused():
@@ -66,12 +74,12 @@ def test_the_same_requests_are_refused():
 
 
 def test_the_blocked_order_says_that_it_needs_numba():
-    with pytest.raises(GloveLabError, match="needs numba") as refusal:
+    with pytest.raises(GloveLabError, match="needs numba") as raised:
         without_numba(fit, count(two_topics(), reach=2), FitSettings(order="blocked"))
-    assert refusal.value.setting == "order"
+    assert raised.value.setting == "order"
 
 
-def test_it_imports_numpy_alone_and_trains_where_numba_is_missing(figures):
+def test_glove_imports_numpy_alone_and_trains_where_numba_is_missing(figures):
     folder = Path(glove.__file__).parent
     script = f"""
 import sys
@@ -79,7 +87,8 @@ import numpy.random
 sys.modules["numba"] = None
 before = set(sys.modules)
 from glovelab.glove import {", ".join(path.stem for path in folder.glob("[!_]*.py"))}
-print(*{{name.partition(".")[0] for name in sys.modules.keys() - before}} - sys.stdlib_module_names - {{"numpy"}})
+imported = {{name.partition(".")[0] for name in sys.modules.keys() - before}}
+print(*imported - sys.stdlib_module_names - {{"numpy"}})
 table = cooccurrence.count(corpus.from_text({TOY!r}), reach=2)
 print(fit.fit(table, hyperparameters.FitSettings()).final_loss)
 """

@@ -1,4 +1,4 @@
-"""Words with their vectors, and the two questions asked of them: what is near, and what fits an analogy."""
+"""A word embedding and its queries: cosine similarity, nearest neighbours and analogies."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -11,35 +11,40 @@ from numpy.typing import NDArray
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.model import Floats
 
-# The last row of a GloVe file. It stands for every unknown word, so it is never offered as an answer.
+# The last row of a GloVe file. It stands for every unknown word, so no query returns it.
 UNKNOWN_TOKEN = "<unk>"
 
 
 class Neighbour(NamedTuple):
+    """A word, and its cosine similarity to the query."""
+
     word: str
     cosine: float
 
 
 def fold(word: str) -> str:
-    """The spelling under which a word is matched when its exact form is absent: " Don’t " gives "don't"."""
+    """Return a word stripped, in lower case and normalised: " Don’t " gives "don't".
+
+    A word is looked up by this folded form when its exact form is absent.
+    """
     word = word.strip().lower()
     return word if word.isascii() else unicodedata.normalize("NFC", word.replace("’", "'"))
 
 
 def unit_rows(matrix: Floats) -> Floats:
-    """Each row scaled to length one. A row of zeros has no direction, and stays zero."""
+    """Return the matrix with each row scaled to length one. A row of zeros stays zero."""
     return np.divide(matrix, row_norms(matrix)[:, None], out=np.empty_like(matrix), casting="same_kind")
 
 
 def row_norms(matrix: Floats) -> Floats:
-    """The length of each row, with 1 for a row of zeros so that it can be divided by."""
+    """Return the length of each row, with 1 for a row of zeros so that it is safe to divide by."""
     lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64))
     return np.where(lengths > 0, lengths, 1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Vectors:
-    """One vector a word: `matrix` has shape (words, width), and `words` runs from commonest to rarest."""
+    """One vector per word. `matrix` has shape (words, width), and `words` runs from commonest to rarest."""
 
     words: tuple[str, ...]
     matrix: Floats
@@ -68,66 +73,72 @@ class Vectors:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        """The row of each word, spelt exactly."""
+        """The row of each word, by its exact spelling."""
         return {word: row for row, word in enumerate(self.words)}
 
     @cached_property
     def folded_index(self) -> dict[str, int]:
-        """The row of each folded spelling. Of "Paris" and "paris", the commoner stands for both."""
+        """The row of each folded spelling. "Paris" and "paris" both get the row of the commoner."""
         return {fold(self.words[row]): row for row in reversed(range(len(self)))}
 
     @cached_property
     def folded_rows(self) -> NDArray[np.intp]:
-        """For each row, the row that stands for its word."""
+        """(words,) for each row, the row that `folded_index` gives its word."""
         return np.array([self.folded_index[fold(word)] for word in self.words], np.intp)
 
     @cached_property
     def column_lengths(self) -> Floats:
-        """The length of each dimension, across the vocabulary."""
+        """(width,) the length of each column of the matrix, with 1 for a column of zeros."""
         return row_norms(self.matrix.T)
 
     @cached_property
     def unit(self) -> Floats:
-        """The matrix with rows of length one, so that a dot product is a cosine."""
+        """(words, width) the matrix with rows of length one, so that a dot product is a cosine."""
         return unit_rows(self.matrix)
 
     def find(self, word: str, *, setting: str | None = None) -> int:
-        """The row of a word, forgiving its case and the spaces around it."""
+        """Return the row of a word, ignoring case and surrounding spaces if there is no exact match.
+
+        An unknown word raises UnknownWordError, which names `setting` as the cause.
+        """
         row = self._row(word)
         if row is None:
             raise UnknownWordError(fold(word), self.words, setting=setting)
         return row
 
     def commonest(self, count: int | None) -> "Vectors":
-        """The first `count` words alone, or all of them for None."""
+        """Return the vectors of the first `count` words, or of all words for None."""
         if count is None or count >= len(self):
             return self
         return Vectors(self.words[:count], self.matrix[:count])
 
     def cosine(self, first: str, second: str) -> float:
-        """The cosine of the angle between two words."""
+        """Return the cosine similarity of two words."""
         return float(self.unit[self.find(first)] @ self.unit[self.find(second)])
 
     def neighbours(self, word: str, count: int = 10) -> list[Neighbour]:
-        """The words with the largest cosine to `word`, nearest first."""
+        """Return the `count` words with the largest cosine to `word`, nearest first."""
         row = self.find(word)
         return self._nearest(self.unit[row], count, without=[row])
 
     def place(self, word: str, *, around: str) -> int:
-        """Where `word` stands in the list of the neighbours of `around`: 1 if it is the nearest."""
+        """Return the rank of `word` among the neighbours of `around`: 1 if it is the nearest."""
         row, centre = self.find(word), self.find(around)
         cosines = self._cosines(self.unit[centre], without=[centre])
         return int(1 + (cosines[:row] >= cosines[row]).sum() + (cosines[row:] > cosines[row]).sum())
 
     def analogy(self, a: str, b: str, c: str, count: int = 10, exclude: bool = True) -> list[Neighbour]:
-        """a is to b as c is to what? The words nearest b − a + c, leaving out those three if `exclude`."""
+        """Answer "a is to b as c is to what?" with the `count` words nearest b − a + c.
+
+        The three vectors are scaled to length one first. With `exclude`, a, b and c are never answers.
+        """
         rows = [self.find(word) for word in (a, b, c)]
         unit_a, unit_b, unit_c = self.unit[rows]
         [target] = unit_rows((unit_b - unit_a + unit_c)[None])
         return self._nearest(target, count, without=rows if exclude else [])
 
     def to_gensim(self) -> Any:
-        """The same vectors as gensim's `KeyedVectors`."""
+        """Return the same vectors as gensim's `KeyedVectors`."""
         from gensim.models import KeyedVectors
 
         keyed = KeyedVectors(self.width)
@@ -141,6 +152,7 @@ class Vectors:
         return self.folded_index.get(fold(word))
 
     def _cosines(self, direction: Floats, without: list[int]) -> Floats:
+        """Return each row's cosine to a unit vector, with −∞ for the rows `without` and for UNKNOWN_TOKEN."""
         cosines = self.unit @ direction
         cosines[without] = -np.inf
         if UNKNOWN_TOKEN in self.index:
@@ -151,9 +163,9 @@ class Vectors:
         if count < 1:
             raise GloveLabError(f"count is {count}. Ask for at least 1 word.", setting="count")
         cosines = self._cosines(direction, without)
-        # The best `count` of a sample set a bar that the best of all must clear, so few need sorting.
+        # The top `count` of a sample give a lower bound for the top `count` of all, so few rows need sorting.
         sample = cosines[: max(count, len(cosines) // 16)]
-        bar = np.partition(sample, -count)[-count] if count <= len(sample) else -np.inf
-        rows = np.flatnonzero(cosines >= bar)
+        threshold = np.partition(sample, -count)[-count] if count <= len(sample) else -np.inf
+        rows = np.flatnonzero(cosines >= threshold)
         rows = rows[np.argsort(-cosines[rows], kind="stable")[:count]]  # ties stay in vocabulary order
         return [Neighbour(self.words[row], float(cosines[row])) for row in rows if cosines[row] > -np.inf]

@@ -1,8 +1,8 @@
-"""Counting: a row of the table is the sum of the neighbours at every occurrence of its word.
+"""Count the co-occurrence matrix row by row, in bounded memory and on many threads.
 
-The text is taken a segment at a time. An index of the segment says where each word occurs, so that a row
-can be added up in one dense scratch row and then packed. Segments grow only as the table does,
-so memory follows the filled cells and not the length of the text.
+A word's row is the sum of its context windows. The text is read one segment at a time. An index of the
+segment says where each word occurs, so that a row can be added up in one dense scratch row and then packed.
+Segments grow only as the table does, so memory depends on the filled cells, not on the length of the text.
 """
 
 import operator
@@ -23,14 +23,18 @@ from glovelab.glove.tokenize import BREAK, Tokens
 
 MIN_SEGMENT_TOKENS = 1 << 24
 _SLICE = 1 << 20
+"""How many tokens at most are added to a segment at a time."""
+_CELLS_PER_BAND = 1 << 22
 
 
 @dataclass(frozen=True)
 class CountingMemory:
-    """How counting may use memory. `set_aside` is handed partial counts, and may keep them elsewhere."""
+    """Limits on the memory that counting uses."""
 
     longest_segment: int = 1 << 30
+    """The length in tokens at which a segment is ended, however large the table."""
     set_aside: Callable[[SparseRows], LazyRows] = lambda rows: lambda: rows
+    """Stores partial counts, perhaps on disk, and returns a function that loads them."""
 
 
 def count_in_bands(
@@ -53,46 +57,54 @@ def count_rows(
     threads: int = 1,
     room: CountingMemory | None = None,
 ) -> list[LazyRows]:
-    """The rows of each group. `text` is the tokens of a vocabulary of `size` words, in chunks.
+    """Count co-occurrences, and return a function for each group of rows that gives its counts.
 
-    All segments but the last are counted now. The last is added to a group when that group is asked for.
+    `text` is chunks of token ids, from a vocabulary of `size` words. All segments but the last are counted
+    at once. The last is added to a group when that group's function is called.
     """
-    room, held, filled = room or CountingMemory(), dict[range, LazyRows](), 0
+    room, partial_counts, filled = room or CountingMemory(), dict[range, LazyRows](), 0
 
-    def add(segment: tuple[Any, ...], group: range) -> SparseRows:
-        nothing = SparseRows(np.zeros(len(group) + 1, np.int64), np.empty(0, np.int32), np.empty(0))
-        earlier = held.pop(group)() if group in held else nothing
+    def add_segment(segment: tuple[Any, ...], group: range) -> SparseRows:
+        empty = SparseRows(np.zeros(len(group) + 1, np.int64), np.empty(0, np.int32), np.empty(0))
+        earlier = partial_counts.pop(group)() if group in partial_counts else empty
         return _add_segment(earlier, np.arange(group.start, group.stop, group.step), segment, window)
 
     def finish(segment: tuple[Any, ...], group: range) -> SparseRows:
-        rows = add(segment, group)
+        rows = add_segment(segment, group)
         np.divide(rows.counts, DENOMINATOR, out=rows.counts)
         return rows
 
-    def enough() -> int:
+    def segment_length() -> int:
         return min(room.longest_segment, max(MIN_SEGMENT_TOKENS, filled // 2))
 
-    for tokens, is_last in _segments(text, window.reach, enough):
-        segment, filled = (tokens, *_index(tokens, size, window.reach)), 0
+    for tokens, is_last in _segments(text, window.reach, segment_length):
+        segment, filled = (tokens, *_index_positions(tokens, size, window.reach)), 0
         if not is_last:
-            with thread_map(threads) as each:
-                for group, rows in zip(groups, each(partial(add, segment), groups), strict=True):
-                    held[group], filled = room.set_aside(rows), filled + len(rows.counts)
+            with thread_map(threads) as parallel_map:
+                for group, rows in zip(
+                    groups, parallel_map(partial(add_segment, segment), groups), strict=True
+                ):
+                    partial_counts[group], filled = room.set_aside(rows), filled + len(rows.counts)
             del segment
     return [partial(finish, segment, group) for group in groups]
 
 
-def _segments(text: Iterable[Tokens], reach: int, enough: Callable[[], int]) -> Iterator[tuple[Tokens, bool]]:
-    """Stretches of the text, each with `reach` more tokens at both ends, and whether it is the last."""
+def _segments(
+    text: Iterable[Tokens], reach: int, segment_length: Callable[[], int]
+) -> Iterator[tuple[Tokens, bool]]:
+    """Yield each segment of the text, with margins of `reach` tokens, and whether it is the last.
+
+    `segment_length` is called before each segment, and returns roughly how many tokens it should hold.
+    """
     margin = np.full(reach, BREAK, np.int32)
-    parts, length, wanted = [margin, margin], 0, enough()
+    parts, length, target_length = [margin, margin], 0, segment_length()
     for chunk in text:
         for start in range(0, len(chunk), _SLICE):
-            if length >= wanted:
+            if length >= target_length:
                 tokens = np.concatenate(parts)
                 parts, length = [tokens[-2 * reach :].copy()], 0
                 yield tokens, False
-                wanted = enough()
+                target_length = segment_length()
             parts.append(chunk[start : start + _SLICE])
             length += len(parts[-1])
     tokens = np.concatenate([*parts, margin])
@@ -103,32 +115,33 @@ def _segments(text: Iterable[Tokens], reach: int, enough: Callable[[], int]) -> 
 def _add_segment(
     earlier: SparseRows, rows: NDArray[np.int64], segment: tuple[Any, ...], window: Window
 ) -> SparseRows:
-    tokens, edges, places = segment
-    both = window.side == "both"
-    readings = (edges[rows + 1] - edges[rows]) * window.reach * (1 + both)
-    room = int(np.minimum(len(edges) - 1, readings + np.diff(earlier.starts)).sum())
-    later = SparseRows(np.zeros(len(rows) + 1, np.int64), np.empty(room, np.int32), np.empty(room))
-    _add_rows(rows, tokens, edges, places, window.increments, both, tuple(earlier), tuple(later))
-    later.columns.resize(later.starts[-1], refcheck=False)
-    later.counts.resize(later.starts[-1], refcheck=False)
-    return later
+    """Return `earlier` plus a segment's counts for these rows. `segment` is (tokens, edges, positions)."""
+    tokens, edges, positions = segment
+    both_sides = window.side == "both"
+    max_pairs = (edges[rows + 1] - edges[rows]) * window.reach * (1 + both_sides)
+    capacity = int(np.minimum(len(edges) - 1, max_pairs + np.diff(earlier.starts)).sum())
+    updated = SparseRows(np.zeros(len(rows) + 1, np.int64), np.empty(capacity, np.int32), np.empty(capacity))
+    _add_rows(rows, tokens, edges, positions, window.increments, both_sides, tuple(earlier), tuple(updated))
+    updated.columns.resize(updated.starts[-1], refcheck=False)
+    updated.counts.resize(updated.starts[-1], refcheck=False)
+    return updated
 
 
 @kernel
-def _index(tokens: Tokens, size: int, reach: int) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    """Word i occurs at `places[edges[i]:edges[i + 1]]`, the margins apart."""
+def _index_positions(tokens: Tokens, size: int, reach: int) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """Return an inverted index: word i occurs at `positions[edges[i]:edges[i + 1]]`. Margins are left out."""
     edges = np.zeros(size + 1, np.int64)
-    for place in range(reach, len(tokens) - reach):
-        if tokens[place] != BREAK:
-            edges[tokens[place] + 1] += 1
+    for position in range(reach, len(tokens) - reach):
+        if tokens[position] != BREAK:
+            edges[tokens[position] + 1] += 1
     for i in range(size):
         edges[i + 1] += edges[i]
-    places, free = np.empty(edges[size], np.int32), edges.copy()
-    for place in range(reach, len(tokens) - reach):
-        if tokens[place] != BREAK:
-            places[free[tokens[place]]] = place
-            free[tokens[place]] += 1
-    return edges, places
+    positions, next_free = np.empty(edges[size], np.int32), edges.copy()
+    for position in range(reach, len(tokens) - reach):
+        if tokens[position] != BREAK:
+            positions[next_free[tokens[position]]] = position
+            next_free[tokens[position]] += 1
+    return edges, positions
 
 
 @kernel
@@ -136,77 +149,81 @@ def _add_rows(
     rows: NDArray[np.int64],
     tokens: Tokens,
     edges: NDArray[np.int64],
-    places: NDArray[np.int32],
-    worth: NDArray[np.float64],
-    both: bool,
+    positions: NDArray[np.int32],
+    increments: NDArray[np.float64],
+    both_sides: bool,
     earlier: tuple[Any, ...],
-    later: tuple[Any, ...],
+    updated: tuple[Any, ...],
 ) -> None:
-    """Fill `later` with `earlier` plus this segment's counts, for the given rows."""
-    (old_starts, old_columns, old_counts), (starts, columns, counts) = earlier, later
-    size, reach = len(edges) - 1, len(worth)
-    row, seen, marks = np.zeros(size), np.empty(size + 1, np.uint32), np.zeros(size // 32 + 1, np.int64)
+    """Fill `updated` with `earlier` plus this segment's counts, for the given rows.
+
+    Both are the three arrays of a `SparseRows`. `increments` is `Window.increments`, of shape (reach,).
+    """
+    (old_starts, old_columns, old_counts), (starts, columns, counts) = earlier, updated
+    size, reach = len(edges) - 1, len(increments)
+    row, row_columns = np.zeros(size), np.empty(size + 1, np.uint32)
+    bitset = np.zeros(size // 32 + 1, np.int64)
     for k in range(len(rows)):
-        found = 0
+        filled = 0
         for cell in range(old_starts[k], old_starts[k + 1]):
-            seen[found] = old_columns[cell]
-            row[seen[found]] = old_counts[cell]
-            found += 1
+            row_columns[filled] = old_columns[cell]
+            row[row_columns[filled]] = old_counts[cell]
+            filled += 1
 
         for occurrence in range(edges[rows[k]], edges[rows[k] + 1]):
-            soon = places[min(occurrence + 6, len(places) - 1)]
-            prefetch(tokens, soon - reach)
-            prefetch(tokens, soon)
-            prefetch(tokens, soon + reach)
-            place = places[occurrence]
-            for direction in range(-1, 2 if both else 0, 2):
+            ahead = positions[min(occurrence + 6, len(positions) - 1)]
+            prefetch(tokens, ahead - reach)
+            prefetch(tokens, ahead)
+            prefetch(tokens, ahead + reach)
+            position = positions[occurrence]
+            for direction in range(-1, 2 if both_sides else 0, 2):
                 for d in range(reach):
-                    neighbour = tokens[np.uint32(place + direction * (d + 1))]
-                    if neighbour == BREAK:
+                    context = tokens[np.uint32(position + direction * (d + 1))]
+                    if context == BREAK:
                         break
-                    j = np.uint32(neighbour)
-                    seen[np.uint32(found)] = j  # and it stays there only if the cell was empty
-                    found += int(row[j] == 0)
-                    row[j] += worth[d]
+                    j = np.uint32(context)
+                    row_columns[np.uint32(filled)] = j  # kept only if the cell was empty
+                    filled += int(row[j] == 0)
+                    row[j] += increments[d]
 
-        _sort(seen[:found], marks)
-        starts[k + 1] = starts[k] + found
+        _sort(row_columns[:filled], bitset)
+        starts[k + 1] = starts[k] + filled
         packed_columns, packed_counts = columns[starts[k] :], counts[starts[k] :]
-        for cell in range(found):
-            j = seen[cell]
+        for cell in range(filled):
+            j = row_columns[cell]
             packed_columns[cell], packed_counts[cell] = j, row[j]
             row[j] = 0
 
 
 @kernel
-def _sort(distinct: NDArray[np.uint32], marks: NDArray[np.int64]) -> None:
-    """Sort in place: by insertion if they are few, else by marking bits and reading them back in order."""
-    if len(distinct) ** 2 < len(marks):
+def _sort(distinct: NDArray[np.uint32], bitset: NDArray[np.int64]) -> None:
+    """Sort distinct numbers in place: by insertion if they are few, else by setting and reading back bits.
+
+    `bitset` is scratch space with 32 bits used in each entry. It must be all zero, and is left so.
+    """
+    if len(distinct) ** 2 < len(bitset):
         for k in range(1, len(distinct)):
-            number, at = distinct[k], k
-            while at and distinct[at - 1] > number:
-                distinct[at] = distinct[at - 1]
-                at -= 1
-            distinct[at] = number
+            number, index = distinct[k], k
+            while index and distinct[index - 1] > number:
+                distinct[index] = distinct[index - 1]
+                index -= 1
+            distinct[index] = number
         return
     for number in distinct:
-        marks[number >> 5] |= np.int64(1) << (number & 31)
-    done = 0
-    for group in range(len(marks)):
-        bits = marks[group]
+        bitset[number >> 5] |= np.int64(1) << (number & 31)
+    written = 0
+    for group in range(len(bitset)):
+        bits = bitset[group]
         if bits:
-            marks[group] = 0
+            bitset[group] = 0
             while bits:
-                distinct[np.uint32(done)] = 32 * group + trailing_zeros(bits)
+                distinct[np.uint32(written)] = 32 * group + trailing_zeros(bits)
                 bits &= bits - 1
-                done += 1
-
-
-_CELLS_A_BAND = 1 << 22
+                written += 1
 
 
 def row_bands(word_counts: NDArray[np.int64], reach: int) -> list[range]:
-    """All the rows, in consecutive runs that each take little memory to count."""
-    most_cells = np.cumsum(np.minimum(len(word_counts), 2 * reach * word_counts))
-    firsts = (np.flatnonzero(np.diff(most_cells // _CELLS_A_BAND)) + 1).tolist()
-    return list(map(range, [0, *firsts], [*firsts, len(word_counts)]))
+    """Split the rows into consecutive bands, each of which takes little memory to count."""
+    max_cells = np.cumsum(np.minimum(len(word_counts), 2 * reach * word_counts))
+    starts = (np.flatnonzero(np.diff(max_cells // _CELLS_PER_BAND)) + 1).tolist()
+    return list(map(range, [0, *starts], [*starts, len(word_counts)]))

@@ -10,12 +10,15 @@ from typing import Any
 
 @contextmanager
 def thread_map(threads: int) -> Iterator[Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]]:
-    """A `map` on this many threads. Results come in order, and few are made ahead of their use."""
+    """Provide a `map` that runs on this many threads.
+
+    Results come in order, and at most `threads` + 1 are computed ahead of the one in use.
+    """
     if threads == 1:
         yield map
         return
 
-    def each(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    def parallel_map(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
         running: deque[Future[Any]] = deque()
         for item in items:
             running.append(pool.submit(function, item))
@@ -26,11 +29,11 @@ def thread_map(threads: int) -> Iterator[Callable[[Callable[[Any], Any], Iterabl
 
     pool = ThreadPoolExecutor(threads)
     try:
-        yield each
+        yield parallel_map
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def cpu_count() -> int:
-    """How many cores this process may use."""
+    """Return how many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,6 +1,6 @@
-"""Give each distinct word a number, without making a Python string for each running word.
+"""Encode text as token ids, without making a Python string for each running word.
 
-This finds the same words as `text.words`, by one compiled scan over the characters with a hash table.
+This finds the same words as `tokenize.tokenize`, in one compiled scan of the characters with a hash table.
 """
 
 import secrets
@@ -46,66 +46,72 @@ def encode_texts(
 
 
 class TokenEncoder:
-    """The words met so far, numbered in the order in which they first came."""
+    """A growing vocabulary, which gives each new word the next token id."""
 
     def __init__(self, tokens: Tokenizer = "words", max_words: int | None = None) -> None:
         self.size = 0
         self._max_words = max_words
-        self._kinds = _kinds(tokens)
+        self._kinds = _character_kinds(tokens)
         self._prepare: Callable[[str], str] = normalise if tokens == "words" else str
-        self._salt = secrets.randbits(29) | 1 << 29 | 1  # so that no text can be written to collide
+        self._salt = secrets.randbits(29) | 1 << 29 | 1  # random, so no text can force collisions
         self._slots = np.full(1, _FREE, np.int32)
-        self._entries = np.zeros((1, 4), np.int64)  # a word's hash, start and stop in letters, and count
+        # A row for each word: its hash, its start and stop in `_letters`, and its count.
+        self._entries = np.zeros((1, 4), np.int64)
         self._letters = np.empty(0, np.uint32)
 
     def encode(self, text: Text, split: Split) -> Iterator[Tokens]:
-        """The text's words as numbers, in chunks, with a BREAK after each document that has a word."""
-        inside = False
+        """Yield a text's token ids in chunks, with a BREAK after each document that has a word."""
+        in_document = False
         for chunk in one_document_per_line(text, split):
             characters = np.frombuffer(f"{self._prepare(chunk)}  ".encode("utf-32-le", "replace"), np.uint32)
-            self._make_room(len(characters))
-            known = self._slots, self._entries, self._letters
-            tokens, self.size = _scan(characters, self._kinds, known, self.size, self._salt, inside)
+            self._reserve(len(characters))
+            hash_table = self._slots, self._entries, self._letters
+            tokens, self.size = _scan(characters, self._kinds, hash_table, self.size, self._salt, in_document)
             check_distinct_words(self.size, self._max_words)
             if len(tokens):
-                inside = bool(tokens[-1] != BREAK)
+                in_document = bool(tokens[-1] != BREAK)
                 yield tokens
-        if inside:
+        if in_document:
             yield np.array([BREAK], np.int32)
 
     @property
     def counts(self) -> NDArray[np.int64]:
-        """How often each number has come."""
+        """(size,) how often each token id has occurred."""
         return self._entries[: self.size, 3]
 
     def ranked(self, min_count: int = 1) -> tuple[tuple[str, ...], NDArray[np.int64], Tokens]:
-        """The vocabulary (commonest first, then by code point), its counts, and each number's rank.
+        """Return the vocabulary (commonest first, then by code point), its counts, and each token id's rank.
 
-        `ranks[BREAK]` is BREAK. A word that is rarer than `min_count` ranks just past the vocabulary.
+        The ranks have shape (size + 1,), and `ranks[BREAK]` is BREAK. A word that is rarer than `min_count`
+        is left out of the vocabulary, and its rank is the vocabulary's length.
         """
-        spelt = self._letters[: self._used()].tobytes().decode("utf-32-le")
+        letters = self._letters[: self._letters_used()].tobytes().decode("utf-32-le")
         counts = self.counts
         kept = np.flatnonzero(counts >= min_count)
-        words = [spelt[start:stop] for start, stop in zip(*self._entries[kept, 1:3].T.tolist(), strict=True)]
+        words = [
+            letters[start:stop] for start, stop in zip(*self._entries[kept, 1:3].T.tolist(), strict=True)
+        ]
         order = np.array(sorted(range(len(words)), key=words.__getitem__), np.int64)
         order = order[np.argsort(-counts[kept[order]], kind="stable")]
         ranks = np.full(self.size + 1, len(words), np.int32)
         ranks[kept[order]], ranks[BREAK] = np.arange(len(words)), BREAK
         return tuple(words[k] for k in order.tolist()), counts[kept[order]], ranks
 
-    def _used(self) -> int:
+    def _letters_used(self) -> int:
         return int(self._entries[self.size - 1, 2]) if self.size else 0
 
-    def _make_room(self, characters: int) -> None:
-        most = self.size + characters // 2 + 1
-        self._entries = _at_least(self._entries, most)
-        self._letters = _at_least(self._letters, self._used() + characters)
-        if len(self._slots) < 1.5 * most:
-            self._slots = np.full(1 << (2 * most).bit_length(), _FREE, np.int32)
-            _place_again(self._slots, self._entries, self.size)
+    def _reserve(self, characters: int) -> None:
+        """Grow the hash table to hold every new word that this many characters could contain."""
+        max_size = self.size + characters // 2 + 1
+        self._entries = _with_capacity(self._entries, max_size)
+        self._letters = _with_capacity(self._letters, self._letters_used() + characters)
+        if len(self._slots) < 1.5 * max_size:
+            self._slots = np.full(1 << (2 * max_size).bit_length(), _FREE, np.int32)
+            _rehash(self._slots, self._entries, self.size)
 
 
-def _at_least(array: NDArray[Any], length: int) -> NDArray[Any]:
+def _with_capacity(array: NDArray[Any], length: int) -> NDArray[Any]:
+    """Return the array if it has `length` rows or more, and otherwise a copy with twice that capacity."""
     if len(array) >= length:
         return array
     longer = np.empty((2 * length, *array.shape[1:]), array.dtype)
@@ -114,13 +120,13 @@ def _at_least(array: NDArray[Any], length: int) -> NDArray[Any]:
 
 
 @cache
-def _kinds(tokens: Tokenizer) -> NDArray[np.uint8]:
-    """What each code point is to the scan."""
+def _character_kinds(tokens: Tokenizer) -> NDArray[np.uint8]:
+    """Return the kind of every code point: _GAP, _LETTER, _APOSTROPHE or _NEWLINE."""
     kinds = np.full(sys.maxunicode + 1, _GAP if tokens == "words" else _LETTER, np.uint8)
     if tokens == "words":
-        points = np.arange(len(kinds), dtype="<u4")
-        points[0xD800:0xE000] = 0  # surrogates, which are not characters
-        for run in regex.finditer(f"{LETTER}+", points.tobytes().decode("utf-32-le")):
+        code_points = np.arange(len(kinds), dtype="<u4")
+        code_points[0xD800:0xE000] = 0  # surrogates, which are not characters
+        for run in regex.finditer(f"{LETTER}+", code_points.tobytes().decode("utf-32-le")):
             kinds[run.start() : run.end()] = _LETTER
         kinds[ord("'")] = _APOSTROPHE
     kinds[[ord(" "), ord("\t"), ord("\n")]] = _GAP, _GAP, _NEWLINE
@@ -131,55 +137,60 @@ def _kinds(tokens: Tokenizer) -> NDArray[np.uint8]:
 def _scan(
     characters: NDArray[np.uint32],
     kinds: NDArray[np.uint8],
-    known: tuple[Any, ...],
+    hash_table: tuple[Any, ...],
     size: int,
     salt: int,
-    inside: bool,
+    in_document: bool,
 ) -> tuple[Tokens, int]:
-    """The tokens of some characters that end in two spaces, and the new number of distinct words."""
-    slots, entries, letters = known
-    tokens, made, at = np.empty(len(characters), np.int32), 0, 0
-    while at < len(characters):
-        kind = kinds[characters[at]]
+    """Return the token ids of some characters, and the new number of distinct words.
+
+    The characters must end in two spaces. New words are added to `hash_table`, which is (slots, entries,
+    letters) and must have the capacity. `in_document` says whether a word has come since the last BREAK.
+    """
+    slots, entries, letters = hash_table
+    tokens, written, position = np.empty(len(characters), np.int32), 0, 0
+    while position < len(characters):
+        kind = kinds[characters[position]]
         if kind != _LETTER:
-            if kind == _NEWLINE and inside:
-                tokens[made], made, inside = BREAK, made + 1, False
-            at += 1
+            if kind == _NEWLINE and in_document:
+                tokens[written], written, in_document = BREAK, written + 1, False
+            position += 1
             continue
 
-        start, code = at, np.int64(0)
-        while kind == _LETTER or (kind == _APOSTROPHE and kinds[characters[at + 1]] == _LETTER):
-            code = ((code ^ np.int64(characters[at])) * salt >> 13) & 0xFFFFFFFF
-            at += 1
-            kind = kinds[characters[at]]
+        start, word_hash = position, np.int64(0)
+        while kind == _LETTER or (kind == _APOSTROPHE and kinds[characters[position + 1]] == _LETTER):
+            word_hash = ((word_hash ^ np.int64(characters[position])) * salt >> 13) & 0xFFFFFFFF
+            position += 1
+            kind = kinds[characters[position]]
 
-        slot, length = code & (len(slots) - 1), at - start
+        slot, length = word_hash & (len(slots) - 1), position - start
         while slots[slot] != _FREE:
-            number = slots[slot]
-            if entries[number, 0] == code and entries[number, 2] - entries[number, 1] == length:
-                first, same = entries[number, 1], 0
-                while same < length and letters[first + same] == characters[start + same]:
-                    same += 1
-                if same == length:
+            token_id = slots[slot]
+            if entries[token_id, 0] == word_hash and entries[token_id, 2] - entries[token_id, 1] == length:
+                first, matched = entries[token_id, 1], 0
+                while matched < length and letters[first + matched] == characters[start + matched]:
+                    matched += 1
+                if matched == length:
                     break
             slot = (slot + 1) & (len(slots) - 1)
         if slots[slot] == _FREE:
             first = entries[size - 1, 2] if size else 0
             for k in range(length):
                 letters[first + k] = characters[start + k]
-            entries[size] = code, first, first + length, 0
+            entries[size] = word_hash, first, first + length, 0
             slots[slot] = size
             size += 1
-        number = slots[slot]
-        entries[number, 3] += 1
-        tokens[made], made, inside = number, made + 1, True
-    return tokens[:made].copy(), size
+        token_id = slots[slot]
+        entries[token_id, 3] += 1
+        tokens[written], written, in_document = token_id, written + 1, True
+    return tokens[:written].copy(), size
 
 
 @kernel
-def _place_again(slots: NDArray[np.int32], entries: NDArray[np.int64], size: int) -> None:
-    for number in range(size):
-        slot = entries[number, 0] & (len(slots) - 1)
+def _rehash(slots: NDArray[np.int32], entries: NDArray[np.int64], size: int) -> None:
+    """Insert the first `size` entries into empty `slots`."""
+    for token_id in range(size):
+        slot = entries[token_id, 0] & (len(slots) - 1)
         while slots[slot] != _FREE:
             slot = (slot + 1) & (len(slots) - 1)
-        slots[slot] = number
+        slots[slot] = token_id
