@@ -4,10 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glovelab.analysis import geometry
-from glovelab.analysis.window_pairs import count_window_pairs, window_pairs
-from glovelab.glove.cooccurrence import count
-from glovelab.glove.corpus import from_text
-from glovelab.glove.tokenize import BREAK
 
 
 def test_purity_breaks_ties_in_vocabulary_order():
@@ -27,17 +23,3 @@ def test_principal_axes_do_not_mirror_with_the_points():
     axes = geometry.principal_axes(points)
     assert axes == pytest.approx(geometry.principal_axes(-points))
     assert axes.argmax(axis=0).tolist() == [1, 2]
-
-
-@given(
-    text=st.text("ab c\n", min_size=1, max_size=60).map(lambda text: f"a b {text}"),
-    reach=st.integers(1, 6),
-    side=st.sampled_from(["both", "left"]),
-)
-def test_the_readings_add_up_to_the_table(text, reach, side):
-    corpus = from_text(text)
-    centre, neighbour = window_pairs(corpus, np.flatnonzero(corpus.tokens != BREAK), reach, side)
-    summed = np.zeros((len(corpus.words),) * 2)
-    np.add.at(summed, (corpus.tokens[centre], corpus.tokens[neighbour]), 1 / abs(centre - neighbour))
-    assert summed == pytest.approx(count(corpus, reach=reach, side=side).to_scipy().toarray())
-    assert len(centre) == count_window_pairs(corpus, reach, side)

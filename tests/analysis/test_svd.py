@@ -15,7 +15,7 @@ TOY = from_text("\n".join(path.read_text() for path in sorted((CORPUS / "two-top
 TABLES = {"hal": count(TOY, reach=2).to_scipy(), "lsa": document_term_matrix(TOY)}
 
 
-def dense(x, name):
+def normalise_dense(x, name):
     total, rows, columns = x.sum(), x.sum(1, keepdims=True), x.sum(0, keepdims=True)
     if name == "entropy":
         p = x / columns
@@ -32,21 +32,22 @@ def dense(x, name):
 @pytest.mark.parametrize("name", NORMALISATIONS)
 @pytest.mark.parametrize("solve", [truncated_svd, sparse_svd])
 def test_agrees_with_numpy(method, name, solve):
-    expected = dense(TABLES[method].toarray(), name)
+    expected = normalise_dense(TABLES[method].toarray(), name)
     table = normalise(TABLES[method], name)
     np.testing.assert_allclose(table.toarray(), expected, atol=1e-7)
 
     left, singular_values, right = np.linalg.svd(expected)
-    rank = next(
-        k for k in range(5, 20) if singular_values[k - 1] - singular_values[k] > 1e-3
-    )  # a tie has no one answer
+    # Truncating between equal singular values has no unique answer.
+    rank = next(k for k in range(5, 20) if singular_values[k - 1] - singular_values[k] > 1e-3)
     factors = solve(table, rank)
     np.testing.assert_allclose(factors.singular_values, singular_values[:rank], atol=1e-7)
-    whole = factors.reconstruct(np.arange(table.shape[0]), np.arange(table.shape[1]))
-    np.testing.assert_allclose(whole, left[:, :rank] * singular_values[:rank] @ right[:rank], atol=1e-6)
+    reconstructed = factors.reconstruct(np.arange(table.shape[0]), np.arange(table.shape[1]))
+    np.testing.assert_allclose(
+        reconstructed, left[:, :rank] * singular_values[:rank] @ right[:rank], atol=1e-6
+    )
 
 
-def test_a_wide_table_has_the_same_terms_and_signs_by_either_route():
+def test_sparse_and_dense_svd_give_the_same_vectors_and_signs():
     table = csr_array(random_array((400, 300), density=0.05, rng=0))
     np.testing.assert_allclose(
         truncated_svd(table, 5).left, truncated_svd(table, 300).truncate(5).left, atol=1e-8
@@ -62,7 +63,7 @@ def test_columns_are_kept_for_variance_not_size():
     assert highest_variance_columns(table, 2).tolist() == [1, 3]
 
 
-def test_a_table_that_normalises_to_nothing_says_so():
+def test_a_table_that_normalises_to_zero_is_refused():
     one_document = normalise(document_term_matrix(from_text("a b a")), "ppmi")
     with pytest.raises(GloveLabError, match="Nothing is left"):
         truncated_svd(one_document, 1)

@@ -1,1 +1,1 @@
-"""Questions about vectors and counts: geometry, projections, comparison, SVD and word2vec."""
+"""Analysis of vectors and counts: geometry, projections, comparison, and SVD and word2vec baselines."""

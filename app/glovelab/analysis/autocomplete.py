@@ -1,4 +1,4 @@
-"""The words that begin with what has been typed."""
+"""Prefix search in a vocabulary."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -7,26 +7,30 @@ from glovelab.glove.vectors import fold
 
 
 class Completer:
-    """Searches one long string of all the words, which takes milliseconds even when there are millions."""
+    """A prefix search over the words joined into one string, which takes milliseconds even for millions."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self._words = words
         self._lines = unicodedata.normalize("NFC", "\n".join(["", *words, ""]).lower().replace("’", "'"))
 
     def complete(self, typed: str, count: int) -> list[str]:
-        """The word itself if there is one, then the commonest that begin with it. Case is ignored."""
-        start = fold(typed)
-        if not start or "\n" in start:
+        """Return up to `count` words that begin with `typed`: an exact match first, then the commonest.
+
+        Case is ignored.
+        """
+        prefix = fold(typed)
+        if not prefix or "\n" in prefix:
             return []
-        rows = [*self._rows(f"\n{start}\n", 1), *self._rows(f"\n{start}", count)]
+        rows = [*self._rows(f"\n{prefix}\n", 1), *self._rows(f"\n{prefix}", count)]
         return [self._words[row] for row in dict.fromkeys(rows)][:count]
 
-    def _rows(self, sought: str, count: int) -> list[int]:
-        rows, row, after = [], -1, 0
+    def _rows(self, pattern: str, count: int) -> list[int]:
+        """Return the rows of the first `count` matches of a pattern that begins with a newline."""
+        rows, row, start = [], -1, 0
         for _ in range(count):
-            if (found := self._lines.find(sought, after)) < 0:
+            if (offset := self._lines.find(pattern, start)) < 0:
                 break
-            row += self._lines.count("\n", after, found + 1)
+            row += self._lines.count("\n", start, offset + 1)
             rows.append(row)
-            after = found + 1
+            start = offset + 1
         return rows

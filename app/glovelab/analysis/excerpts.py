@@ -1,4 +1,4 @@
-"""The opening stretch of a corpus, for experiments that vary how much text there is."""
+"""Prefixes of a corpus, for experiments that vary the amount of text."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from glovelab.glove.tokenize import BREAK
 
 
 def corpus_prefix(corpus: Corpus, tokens: int) -> Corpus:
-    """The first so many tokens. The vocabulary stays whole, so some of its words may have a count of 0."""
+    """Return the first `tokens` tokens, with the whole vocabulary. Some words may have a count of 0."""
     kept = corpus.tokens[:tokens]
     if len(kept) and kept[-1] != BREAK:
         kept = np.append(kept, np.int32(BREAK))
@@ -15,9 +15,11 @@ def corpus_prefix(corpus: Corpus, tokens: int) -> Corpus:
 
 
 def reindexed_prefix(corpus: Corpus, tokens: int) -> Corpus:
-    """The first so many tokens as a text in its own right, with its own vocabulary in its own order."""
-    part = corpus_prefix(corpus, tokens)
-    order = sorted(np.flatnonzero(part.counts).tolist(), key=lambda old: (-part.counts[old], part.words[old]))
-    ranks = np.full(len(part.words) + 1, BREAK, np.int32)  # BREAK indexes the spare last place
+    """Return the first `tokens` tokens, with a vocabulary of only their words, ranked by their counts."""
+    prefix = corpus_prefix(corpus, tokens)
+    order = sorted(
+        np.flatnonzero(prefix.counts).tolist(), key=lambda old: (-prefix.counts[old], prefix.words[old])
+    )
+    ranks = np.full(len(prefix.words) + 1, BREAK, np.int32)  # BREAK indexes the extra last entry
     ranks[order] = np.arange(len(order))
-    return Corpus(tuple(part.words[old] for old in order), part.counts[order], ranks[part.tokens])
+    return Corpus(tuple(prefix.words[old] for old in order), prefix.counts[order], ranks[prefix.tokens])

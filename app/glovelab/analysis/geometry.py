@@ -1,4 +1,4 @@
-"""Measuring and turning a set of vectors: how well topics stand apart, flat views, and alignment."""
+"""The geometry of a set of vectors: separation of topics, principal axes, rotation and alignment."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,19 +9,28 @@ PURITY_NEIGHBOURS = 5
 
 
 def argsort_nearest(cosines: Floats) -> NDArray[np.int64]:
-    """Places along the last axis, nearest first. Cosines equal but for rounding stay in vocabulary order."""
+    """Return the indices that sort the last axis by cosine, largest first.
+
+    Cosines that differ only by rounding error stay in vocabulary order.
+    """
     return np.argsort(-cosines.round(12), axis=-1, kind="stable")
 
 
 def split_by_topic(cosines: Floats, topics: NDArray[np.int64]) -> tuple[Floats, Floats]:
-    """From the (n, n) cosines of words with these (n,) topics: the pairs within a topic, and those across."""
+    """Return the cosines of the pairs of words within a topic, and of those across topics.
+
+    `cosines` has shape (n, n) and `topics` (n,). Each pair appears once.
+    """
     same = topics[:, None] == topics
-    once = np.tri(len(topics), k=-1, dtype=bool)
-    return cosines[same & once], cosines[~same & once]
+    lower_triangle = np.tri(len(topics), k=-1, dtype=bool)
+    return cosines[same & lower_triangle], cosines[~same & lower_triangle]
 
 
 def purity(cosines: Floats, topics: NDArray[np.int64]) -> float:
-    """The share of each word's five nearest that are of its own topic, averaged over words."""
+    """Return the mean share of a word's five nearest neighbours that are of its own topic.
+
+    `cosines` has shape (n, n) and `topics` (n,).
+    """
     others = cosines.copy()
     np.fill_diagonal(others, -np.inf)
     nearest = argsort_nearest(others)[:, : min(PURITY_NEIGHBOURS, len(topics) - 1)]
@@ -29,9 +38,10 @@ def purity(cosines: Floats, topics: NDArray[np.int64]) -> float:
 
 
 def principal_axes(points: Floats, count: int = 2) -> Floats:
-    """(width, count) the directions in which the (n, width) points spread most. Missing ones are zero.
+    """Return the first principal components of (n, width) points, as columns of shape (width, count).
 
-    A direction is as good as its opposite, so each is turned to make its largest coordinate positive.
+    An axis's sign is arbitrary, so its largest coordinate is made positive. If there are fewer than `count`
+    axes, the remaining columns are zero.
     """
     axes = np.linalg.svd(points - points.mean(axis=0), full_matrices=False).Vh[:count].T
     axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
@@ -39,13 +49,16 @@ def principal_axes(points: Floats, count: int = 2) -> Floats:
 
 
 def procrustes_rotation(source: Floats, target: Floats) -> Floats:
-    """The rigid turn R, perhaps with a mirror, that brings source @ R nearest to target (Procrustes)."""
+    """Return the orthogonal matrix R that brings source @ R nearest to target. It may include a reflection.
+
+    Both have shape (n, width), and R has shape (width, width).
+    """
     left, _, right = np.linalg.svd(source.T @ target, full_matrices=False)
     return left @ right
 
 
 def rotation_matrix(width: int, degrees: float) -> Floats:
-    """(width, width) the rotation by this angle in the plane of the first two coordinates."""
+    """Return the (width, width) rotation by this angle in the plane of the first two coordinates."""
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     rotation = np.eye(width)
     rotation[:2, :2] = [[cos, sin], [-sin, cos]]
@@ -53,6 +66,6 @@ def rotation_matrix(width: int, degrees: float) -> Floats:
 
 
 def rotated(parameters: Parameters, rotation: Floats) -> Parameters:
-    """Both tables of vectors turned alike. Every dot product, and so the objective, stays as it was."""
+    """Return the parameters with W and W̃ rotated alike. Every dot product, and so the loss, is unchanged."""
     word, context, word_bias, context_bias = parameters
     return Parameters(word @ rotation, context @ rotation, word_bias, context_bias)

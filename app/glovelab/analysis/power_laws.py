@@ -1,4 +1,4 @@
-"""What a table costs: how fast counts fall with rank, and how fast filled cells grow with the text.
+"""Power laws for the size of a table: how counts fall with rank, and how filled cells grow with the text.
 
 If the pair of rank r has a count in proportion to r^−a, with a > 1, then cells grow as (words of text)^(1/a).
 """
@@ -15,7 +15,7 @@ from glovelab.glove.hyperparameters import Side
 
 # The shortest text measured is the whole one halved this many times.
 HALVINGS = 6
-FEWEST_POINTS = 3
+MIN_POINTS = 3
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class PrefixSize:
 
 
 def fit_power_law(x: ArrayLike, y: ArrayLike) -> PowerLaw | None:
-    """The least-squares line through (ln x, ln y). None if there are too few points to tell."""
-    if len(np.unique(x)) < FEWEST_POINTS:
+    """Return the least-squares line through (ln x, ln y), or None if x has too few distinct values."""
+    if len(np.unique(x)) < MIN_POINTS:
         return None
     exponent, intercept = np.polyfit(np.log(x), np.log(y), 1)
     return PowerLaw(float(exponent), float(np.exp(intercept)))
@@ -45,36 +45,43 @@ def fit_power_law(x: ArrayLike, y: ArrayLike) -> PowerLaw | None:
 
 @dataclass(frozen=True, eq=False)
 class RankFrequency:
-    """Counts against rank. Real counts bend, so the power depends on which pairs the line is to suit."""
+    """The counts of cells against their ranks, with two power laws.
+
+    Real counts curve on logarithmic axes, so the exponent depends on which pairs are fitted.
+    """
 
     ranks: NDArray[np.int64]  # evenly spread on a logarithmic axis
     counts: NDArray[np.float64]
-    head: PowerLaw | None  # through those of these points whose count is above 1
-    tail: PowerLaw | None  # through every pair alike, which nearly all means the rare ones
+    head: PowerLaw | None  # fitted to those of these points whose count is above 1
+    tail: PowerLaw | None  # fitted to evenly spaced ranks, so mostly to the rare pairs
 
 
 def fit_rank_frequency(counts: NDArray[np.floating]) -> RankFrequency:
-    """Of a table with at least one filled cell."""
+    """Fit power laws to the (filled,) counts of a table, which must have at least one filled cell."""
     ascending = np.sort(counts).astype(np.float64)
     ranks = np.unique(np.geomspace(1, len(counts), 60).round().astype(np.int64))
-    common = ranks[ascending[-ranks] > 1]
-    every = np.arange(1, len(counts) + 1, max(1, len(counts) // 100_000))
-    head, tail = fit_power_law(common, ascending[-common]), fit_power_law(every, ascending[-every])
+    head_ranks = ranks[ascending[-ranks] > 1]
+    tail_ranks = np.arange(1, len(counts) + 1, max(1, len(counts) // 100_000))
+    head = fit_power_law(head_ranks, ascending[-head_ranks])
+    tail = fit_power_law(tail_ranks, ascending[-tail_ranks])
     return RankFrequency(ranks, ascending[-ranks], head, tail if head else None)
 
 
 def prefix_sizes(corpus: Corpus, *, reach: int, side: Side = "both") -> list[PrefixSize]:
-    """Count the first 1/64 of the text, then the first 1/32, and so on up to all of it."""
-    found = []
+    """Return the table's size for the first 1/64 of the text, the first 1/32, and so on up to all of it.
+
+    Empty tables and repeated sizes are left out.
+    """
+    sizes = []
     for halvings in range(HALVINGS, -1, -1):
-        part = corpus_prefix(corpus, len(corpus.tokens) >> halvings)
-        cells = count(part, reach=reach, distance="uniform", side=side).filled
-        size = PrefixSize(part.length, int(np.count_nonzero(part.counts)), cells)
-        if cells and size not in found:
-            found.append(size)
-    return found
+        prefix = corpus_prefix(corpus, len(corpus.tokens) >> halvings)
+        cells = count(prefix, reach=reach, distance="uniform", side=side).filled
+        size = PrefixSize(prefix.length, int(np.count_nonzero(prefix.counts)), cells)
+        if cells and size not in sizes:
+            sizes.append(size)
+    return sizes
 
 
-def fit_growth(found: list[PrefixSize]) -> PowerLaw | None:
-    """The power law of filled cells against words of text."""
-    return fit_power_law([size.words for size in found], [size.cells for size in found])
+def fit_growth(sizes: list[PrefixSize]) -> PowerLaw | None:
+    """Return the power law of filled cells against words of text, or None if there are too few sizes."""
+    return fit_power_law([size.words for size in sizes], [size.cells for size in sizes])

@@ -1,6 +1,6 @@
-"""Skip-gram's objective, added up in three ways that agree, and the steps that lead from it to GloVe's.
+"""Skip-gram's loss, summed in three equivalent ways, and the steps that lead from it to GloVe's loss.
 
-This is skip-gram as it is written down, with the full softmax. As it is trained, it samples instead.
+This is skip-gram as it is defined, with the full softmax. In practice it is trained by sampling instead.
 """
 
 from dataclasses import dataclass
@@ -19,45 +19,56 @@ Array = NDArray[np.float64]
 
 
 def negative_log_probabilities(parameters: Parameters) -> Array:
-    """−ln Q(j | i) for every pair, shape (V, V), so only for a small vocabulary. It has no biases."""
+    """Return −ln Q(j | i), where Q is the softmax of w·w̃ without biases.
+
+    The shape is (V, V), so the vocabulary must be small.
+    """
     word, context = parameters.word.astype(np.float64), parameters.context.astype(np.float64)
     return -log_softmax(word @ context.T, axis=1)
 
 
-def loss_by_pair(corpus: Corpus, surprise: Array, *, reach: int, distance: str, side: str) -> Array:
-    """One term for each time that the window shows a word a neighbour, in the text's order. No table."""
+def loss_by_pair(corpus: Corpus, pair_losses: Array, *, reach: int, distance: str, side: str) -> Array:
+    """Return one term of the loss for each (centre, context) pair, in the text's order, using no table.
+
+    `pair_losses` is the (V, V) result of `negative_log_probabilities`.
+    """
     tokens = corpus.tokens.tolist()
     terms = []
     for position, word in enumerate(tokens):
         if word == BREAK:
             continue
         for direction in (-1, 1) if side == "both" else (-1,):
-            for apart in range(1, reach + 1):
-                there = position + direction * apart
-                if there < 0 or tokens[there] == BREAK:
+            for offset in range(1, reach + 1):
+                context_position = position + direction * offset
+                if context_position < 0 or tokens[context_position] == BREAK:
                     break
-                terms.append(surprise[word, tokens[there]] / (apart if distance == "harmonic" else 1))
+                terms.append(
+                    pair_losses[word, tokens[context_position]] / (offset if distance == "harmonic" else 1)
+                )
     return np.array(terms)
 
 
-def loss_by_cell(table: CooccurrenceMatrix, surprise: Array) -> Array:
-    """One term for each filled cell: −X_ij · ln Q_ij. No text."""
-    return table.counts * surprise[table.rows, table.columns]
+def loss_by_cell(table: CooccurrenceMatrix, pair_losses: Array) -> Array:
+    """Return the term −X_ij · ln Q_ij for each filled cell, shape (filled,), using no text."""
+    return table.counts * pair_losses[table.rows, table.columns]
 
 
-def loss_by_word(table: CooccurrenceMatrix, surprise: Array) -> Array:
-    """One term for each word: its row's total X_i, times the cross-entropy H(P_i, Q_i)."""
+def loss_by_word(table: CooccurrenceMatrix, pair_losses: Array) -> Array:
+    """Return a term for each word, shape (V,): its row's total X_i, times the cross-entropy H(P_i, Q_i)."""
     terms = np.zeros(table.size)
     for word in np.unique(table.rows):
         columns, counts = table.row(word)
         total = counts.sum(dtype=np.float64)
-        terms[word] = total * (counts / total) @ surprise[word, columns]
+        terms[word] = total * (counts / total) @ pair_losses[word, columns]
     return terms
 
 
 @dataclass(frozen=True)
 class LossVariants:
-    """Each filled cell's term under five objectives, before any learning, when every dot product is 0."""
+    """Each filled cell's term under five losses, before training, when every dot product is 0.
+
+    Each array has shape (filled,).
+    """
 
     cross_entropy: Array  # −X_ij ln Q_ij, where Q_ij = 1/V
     squares: Array  # X_i (exp(w·w̃) − X_ij)²
@@ -67,22 +78,26 @@ class LossVariants:
 
 
 def steps_to_glove(table: CooccurrenceMatrix, *, cap: float, alpha: float) -> LossVariants:
+    """Return each cell's term under the five losses by which the paper gets from skip-gram to GloVe."""
     counts = table.counts.astype(np.float64)
     totals = np.bincount(table.rows, counts, table.size)[table.rows]
-    logarithms, weight = np.log(counts), weights(counts, cap, alpha)
+    log_counts, weight = np.log(counts), weights(counts, cap, alpha)
     return LossVariants(
         cross_entropy=counts * np.log(table.size),
         squares=totals * (1 - counts) ** 2,
-        logarithms=totals * logarithms**2,
-        weighted=weight * logarithms**2,
-        biased=weight * _left_by_biases(table, logarithms, weight) ** 2,
+        logarithms=totals * log_counts**2,
+        weighted=weight * log_counts**2,
+        biased=weight * _errors_after_biases(table, log_counts, weight) ** 2,
     )
 
 
-def _left_by_biases(table: CooccurrenceMatrix, targets: Array, weight: Array, rounds: int = 10) -> Array:
-    """Take each row's weighted mean out of the targets, then each column's, by turns."""
-    left = targets.copy()
+def _errors_after_biases(table: CooccurrenceMatrix, targets: Array, weight: Array, rounds: int = 10) -> Array:
+    """Return the (filled,) errors that remain after fitting only the biases to the targets.
+
+    Each round subtracts every row's weighted mean, and then every column's.
+    """
+    errors = targets.copy()
     sides = [(words, np.bincount(words, weight, table.size)) for words in (table.rows, table.columns)]
     for words, totals in sides * rounds:
-        left -= (np.bincount(words, weight * left, table.size) / np.where(totals > 0, totals, 1))[words]
-    return left
+        errors -= (np.bincount(words, weight * errors, table.size) / np.where(totals > 0, totals, 1))[words]
+    return errors

@@ -11,26 +11,26 @@ from glovelab.glove.corpus import Corpus
 from glovelab.glove.tokenize import BREAK
 
 # gensim silently drops whatever a sentence holds past this many words.
-LONGEST_SENTENCE = 10_000
+MAX_SENTENCE_LENGTH = 10_000
 
 
 @dataclass(frozen=True)
 class Word2VecSettings:
-    """How a predicting model is trained. The defaults are gensim's."""
+    """The hyperparameters of skip-gram or CBOW. The defaults are gensim's."""
 
     model: Literal["skip-gram", "cbow"]
     width: int = 100
     reach: int = 5
     passes: int = 5
     rate: float = 0.025
-    negatives: int = 5  # words drawn at random to be told from each true one
-    thin: float = 1e-3  # a word commoner than this share of the text is sometimes skipped; 0 skips none
+    negatives: int = 5  # negative samples for each true pair
+    thin: float = 1e-3  # subsampling: a word above this share of the text may be skipped; 0 skips none
     seed: int = 0
 
 
 @dataclass(frozen=True)
 class Sentences:
-    """A corpus as gensim reads it: lists of words that never cross a document, as often as it asks."""
+    """A corpus as gensim reads it: a restartable iterable of lists of words, none crossing a document."""
 
     corpus: Corpus
 
@@ -38,8 +38,8 @@ class Sentences:
         words, tokens = np.array(self.corpus.words, dtype=object), self.corpus.tokens
         start = 0
         for stop in np.flatnonzero(tokens == BREAK).tolist():
-            for first in range(start, stop, LONGEST_SENTENCE):
-                yield words[tokens[first : min(stop, first + LONGEST_SENTENCE)]].tolist()
+            for first in range(start, stop, MAX_SENTENCE_LENGTH):
+                yield words[tokens[first : min(stop, first + MAX_SENTENCE_LENGTH)]].tolist()
             start = stop + 1
 
 
@@ -50,7 +50,11 @@ def train_word2vec(
     threads: int = 1,
     on_pass: Callable[[int], None] | None = None,
 ) -> NDArray[np.float32]:
-    """Word vectors, shape (V, width), in the corpus's order. On one thread a seed repeats exactly."""
+    """Train and return word vectors, shape (V, width), in the order of the corpus's vocabulary.
+
+    On one thread, the same seed gives exactly the same vectors. After each pass, `on_pass` is given its
+    number (from 1).
+    """
     from gensim.models import Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
 
@@ -80,7 +84,7 @@ def train_word2vec(
 
 
 def estimate_seconds(words: int, settings: Word2VecSettings) -> float:
-    """Roughly how long `train_word2vec` takes on one core, for a text of so many running words."""
+    """Return roughly how long `train_word2vec` takes on one core, for a text of this many running words."""
     predictions = settings.reach + 1 if settings.model == "skip-gram" else 2
-    each = 1e-9 * (60 + settings.width) * (1 + settings.negatives) * predictions
-    return settings.passes * (1e-3 + words * each)
+    seconds_per_word = 1e-9 * (60 + settings.width) * (1 + settings.negatives) * predictions
+    return settings.passes * (1e-3 + words * seconds_per_word)
