@@ -6,28 +6,28 @@ from glovelab.evaluate.scoring import EvaluationSuite, Score
 from glovelab.glove.corpus import from_text
 
 
-def test_the_trial_with_the_best_choosing_marks_enters_whatever_its_other_marks():
-    runs, entered = [], {}
+def test_the_trial_with_the_best_validation_score_is_chosen_whatever_its_other_scores():
+    runs, chosen = [], {}
     for planned in plan("contest", MIN_WORDS_TO_TUNE, runs):
-        place = BASELINES[planned.entrant].candidates.index(planned.method)
-        marks = {"wordsim-353": Score(0.9 if place == 2 else 0.1), "analogies": Score(place)}
+        index = BASELINES[planned.entrant].candidates.index(planned.method)
+        scores = {"wordsim-353": Score(0.9 if index == 2 else 0.1), "analogies": Score(index)}
         runs.append(
-            Run(planned.round, planned.entrant, planned.share, settings_of(planned.method), 0, 1, 0, marks)
+            Run(planned.round, planned.entrant, planned.share, settings_of(planned.method), 0, 1, 0, scores)
         )
         if planned.round == "contest":
-            entered[planned.entrant] = place
-    assert entered == {name: 2 if name.endswith("tuned") else 0 for name in BASELINES}
+            chosen[planned.entrant] = index
+    assert chosen == {name: 2 if name.endswith("tuned") else 0 for name in BASELINES}
 
 
 def test_a_short_text_is_not_tuned_on():
     assert {planned.round for planned in plan("contest", MIN_WORDS_TO_TUNE - 1, [])} == {"contest"}
 
 
-def test_a_stretch_with_no_pair_has_a_reason_and_no_marks():
+def test_a_prefix_with_no_pair_has_a_reason_and_no_scores():
     runner = ExperimentRunner(
         from_text("a b c d e f g h"),
         1,
-        EvaluationSuite(standard_questions(), {}, {"words": lambda v: Score(len(v))}),
+        EvaluationSuite(standard_questions(), {}, {"words": lambda vectors: Score(len(vectors))}),
     )
     first, *_, last = (runner.execute(planned, []) for planned in plan("size", 8, []))
     assert (first.marks, "No pair" in first.reason) == ({}, True)
@@ -37,11 +37,11 @@ def test_a_stretch_with_no_pair_has_a_reason_and_no_marks():
 def test_vectors_that_two_sweeps_share_are_made_once():
     earlier = Run("size", "glove", 1.0, settings_of(SWEEP_BASE), 8, 1, 123.0, {})
     runner = ExperimentRunner(from_text("a b"), 1, EvaluationSuite(standard_questions(), {}))
-    again = runner.execute(PlannedRun("width", "glove", SWEEP_BASE), [earlier])
-    assert (again.round, again.seconds) == ("width", 123.0)
+    reused = runner.execute(PlannedRun("width", "glove", SWEEP_BASE), [earlier])
+    assert (reused.round, reused.seconds) == ("width", 123.0)
 
 
-def test_an_entrant_sits_the_slow_tests_even_if_a_sweep_made_its_vectors():
+def test_a_baseline_gets_the_slow_tests_even_if_a_sweep_made_its_vectors():
     earlier = Run("size", "glove", 1.0, settings_of(SWEEP_BASE), 2, 1, 123.0, {})
     runner = ExperimentRunner(
         from_text("a b"), 1, EvaluationSuite(standard_questions(), {}, slow={"slow": lambda _: Score(1)})

@@ -7,8 +7,8 @@ from glovelab.glove.vectors import Vectors
 
 
 @pytest.fixture(scope="module")
-def planted():
-    """Most words of the standard questions, with a noisy offset for each section, among decoys."""
+def synthetic_vectors():
+    """Return vectors for most words of the questions, with a noisy offset per section, and decoys."""
     rng, rows = np.random.default_rng(0), {}
     for section in standard_questions():
         offset = rng.normal(size=24)
@@ -20,43 +20,51 @@ def planted():
     return Vectors(words, np.array([rows[word] for word in words], np.float32))
 
 
-def test_the_standard_set_is_whole():
+def test_the_standard_set_is_complete():
     sections = standard_questions()
     assert sum(len(section.questions) for section in sections) == 19_544
     assert [section.kind for section in sections] == ["semantic"] * 5 + ["syntactic"] * 9
 
 
 @pytest.mark.parametrize("commonest", [None, 1200])
-def test_scores_are_gensims_even_with_words_in_two_cases(planted, commonest):
-    capitals = Vectors(tuple(word.upper() for word in planted.words[:400]), planted.matrix[:400] + 0.1)
-    cased = Vectors(planted.words + capitals.words, np.vstack([planted.matrix, capitals.matrix]))
+def test_scores_match_gensim_even_with_words_in_two_cases(synthetic_vectors, commonest):
+    capitals = Vectors(
+        tuple(word.upper() for word in synthetic_vectors.words[:400]), synthetic_vectors.matrix[:400] + 0.1
+    )
+    cased = Vectors(
+        synthetic_vectors.words + capitals.words, np.vstack([synthetic_vectors.matrix, capitals.matrix])
+    )
     ours = score_analogies(cased, standard_questions(), commonest=commonest)
     accuracy, sections = cased.to_gensim().evaluate_word_analogies(
         gensim_data("questions-words.txt"), restrict_vocab=commonest or len(cased)
     )
     assert 0.1 < accuracy < 0.9
     assert ours.overall.accuracy == pytest.approx(accuracy, abs=1e-3)
-    for tally, theirs in zip(ours.sections, sections[:-1], strict=True):
-        assert tally.asked == len(theirs["correct"]) + len(theirs["incorrect"])
-        assert tally.right == pytest.approx(len(theirs["correct"]), abs=2)
+    for result, theirs in zip(ours.sections, sections[:-1], strict=True):
+        assert result.asked == len(theirs["correct"]) + len(theirs["incorrect"])
+        assert result.right == pytest.approx(len(theirs["correct"]), abs=2)
 
 
 @pytest.mark.parametrize("exclude", [True, False])
-def test_the_count_is_that_of_asking_one_question_at_a_time(planted, exclude):
+def test_the_score_matches_asking_one_question_at_a_time(synthetic_vectors, exclude):
     section = standard_questions()[4]
-    known = [question for question in section.questions if all(word in planted for word in question)]
-    right = sum(planted.analogy(a, b, c, 1, exclude)[0].word == d for a, b, c, d in known)
-    score = score_analogies(planted, [section], exclude=exclude)
-    assert (score.overall.right, score.overall.asked) == (right, len(known))
+    known = [
+        question for question in section.questions if all(word in synthetic_vectors for word in question)
+    ]
+    correct = sum(synthetic_vectors.analogy(a, b, c, 1, exclude)[0].word == d for a, b, c, d in known)
+    score = score_analogies(synthetic_vectors, [section], exclude=exclude)
+    assert (score.overall.right, score.overall.asked) == (correct, len(known))
     assert score.overall.coverage == len(known) / 506
-    assert (score.semantic.right, score.syntactic.accuracy) == (right, None)
+    assert (score.semantic.right, score.syntactic.accuracy) == (correct, None)
 
 
 def test_the_halves_share_no_question_and_miss_none():
-    whole = standard_questions()
-    for all_, choosing, held_out in zip(whole, half(whole, "choosing"), half(whole, "held-out"), strict=True):
-        assert sorted(choosing.questions + held_out.questions) == sorted(all_.questions)
-        assert len(choosing.questions) - len(held_out.questions) in (0, 1)
+    sections = standard_questions()
+    for section, validation, held_out in zip(
+        sections, half(sections, "choosing"), half(sections, "held-out"), strict=True
+    ):
+        assert sorted(validation.questions + held_out.questions) == sorted(section.questions)
+        assert len(validation.questions) - len(held_out.questions) in (0, 1)
 
 
 def test_with_no_known_word_there_is_no_score():
@@ -70,15 +78,15 @@ def test_a_question_that_leaves_no_candidate_is_wrong():
 
 
 def test_the_interval_covers_the_truth_although_questions_share_pairs():
-    """Draw a section's 25 pairs afresh many times. Taking its 600 questions as unrelated covers less."""
-    rng, tallies = np.random.default_rng(1), []
+    """Resample a section's 25 pairs many times. Treating its 600 questions as independent covers less."""
+    rng, results = np.random.default_rng(1), []
     words = tuple(f"{side}{n}" for side in "ab" for n in range(25))
     questions = tuple((f"a{i}", f"b{i}", f"a{j}", f"b{j}") for i in range(25) for j in range(25) if i != j)
     for _ in range(150):
         start = rng.normal(size=(25, 10))
         matrix = np.vstack([start, start + 0.7 + 0.7 * rng.normal(size=(25, 10))])
-        tallies.append(score_analogies(Vectors(words, matrix), [Section("s", questions)]).overall)
-    truth = np.mean([tally.accuracy for tally in tallies])
-    assert np.mean([tally.interval.low <= truth <= tally.interval.high for tally in tallies]) > 0.88
+        results.append(score_analogies(Vectors(words, matrix), [Section("s", questions)]).overall)
+    truth = np.mean([result.accuracy for result in results])
+    assert np.mean([result.interval.low <= truth <= result.interval.high for result in results]) > 0.88
     naive = 1.96 * np.sqrt(truth * (1 - truth) / 600)
-    assert np.mean([abs(tally.accuracy - truth) <= naive for tally in tallies]) < 0.7
+    assert np.mean([abs(result.accuracy - truth) <= naive for result in results]) < 0.7

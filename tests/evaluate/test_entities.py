@@ -13,16 +13,16 @@ from glovelab.evaluate.entities import (
 )
 
 
-@pytest.mark.parametrize("places", ["BI", "BIES"])
-def test_marks_are_seqevals_even_for_ill_formed_tags(places):
+@pytest.mark.parametrize("prefixes", ["BI", "BIES"])
+def test_scores_match_seqeval_even_for_ill_formed_tags(prefixes):
     rng = np.random.default_rng(0)
-    tags = ["O", "O", *(f"{place}-{kind}" for place in places for kind in ("PER", "LOC"))]
+    tags = ["O", "O", *(f"{prefix}-{kind}" for prefix in prefixes for kind in ("PER", "LOC"))]
     truth = rng.choice(tags, (300, 9))
-    guesses = np.where(rng.random(truth.shape) < 0.2, rng.choice(tags, truth.shape), truth).tolist()
+    predictions = np.where(rng.random(truth.shape) < 0.2, rng.choice(tags, truth.shape), truth).tolist()
     truth = truth.tolist()
-    report = metrics.classification_report(truth, guesses, output_dict=True)
+    report = metrics.classification_report(truth, predictions, output_dict=True)
     for kind, row in [(None, "micro avg"), ("PER", "PER"), ("LOC", "LOC")]:
-        ours = f1_score(truth, guesses, kind=kind)
+        ours = f1_score(truth, predictions, kind=kind)
         assert [ours.precision, ours.recall, ours.f1, ours.named] == pytest.approx(list(report[row].values()))
 
 
@@ -36,7 +36,7 @@ def test_iob1_and_iob2_mark_the_same_entities():
     )
 
 
-def test_half_a_name_earns_nothing():
+def test_a_partly_tagged_name_scores_zero():
     assert f1_score([["B-PER", "I-PER"]], [["B-PER", "O"]]) == F1Score(0, 1, 1, 0, 0, 0)
 
 
@@ -50,9 +50,9 @@ def test_typed_text_is_split_as_conll_files_are():
     ]  # fmt: skip
 
 
-def test_the_gains_interval_compares_like_documents_with_like():
+def test_the_gain_interval_is_paired_by_document():
     before = [F1Score(right, 10, 10, 0, 0, 0) for right in range(9)]
     after = [F1Score(right + 1, 10, 10, 0, 0, 0) for right in range(9)]
-    steady, shuffled = gain_interval(before, after), gain_interval(before, after[::-1])
-    assert (steady.low, steady.high) == pytest.approx((0.1, 0.1))
-    assert shuffled.low < 0 < shuffled.high
+    paired, mismatched = gain_interval(before, after), gain_interval(before, after[::-1])
+    assert (paired.low, paired.high) == pytest.approx((0.1, 0.1))
+    assert mismatched.low < 0 < mismatched.high

@@ -10,7 +10,7 @@ PLANE = Vectors(("a", "b", "c", "d"), np.array([[1.0, 0], [1, 1], [0, 1], [-1, 0
 
 
 @pytest.mark.parametrize("name", ["wordsim-353", "simlex-999"])
-def test_scores_are_gensims(name):
+def test_scores_match_gensim(name):
     pairs, rng = standard_pairs(name), np.random.default_rng(0)
     words = sorted({word.lower() for pair in pairs for word in pair[:2]})[40:]
     vectors = Vectors(tuple(words), rng.normal(size=(len(words), 8)).astype(np.float32))
@@ -48,7 +48,7 @@ def test_an_undefined_correlation_is_none_with_a_reason(pairs, reason):
     assert reason in score.reason
 
 
-def test_wilsons_interval_is_scipys():
+def test_the_wilson_interval_matches_scipy():
     from scipy.stats import binomtest
 
     ours, theirs = wilson_interval(0.2, 40), binomtest(8, 40).proportion_ci(method="wilson")

@@ -1,1 +1,1 @@
-"""GloVe against SVD, skip-gram and CBOW on one text, and the paper's sweeps."""
+"""The contest of GloVe, SVD, skip-gram and CBOW on one text, and the paper's hyperparameter sweeps."""

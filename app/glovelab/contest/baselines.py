@@ -1,4 +1,4 @@
-"""Who enters the contest, which settings each may try first, and what the sweeps vary."""
+"""The baselines in the contest, their candidate settings, and the values that the sweeps try."""
 
 from dataclasses import dataclass, replace
 
@@ -9,21 +9,20 @@ from glovelab.training.recipe import SMALL_TEXT, TUNED
 
 @dataclass(frozen=True)
 class Baseline:
-    """With several `candidates`, it enters with the one that does best in the trials.
-
-    It stays out if the text has fewer than `fewest_words`, for which its settings were not meant.
-    """
+    """One entry in the contest: a method, with one or more candidate settings."""
 
     title: str
     family: str
     candidates: tuple[Method, ...]
-    fewest_words: int = 0
+    """If there are several, the one that scores best in the trials is used."""
+    min_words: int = 0
+    """The baseline is left out for a shorter text, for which its settings were not meant."""
 
 
 PAPER = GloveSettings()
 SKIP_GRAM, CBOW = Word2VecSettings("skip-gram"), Word2VecSettings("cbow")
 
-# Each family has four trials.
+# Each family has one tuned baseline, with four candidates.
 BASELINES = {
     "glove-paper": Baseline("GloVe, the paper’s recipe", "GloVe", (PAPER,)),
     "glove-tuned": Baseline(

@@ -1,7 +1,7 @@
-"""The paper's experiments, cut into pieces that can be run one at a time and in any number of sittings.
+"""The paper's experiments, as separate runs, so that they can be stopped and resumed.
 
-The contest is in two rounds. In the trials, each family tries four settings on the first quarter of the text.
-Then every entrant learns from all of it. The sweeps vary one setting of GloVe at a time.
+The contest has two rounds. In the trials, each family of methods tries four settings on the first quarter of
+the text. Then every baseline is trained on all of it. The sweeps vary one setting of GloVe at a time.
 """
 
 import time
@@ -24,15 +24,16 @@ Experiment = Literal["contest", "width", "reach", "size"]
 Round = Literal["trial", "contest", "width", "reach", "size"]
 
 TRIAL_SHARE = 0.25
-# A quarter of a text shorter than this knows too few of the test words to choose settings by.
+# A quarter of a text shorter than this has too few of the test words to choose settings by.
 MIN_WORDS_TO_TUNE = 100_000
 
 
 @dataclass(frozen=True)
 class Run:
-    """One set of vectors: how it was made, from how many `words`, in how many processor `seconds`.
+    """The record of one set of vectors: its settings, `words` of text, processor `seconds` and scores.
 
-    If the text was too short for it, there are no marks and `reason` says so.
+    `entrant` is the baseline's name ("glove" in a sweep), `share` the fraction of the text used, and `marks`
+    the scores. If the text was too short to train on, there are no scores and `reason` says why.
     """
 
     round: Round
@@ -48,7 +49,7 @@ class Run:
 
 @dataclass(frozen=True)
 class PlannedRun:
-    """A run that is wanted."""
+    """A run to be made: a method, trained on the first `share` of the text."""
 
     round: Round
     entrant: str
@@ -56,17 +57,22 @@ class PlannedRun:
     share: float = 1.0
 
     def duplicates(self, run: Run) -> bool:
-        """Whether this would make and mark the very vectors of that run. The sweeps share some."""
-        alike = run.round == self.round or {run.round, self.round} <= set(get_args(SweptSetting))
-        return alike and (run.share, run.settings) == (self.share, settings_of(self.method))
+        """Return whether this would train and score the same vectors as `run`. Sweeps share some runs."""
+        same_tests = run.round == self.round or {run.round, self.round} <= set(get_args(SweptSetting))
+        return same_tests and (run.share, run.settings) == (self.share, settings_of(self.method))
 
     def find_in(self, runs: Sequence[Run]) -> Run | None:
-        mine = (run for run in runs if (run.round, run.entrant) == (self.round, self.entrant))
-        return next(filter(self.duplicates, mine), None)
+        """Return the finished run for this plan, or None if `runs` does not hold it."""
+        candidates = (run for run in runs if (run.round, run.entrant) == (self.round, self.entrant))
+        return next(filter(self.duplicates, candidates), None)
 
 
 def plan(experiment: Experiment, words: int, runs: Sequence[Run]) -> Iterator[PlannedRun]:
-    """The pieces of an experiment, in order. Trials come first, and `runs` may grow as they are done."""
+    """Yield the runs of an experiment in order, for a text of this many words.
+
+    A baseline's trials come before its contest run, which takes the settings of the best trial in `runs`.
+    So append each finished run to `runs` before taking the next.
+    """
     if experiment == "width":
         yield from (PlannedRun("width", "glove", replace(SWEEP_BASE, width=width)) for width in WIDTHS)
     elif experiment == "reach":
@@ -80,45 +86,51 @@ def plan(experiment: Experiment, words: int, runs: Sequence[Run]) -> Iterator[Pl
 
 
 def _contest(words: int, runs: Sequence[Run]) -> Iterator[PlannedRun]:
-    def promise(trial: PlannedRun) -> float:
+    """Yield each baseline's trials and contest run. A tuned baseline is left out if the text is too short."""
+
+    def trial_score(trial: PlannedRun) -> float:
         run = trial.find_in(runs)
         return validation_score(run.marks) if run else 0.0
 
-    for name, entrant in BASELINES.items():
-        if words < entrant.fewest_words:
+    for name, baseline in BASELINES.items():
+        if words < baseline.min_words:
             continue
-        if len(entrant.candidates) == 1:
-            yield PlannedRun("contest", name, entrant.candidates[0])
+        if len(baseline.candidates) == 1:
+            yield PlannedRun("contest", name, baseline.candidates[0])
         elif words >= MIN_WORDS_TO_TUNE:
-            trials = [PlannedRun("trial", name, method, TRIAL_SHARE) for method in entrant.candidates]
+            trials = [PlannedRun("trial", name, method, TRIAL_SHARE) for method in baseline.candidates]
             yield from trials
-            yield PlannedRun("contest", name, max(trials, key=promise).method)
+            yield PlannedRun("contest", name, max(trials, key=trial_score).method)
 
 
 @dataclass(frozen=True)
 class ExperimentRunner:
-    """What every piece shares: an untrimmed corpus, the vocabulary's threshold and the examination."""
+    """What all runs share: the untrimmed corpus, the minimum count of a word, and the evaluation suite."""
 
-    whole: Corpus
+    untrimmed: Corpus
     min_count: int
     suite: EvaluationSuite
     threads: int = 1
 
     def text_for(self, planned: PlannedRun) -> Corpus:
-        """A trial has a vocabulary of its own. The size sweep keeps the whole one, and so the questions."""
+        """Return the corpus that a run trains on.
+
+        A trial has a vocabulary of its own. The size sweep keeps the whole vocabulary, so that every size is
+        asked the same questions.
+        """
         if planned.round == "trial":
-            return reindexed_prefix(self.whole, round(planned.share * len(self.whole.tokens))).trimmed(
-                self.min_count
-            )
-        corpus = self.whole.trimmed(self.min_count)
+            return reindexed_prefix(
+                self.untrimmed, round(planned.share * len(self.untrimmed.tokens))
+            ).trimmed(self.min_count)
+        corpus = self.untrimmed.trimmed(self.min_count)
         return (
             corpus if planned.share == 1 else corpus_prefix(corpus, round(planned.share * len(corpus.tokens)))
         )
 
     def execute(self, planned: PlannedRun, earlier: Sequence[Run]) -> Run:
-        """Make, time and mark one set of vectors, unless an earlier run made the same ones."""
-        if twin := next(filter(planned.duplicates, earlier), None):
-            return replace(twin, round=planned.round, entrant=planned.entrant)
+        """Train, time and score one set of vectors, or reuse an `earlier` run that made the same ones."""
+        if duplicate := next(filter(planned.duplicates, earlier), None):
+            return replace(duplicate, round=planned.round, entrant=planned.entrant)
         corpus = self.text_for(planned)
         run = Run(
             planned.round,
@@ -132,18 +144,18 @@ class ExperimentRunner:
         )
         _warm_up(planned.method)
         with threadpool_limits(1):  # idle BLAS threads spin, and would be charged to the method
-            began = time.process_time()
+            started = time.process_time()
             try:
                 vectors = make_vectors(corpus, planned.method, threads=self.threads)
             except GloveLabError as error:
                 return replace(run, reason=str(error))
-            seconds = time.process_time() - began
+            seconds = time.process_time() - started
             # Only the contest itself has time for the slow tests.
-            marks = self.suite.evaluate(vectors, skip_slow=planned.round != "contest")
-        return replace(run, seconds=seconds, marks=marks)
+            scores = self.suite.evaluate(vectors, skip_slow=planned.round != "contest")
+        return replace(run, seconds=seconds, marks=scores)
 
 
 def _warm_up(method: Method) -> None:
-    """Importing and compiling happen once, and are no part of a method's time."""
+    """Run a method on a tiny text, so that importing and compiling are not counted in its time."""
     with suppress(GloveLabError):
         make_vectors(from_text("a b c d\n" * 500), method)

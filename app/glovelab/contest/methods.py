@@ -1,4 +1,4 @@
-"""The ways to get from a corpus to vectors, behind one door, so that a contest can treat them alike."""
+"""One interface to every method of making vectors from a corpus: GloVe, SVD, skip-gram and CBOW."""
 
 from dataclasses import asdict, dataclass
 
@@ -14,10 +14,12 @@ from glovelab.glove.vectors import Vectors
 from glovelab.training import in_memory
 from glovelab.training.recipe import Recipe
 
+_CORPUS_SETTINGS = ("split", "tokens", "min_count", "max_vocab")
+
 
 @dataclass(frozen=True)
 class GloveSettings:
-    """GloVe with nothing added. The defaults are the paper's for vectors of this width."""
+    """The settings of plain GloVe. The defaults are the paper's for vectors of this width."""
 
     reach: int = 10
     side: Side = "both"
@@ -38,7 +40,10 @@ class GloveSettings:
 
 @dataclass(frozen=True)
 class SvdSettings:
-    """Normalise the word–word table, keep its commonest columns, and factorise it. No chance is involved."""
+    """The settings of an SVD of the co-occurrence matrix, normalised and cut to its commonest `columns`.
+
+    The method is deterministic, so it has no seed.
+    """
 
     normalisation: Normalisation
     power: float = 1.0  # of the singular values
@@ -50,16 +55,14 @@ class SvdSettings:
 Method = GloveSettings | Recipe | SvdSettings | Word2VecSettings
 MethodSettings = dict[str, bool | int | float | str | None]
 
-_READING = ("split", "tokens", "min_count", "max_vocab")
-
 
 def settings_of(method: Method) -> MethodSettings:
-    """All that decides the vectors, given the corpus. How a recipe would read its own text does not."""
-    return {name: value for name, value in asdict(method).items() if name not in _READING}
+    """Return the settings that decide the vectors of a given corpus, so not those that make the corpus."""
+    return {name: value for name, value in asdict(method).items() if name not in _CORPUS_SETTINGS}
 
 
 def make_vectors(corpus: Corpus, method: Method, *, threads: int = 1) -> Vectors:
-    """Everything from tokens to vectors, counting included."""
+    """Return the vectors that a method makes from a corpus, counting it first if the method needs that."""
     if isinstance(method, Recipe):
         return in_memory.train_in_memory(corpus, method, threads=threads)
     if isinstance(method, Word2VecSettings):
@@ -73,7 +76,7 @@ def make_vectors(corpus: Corpus, method: Method, *, threads: int = 1) -> Vectors
 
 
 def estimate_seconds(corpus: Corpus, method: Method) -> float:
-    """Roughly how long `make_vectors` takes on one core."""
+    """Return roughly how long `make_vectors` takes on one core."""
     if isinstance(method, Word2VecSettings):
         return word2vec.estimate_seconds(corpus.length, method)
     if isinstance(method, SvdSettings):

@@ -1,4 +1,4 @@
-"""The results of `glovelab contest`, as a JSON file, and the examination that this machine can set."""
+"""The JSON report that `glovelab contest` writes, and the standard evaluation suite."""
 
 import hashlib
 import platform
@@ -27,53 +27,59 @@ from glovelab.glove.corpus import Corpus
 from glovelab.glove.vectors import Vectors
 from glovelab.resources import CORPUS
 
-SHIPPED = CORPUS / "contest" / "english.json"
+SHIPPED_REPORT_PATH = CORPUS / "contest" / "english.json"
 
 
 class CorpusSummary(BaseModel):
-    """What the vectors learnt from. `corpus_digest` is a hash of its tokens; the exponents are Part 8's."""
+    """The corpus that the vectors were trained on."""
 
     name: str
     digest: str
+    """The `corpus_digest` of the trimmed corpus."""
     words: int
     vocabulary: int
     min_count: int
     head_fall: float | None
+    """The a in count ∝ rank^−a, for the common pairs: see `power_laws`, and Part 8 of the essay."""
     tail_fall: float | None
+    """The same for the rare pairs."""
     growth: float | None
+    """The exponent with which filled cells grow with the words of text."""
 
 
 class ContestReport(BaseModel):
-    """`plain_entities` is the F1 of the tagger without vectors, if the entities were there to be tagged."""
+    """The corpus, the machine and the finished runs of a contest."""
 
     format: Literal[1] = 1
     text: CorpusSummary
     machine: str
     plain_entities: float | None = None
+    """The F1 of the tagger without vectors, or None if there were no entities to tag."""
     runs: list[Run] = []
 
 
 def corpus_digest(corpus: Corpus) -> str:
+    """Return a SHA-256 hash of a corpus's vocabulary and tokens."""
     return hashlib.sha256("\n".join(corpus.words).encode() + corpus.tokens.tobytes()).hexdigest()
 
 
-def new_report(name: str, whole: Corpus, min_count: int) -> ContestReport:
-    """A record with no runs yet."""
-    corpus = whole.trimmed(min_count)
-    fall = fit_rank_frequency(count(corpus, reach=SWEEP_BASE.reach).counts)
+def new_report(name: str, untrimmed: Corpus, min_count: int) -> ContestReport:
+    """Return a report that describes this corpus and this machine, and has no runs yet."""
+    corpus = untrimmed.trimmed(min_count)
+    rank_frequency = fit_rank_frequency(count(corpus, reach=SWEEP_BASE.reach).counts)
     growth = fit_growth(prefix_sizes(corpus, reach=SWEEP_BASE.reach))
-    text = CorpusSummary(
+    summary = CorpusSummary(
         name=name,
         digest=corpus_digest(corpus),
-        words=whole.length,
+        words=untrimmed.length,
         vocabulary=len(corpus.words),
         min_count=min_count,
-        head_fall=fall.head and -fall.head.exponent,
-        tail_fall=fall.tail and -fall.tail.exponent,
+        head_fall=rank_frequency.head and -rank_frequency.head.exponent,
+        tail_fall=rank_frequency.tail and -rank_frequency.tail.exponent,
         growth=growth and growth.exponent,
     )
     libraries = ", ".join(f"{package} {version(package)}" for package in ("gensim", "numba", "scipy"))
-    return ContestReport(text=text, machine=f"{platform.system()} on {platform.machine()}; {libraries}")
+    return ContestReport(text=summary, machine=f"{platform.system()} on {platform.machine()}; {libraries}")
 
 
 def read_report(path: Path) -> ContestReport:
@@ -83,31 +89,39 @@ def read_report(path: Path) -> ContestReport:
         raise GloveLabError(f"{path} is not a file of contest results. Choose another --out.") from error
 
 
-def write_report(path: Path, record: ContestReport) -> None:
-    with atomically(path) as draft:
-        draft.write_text(record.model_dump_json(indent=1) + "\n", encoding="utf-8")
+def write_report(path: Path, report: ContestReport) -> None:
+    with atomically(path) as temporary:
+        temporary.write_text(report.model_dump_json(indent=1) + "\n", encoding="utf-8")
 
 
 @cache
 def shipped_report() -> ContestReport:
-    return read_report(SHIPPED)
+    """Return the report that ships with the package."""
+    return read_report(SHIPPED_REPORT_PATH)
 
 
 def standard_suite(*, entities: bool, others: Mapping[str, Metric] | None = None) -> EvaluationSuite:
-    """The analogies, every similarity set that is on this machine and, if asked for and here, WikiGold."""
+    """Return the suite of the analogies and of every similarity set that is on this machine.
+
+    With `entities`, it includes tagging WikiGold, if that has been fetched.
+    """
     pairs = {name: standard_pairs(name) for name in PAIR_SETS if has_pairs(name)}
     slow: dict[str, Metric] = {}
     if entities and is_fetched("wikigold"):
-        slow["entities"] = partial(_tagging, read_conll(fetched_path("wikigold")))
+        slow["entities"] = partial(_entity_score, read_conll(fetched_path("wikigold")))
     return EvaluationSuite(standard_questions(), pairs, others or {}, slow)
 
 
 def plain_entities() -> float | None:
+    """Return the F1 on WikiGold of the tagger without vectors, or None if WikiGold has not been fetched."""
     return entity_f1(read_conll(fetched_path("wikigold")), None) if is_fetched("wikigold") else None
 
 
-def _tagging(tagged_corpus: TaggedCorpus, vectors: Vectors) -> Score:
-    """F1 with the vectors. Its interval is that of the gain over the plain tagger, moved to lie around it."""
+def _entity_score(tagged_corpus: TaggedCorpus, vectors: Vectors) -> Score:
+    """Return the F1 of the tagger with these vectors.
+
+    Its interval is that of the gain over the plain tagger, shifted by the plain tagger's F1.
+    """
     score = score_taggers(train_taggers(tagged_corpus, vectors), tagged_corpus, vectors)
     plain, gain = score.overall.plain.f1, score.gain_interval
     return Score(score.overall.with_vectors.f1, gain and Interval(plain + gain.low, plain + gain.high))

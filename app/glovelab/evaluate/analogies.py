@@ -1,4 +1,4 @@
-"""The analogy test, marked as GloVe's authors mark it.
+"""The word analogy test, scored as GloVe's authors score it.
 
 The answer to "a is to b as c is to what?" is the word nearest b − a + c among rows of length one, other than
 a, b and c. A question with an unknown word is not asked, so a score means little without its coverage.
@@ -23,7 +23,7 @@ Half = Literal["choosing", "held-out"]
 SectionKind = Literal["semantic", "syntactic"]
 
 # Candidate answers are tried this many at a time, so that their cosines stay in cache.
-_CANDIDATES = 1024
+_CANDIDATES_PER_BATCH = 1024
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,8 @@ class Accuracy:
 
 @dataclass(frozen=True)
 class AnalogyScore:
+    """The accuracy overall, for each kind of section, and for each section."""
+
     overall: Accuracy
     semantic: Accuracy
     syntactic: Accuracy
@@ -58,7 +60,7 @@ class AnalogyScore:
 
 
 def half(sections: Iterable[Section], which: Half) -> tuple[Section, ...]:
-    """Every other question of each section: one half to choose settings on, the other to report."""
+    """Return every other question of each section. One half is for choosing settings, the other to report."""
     start = ("choosing", "held-out").index(which)
     return tuple(Section(each.name, each.questions[start::2], each.kind) for each in sections)
 
@@ -66,7 +68,11 @@ def half(sections: Iterable[Section], which: Half) -> tuple[Section, ...]:
 def score_analogies(
     vectors: Vectors, sections: Sequence[Section], *, commonest: int | None = None, exclude: bool = True
 ) -> AnalogyScore:
-    """Ask every question whose words are among the `commonest`, and take answers from those words too."""
+    """Return the accuracy of the vectors on these sections.
+
+    With `commonest`, both questions and answers are restricted to that many of the commonest words. With
+    `exclude`, a question's a, b and c are never its answer.
+    """
     vectors = vectors.commonest(commonest)
     known = [known_questions(vectors, section) for section in sections]
     return score_answers(sections, known, answer_analogies(vectors, np.concatenate(known), exclude=exclude))
@@ -75,29 +81,34 @@ def score_analogies(
 def score_answers(
     sections: Sequence[Section], known: Sequence[RowIndices], answers: RowIndices
 ) -> AnalogyScore:
-    """Tally the answers to each section's known questions, given end to end."""
+    """Return the accuracy of some answers.
+
+    `known` holds each section's `known_questions`, and `answers` one row index for each of them, in order.
+    """
     asked = np.concatenate(known)
-    right = answers == asked[:, 3]
+    correct = answers == asked[:, 3]
     section_of = np.repeat(np.arange(len(sections)), [len(rows) for rows in known])
 
-    def tally(name: str, kind: SectionKind | None, numbers: Sequence[int]) -> Accuracy:
-        chosen = np.isin(section_of, numbers)
-        total = sum(len(sections[number].questions) for number in numbers)
-        return _tally(name, kind, asked[chosen], right[chosen], total)
+    def accuracy_of(name: str, kind: SectionKind | None, indices: Sequence[int]) -> Accuracy:
+        chosen = np.isin(section_of, indices)
+        total = sum(len(sections[index].questions) for index in indices)
+        return _accuracy(name, kind, asked[chosen], correct[chosen], total)
 
     def of_kind(kind: SectionKind) -> Accuracy:
-        return tally(kind, kind, [number for number, section in enumerate(sections) if section.kind == kind])
+        return accuracy_of(
+            kind, kind, [index for index, section in enumerate(sections) if section.kind == kind]
+        )
 
     return AnalogyScore(
-        overall=tally("overall", None, range(len(sections))),
+        overall=accuracy_of("overall", None, range(len(sections))),
         semantic=of_kind("semantic"),
         syntactic=of_kind("syntactic"),
-        sections=tuple(tally(each.name, each.kind, [number]) for number, each in enumerate(sections)),
+        sections=tuple(accuracy_of(each.name, each.kind, [index]) for index, each in enumerate(sections)),
     )
 
 
 def known_questions(vectors: Vectors, section: Section) -> RowIndices:
-    """The rows of a, b, c and the expected answer, shape (asked, 4), for questions with no unknown word."""
+    """Return the rows of a, b, c and the answer, shape (asked, 4), for the questions with no unknown word."""
     spellings = {word for question in section.questions for word in question}
     row_of = {word: vectors.folded_index.get(fold(word), -1) for word in spellings}
     rows = np.array([row_of[word] for question in section.questions for word in question], np.intp)
@@ -106,22 +117,28 @@ def known_questions(vectors: Vectors, section: Section) -> RowIndices:
 
 
 def answer_analogies(vectors: Vectors, questions: RowIndices, *, exclude: bool = True) -> RowIndices:
-    """For each question, the row of the word nearest b − a + c, or −1 if no word is left to offer.
+    """Return the row of the word nearest b − a + c for each question, or −1 if every word is excluded.
 
-    A candidate's score is cos(b) − cos(a) + cos(c), and the 19,544 questions use only 905 words. So each
-    cosine is taken once, and a question costs two additions a candidate whatever the width.
+    `questions` has shape (asked, 4). A candidate's score is cos(b) − cos(a) + cos(c), and the standard
+    19,544 questions use only 905 words. So each cosine is computed once, and a question costs two additions
+    per candidate whatever the width.
     """
-    used, places = np.unique(questions[:, :3], return_inverse=True)
-    inputs, places = vectors.unit[used], places.reshape(-1, 3)
-    barred = np.full_like(questions, vectors.folded_index.get(UNKNOWN_TOKEN, -1))
+    used, input_indices = np.unique(questions[:, :3], return_inverse=True)
+    inputs, input_indices = vectors.unit[used], input_indices.reshape(-1, 3)
+    excluded = np.full_like(questions, vectors.folded_index.get(UNKNOWN_TOKEN, -1))
     if exclude:
-        barred[:, :3] = questions[:, :3]
+        excluded[:, :3] = questions[:, :3]
     answers = np.full(len(questions), -1, np.intp)
     scores = np.full(len(questions), -np.inf, inputs.dtype)
-    for start in range(0, len(vectors), _CANDIDATES):
-        batch = slice(start, start + _CANDIDATES)
+    for start in range(0, len(vectors), _CANDIDATES_PER_BATCH):
+        batch = slice(start, start + _CANDIDATES_PER_BATCH)
         _keep_best(
-            inputs @ vectors.unit[batch].T, places, vectors.folded_rows[batch], barred, answers, scores
+            inputs @ vectors.unit[batch].T,
+            input_indices,
+            vectors.folded_rows[batch],
+            excluded,
+            answers,
+            scores,
         )
     return answers
 
@@ -129,49 +146,58 @@ def answer_analogies(vectors: Vectors, questions: RowIndices, *, exclude: bool =
 @kernel
 def _keep_best(
     cosines: Floats,
-    places: RowIndices,
+    input_indices: RowIndices,
     candidates: RowIndices,
-    barred: RowIndices,
+    excluded: RowIndices,
     answers: RowIndices,
     scores: Floats,
 ) -> None:
-    """Replace each question's answer and its score wherever one of these candidates does better."""
-    for question in range(len(places)):
-        a, b, c = cosines[places[question, 0]], cosines[places[question, 1]], cosines[places[question, 2]]
-        # Usually none does, and a loop with no branch finds that out many candidates at a time.
-        to_beat, beaten = scores[question], False
+    """Replace each question's answer and its score wherever one of these candidates scores higher.
+
+    `cosines` has shape (inputs, candidates), and `input_indices` (asked, 3) gives its rows for a, b and c.
+    `excluded` (asked, 4) holds the rows of the vectors that may not answer each question.
+    """
+    for question in range(len(input_indices)):
+        a, b, c = (
+            cosines[input_indices[question, 0]],
+            cosines[input_indices[question, 1]],
+            cosines[input_indices[question, 2]],
+        )
+        # Usually none does. This loop has no branch, so it compiles to SIMD and finds that out quickly.
+        best, beaten = scores[question], False
         for k in range(len(candidates)):
-            beaten |= b[k] - a[k] + c[k] > to_beat
+            beaten |= b[k] - a[k] + c[k] > best
         if not beaten:
             continue
         for k in range(len(candidates)):
             score = b[k] - a[k] + c[k]
-            if score > to_beat and candidates[k] not in barred[question]:
-                answers[question], scores[question], to_beat = candidates[k], score, score
+            if score > best and candidates[k] not in excluded[question]:
+                answers[question], scores[question], best = candidates[k], score, score
 
 
-def _tally(
-    name: str, kind: SectionKind | None, asked: RowIndices, right: NDArray[np.bool_], total: int
+def _accuracy(
+    name: str, kind: SectionKind | None, asked: RowIndices, correct: NDArray[np.bool_], total: int
 ) -> Accuracy:
+    """Return the accuracy, with its interval, of the (asked, 4) questions of which some are `correct`."""
     if not len(asked):
         return Accuracy(name, kind, 0, 0, total, coverage=0.0, accuracy=None, interval=None)
-    accuracy = float(right.mean())
-    interval = wilson_interval(accuracy, _independent_questions(asked, right))
-    return Accuracy(name, kind, int(right.sum()), len(asked), total, len(asked) / total, accuracy, interval)
+    accuracy = float(correct.mean())
+    interval = wilson_interval(accuracy, _effective_sample_size(asked, correct))
+    return Accuracy(name, kind, int(correct.sum()), len(asked), total, len(asked) / total, accuracy, interval)
 
 
-def _independent_questions(asked: RowIndices, right: NDArray[np.bool_]) -> float:
-    """How many unrelated questions these are worth.
+def _effective_sample_size(asked: RowIndices, correct: NDArray[np.bool_]) -> float:
+    """Return the effective sample size: the number of independent questions that gives the same variance.
 
-    A section crosses a few dozen word pairs with each other, so one badly placed word spoils dozens of
-    questions together. The variance of the score therefore counts every two questions that share a pair.
+    A section crosses a few dozen word pairs with each other, so one bad vector spoils dozens of questions
+    together. The variance therefore includes the covariance of every two questions that share a pair.
     """
     pairs = asked[:, 0::2].astype(np.int64) << 32 | asked[:, 1::2]
     distinct, pair_of = np.unique(pairs.ravel(), return_inverse=True)
-    surprise = right - right.mean()
-    alone = surprise @ surprise
-    if alone == 0:  # all right or all wrong, so there is no variance to learn from
+    residuals = correct - correct.mean()
+    sum_of_squares = residuals @ residuals
+    if sum_of_squares == 0:  # all right or all wrong, so the variance cannot be estimated
         return min(len(asked), len(distinct))
-    by_pair = np.bincount(pair_of, weights=np.repeat(surprise, 2))
-    together = by_pair @ by_pair - alone
-    return float(len(asked) * alone / max(together, alone))
+    by_pair = np.bincount(pair_of, weights=np.repeat(residuals, 2))
+    clustered_sum = by_pair @ by_pair - sum_of_squares
+    return float(len(asked) * sum_of_squares / max(clustered_sum, sum_of_squares))

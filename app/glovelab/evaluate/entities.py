@@ -1,6 +1,6 @@
-"""Named entities: what a tagger sees of each word, and how its answers are marked.
+"""Named entity recognition: the tags, a tagger's features for each word, and entity-level F1.
 
-A tag says where a word stands: B-PER begins a person's name, I-PER continues one, and O is outside any name.
+A tag gives a word's part in a name: B-PER begins a person's name, I-PER continues one, and O is outside any.
 """
 
 import re
@@ -20,12 +20,14 @@ Features = dict[str, float]
 
 _TEST_EVERY = 4
 _RESAMPLES = 1000
-# The squares of a vector's numbers sum to about as much as the eleven plain features do.
+# A vector is scaled to this length, so that its squares sum to about as much as the eleven plain features'.
 _VECTOR_LENGTH = 3.0
 _TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|['’]s\b|\d+(?:[.,]\d+)+|\w+(?:(?:-|['’](?!s\b))\w+)*|\S")
 
 
 class Sentence(NamedTuple):
+    """The words of a sentence, and a tag for each."""
+
     words: tuple[str, ...]
     tags: tuple[str, ...]
 
@@ -34,7 +36,7 @@ Document = tuple[Sentence, ...]
 
 
 class Entity(NamedTuple):
-    """Words `start` up to but not including `stop` name one thing of this kind."""
+    """A name of this kind, which spans `words[start:stop]` of a sentence."""
 
     kind: str
     start: int
@@ -59,21 +61,21 @@ def split_tokens(sentence: str) -> list[str]:
 
 
 def extract_entities(tags: Tags) -> list[Entity]:
-    """The entities that tags mark, in IOB1, IOB2 or BIOES alike. This is conlleval's reading."""
-    found: list[Entity] = []
+    """Return the entities that tags mark, in IOB1, IOB2 or BIOES alike, by the rules of conlleval."""
+    entities: list[Entity] = []
     open_kind = None
-    for at, tag in enumerate(tags):
-        place, _, kind = tag.partition("-")
-        if place in ("I", "E") and kind == open_kind:
-            found[-1] = found[-1]._replace(stop=at + 1)
-        elif place != "O":
-            found.append(Entity(kind, at, at + 1))
-        open_kind = kind if place in ("B", "I") else None
-    return found
+    for index, tag in enumerate(tags):
+        prefix, _, kind = tag.partition("-")
+        if prefix in ("I", "E") and kind == open_kind:
+            entities[-1] = entities[-1]._replace(stop=index + 1)
+        elif prefix != "O":
+            entities.append(Entity(kind, index, index + 1))
+        open_kind = kind if prefix in ("B", "I") else None
+    return entities
 
 
 def iob2(tags: Tags) -> tuple[str, ...]:
-    """The same entities with B- on the first word of each: I-PER I-PER becomes B-PER I-PER."""
+    """Return the tags in IOB2, where each entity begins with B-: I-PER I-PER becomes B-PER I-PER."""
     result = ["O"] * len(tags)
     for kind, start, stop in extract_entities(tags):
         result[start:stop] = [f"B-{kind}"] + [f"I-{kind}"] * (stop - start - 1)
@@ -81,34 +83,37 @@ def iob2(tags: Tags) -> tuple[str, ...]:
 
 
 def train_test_split(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
-    """Training and test documents. Whole ones are held out, since a name recurs within its own."""
+    """Return the training documents and the test documents, which are every fourth.
+
+    Whole documents are held out, because a name tends to recur within its document.
+    """
     if len(documents) < _TEST_EVERY:
         raise GloveLabError(f"Training and testing a tagger needs at least {_TEST_EVERY} sentences.")
     held_out = range(_TEST_EVERY - 1, len(documents), _TEST_EVERY)
-    return [each for at, each in enumerate(documents) if at not in held_out], [
-        documents[at] for at in held_out
+    return [document for index, document in enumerate(documents) if index not in held_out], [
+        documents[index] for index in held_out
     ]
 
 
 def features(words: Sequence[str], vectors: Vectors | None = None) -> list[Features]:
-    """For each word, its spelling and its neighbours'. With `vectors`, the numbers of its vector too."""
+    """Return each word's features: its spelling, its neighbours' and, with `vectors`, its vector."""
     padded = ["", *words, ""]
     shapes = [_shape(word) for word in padded]
-    seen = []
-    for at, word in enumerate(words, 1):
+    result = []
+    for index, word in enumerate(words, 1):
         lower = word.lower()
         plain = [
             "bias", f"word={lower}", f"begins={lower[:3]}", f"ends={lower[-3:]}", f"ends={lower[-2:]}",
-            f"shape={shapes[at]}", f"shapes={shapes[at - 1]} {shapes[at]} {shapes[at + 1]}",
-            f"before={padded[at - 1].lower()}", f"shape before={shapes[at - 1]}",
-            f"after={padded[at + 1].lower()}", f"shape after={shapes[at + 1]}",
+            f"shape={shapes[index]}", f"shapes={shapes[index - 1]} {shapes[index]} {shapes[index + 1]}",
+            f"before={padded[index - 1].lower()}", f"shape before={shapes[index - 1]}",
+            f"after={padded[index + 1].lower()}", f"shape after={shapes[index + 1]}",
         ]  # fmt: skip
-        seen.append(dict.fromkeys(plain, 1.0) | (_vector_features(word, vectors) if vectors else {}))
-    return seen
+        result.append(dict.fromkeys(plain, 1.0) | (_vector_features(word, vectors) if vectors else {}))
+    return result
 
 
 def _shape(word: str) -> str:
-    """Runs of capitals, small letters and digits: "McCoy-2" gives "XxXx-9"."""
+    """Return a word's shape, its runs of capitals, small letters and digits: "McCoy-2" gives "XxXx-9"."""
     kinds = ("X" if c.isupper() else "x" if c.isalpha() else "9" if c.isdigit() else c for c in word)
     return re.sub(r"(.)\1+", r"\1", "".join(kinds))
 
@@ -120,37 +125,42 @@ def _vector_features(word: str, vectors: Vectors) -> Features:
     return {f"v{number}": value for number, value in enumerate((_VECTOR_LENGTH * vectors.unit[row]).tolist())}
 
 
-def f1_score(truth: Sequence[Tags], guesses: Sequence[Tags], *, kind: str | None = None) -> F1Score:
-    """Entity-level scores over sentences, for one kind of entity or for all."""
-    named, found = (
+def f1_score(truth: Sequence[Tags], predictions: Sequence[Tags], *, kind: str | None = None) -> F1Score:
+    """Return entity-level precision, recall and F1 over sentences, for one kind of entity or for all."""
+    true_entities, predicted_entities = (
         {
-            (at, entity)
-            for at, tags in enumerate(side)
+            (index, entity)
+            for index, tags in enumerate(sentences)
             for entity in extract_entities(tags)
             if kind in (None, entity.kind)
         }
-        for side in (truth, guesses)
+        for sentences in (truth, predictions)
     )
-    right = len(named & found)
+    correct = len(true_entities & predicted_entities)
     return F1Score(
-        right,
-        len(found),
-        len(named),
-        precision=right / max(len(found), 1),
-        recall=right / max(len(named), 1),
-        f1=2 * right / max(len(found) + len(named), 1),
+        correct,
+        len(predicted_entities),
+        len(true_entities),
+        precision=correct / max(len(predicted_entities), 1),
+        recall=correct / max(len(true_entities), 1),
+        f1=2 * correct / max(len(predicted_entities) + len(true_entities), 1),
     )
 
 
 def gain_interval(before: Sequence[F1Score], after: Sequence[F1Score]) -> Interval | None:
-    """A 95% interval for the gain in F1, given each test document's marks, by drawing documents afresh."""
+    """Return a 95% interval for the gain in F1, by a paired bootstrap over the test documents.
+
+    `before` and `after` hold each document's score. With fewer than two documents, return None.
+    """
     if len(before) < 2:
         return None
     draws = np.random.default_rng(0).multinomial(len(before), [1 / len(before)] * len(before), _RESAMPLES)
 
-    def f1(marks: Sequence[F1Score]) -> NDArray[np.float64]:
-        right, offered = (draws @ np.array([(each.right, each.found + each.named) for each in marks])).T
-        return 2 * right / np.maximum(offered, 1)
+    def f1(scores: Sequence[F1Score]) -> NDArray[np.float64]:
+        correct, denominator = (
+            draws @ np.array([(each.right, each.found + each.named) for each in scores])
+        ).T
+        return 2 * correct / np.maximum(denominator, 1)
 
     low, high = np.quantile(f1(after) - f1(before), [0.025, 0.975])
     return Interval(float(low), float(high))
@@ -158,11 +168,13 @@ def gain_interval(before: Sequence[F1Score], after: Sequence[F1Score]) -> Interv
 
 @dataclass(frozen=True)
 class TaggedCorpus:
-    """Documents tagged in IOB2. If the file marked too few to split, they are runs of its sentences."""
+    """Documents tagged in IOB2."""
 
     documents: tuple[Document, ...]
     marked: bool
+    """False if the file marked too few documents to split, so that these are runs of its sentences."""
 
     @property
     def kinds(self) -> list[str]:
-        return sorted({tag[2:] for each in self.documents for _, tags in each for tag in tags} - {""})
+        """The kinds of entity that occur, sorted."""
+        return sorted({tag[2:] for document in self.documents for _, tags in document for tag in tags} - {""})

@@ -1,4 +1,4 @@
-"""The examination that every set of vectors in a contest sits."""
+"""The suite of tests on which every set of vectors in a contest is scored, and comparison of scores."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from glovelab.glove.vectors import Vectors
 
 # Analogies are asked and answered among this many of the commonest words.
 ANALOGY_VOCABULARY = 20_000
-# Settings are chosen on these marks, which therefore flatter. No other mark is looked at until the end.
+# Settings are chosen on these tests alone, so their scores are optimistic.
 VALIDATION_TESTS = ("choosing-analogies", "wordsim-353")
 
 
@@ -31,45 +31,49 @@ Metric = Callable[[Vectors], Score | None]
 
 @dataclass(frozen=True)
 class EvaluationSuite:
-    """`others` are further tests by name, and `slow` are those that take seconds, such as a tagger's F1."""
+    """The tests to run: analogy questions, similarity sets by name, and any further metrics."""
 
     questions: Sequence[Section]
     pairs: Mapping[str, Sequence[Pair]]
     others: Mapping[str, Metric] = field(default_factory=dict)
+    """Further tests, by name."""
     slow: Mapping[str, Metric] = field(default_factory=dict)
+    """Further tests that take seconds, such as a tagger's F1."""
 
     def evaluate(self, vectors: Vectors, *, skip_slow: bool = False) -> Scores:
-        """A test of which the vocabulary knows too little has no mark."""
-        choosing = score_analogies(vectors, half(self.questions, "choosing"), commonest=ANALOGY_VOCABULARY)
+        """Return the score on each test. A test is left out if the vocabulary has too few of its words."""
+        validation = score_analogies(vectors, half(self.questions, "choosing"), commonest=ANALOGY_VOCABULARY)
         held_out = score_analogies(vectors, half(self.questions, "held-out"), commonest=ANALOGY_VOCABULARY)
-        tallies: dict[str, Accuracy] = {
-            "choosing-analogies": choosing.overall,
+        accuracies: dict[str, Accuracy] = {
+            "choosing-analogies": validation.overall,
             "analogies": held_out.overall,
             "semantic": held_out.semantic,
             "syntactic": held_out.syntactic,
         }
-        marks = {
-            name: Score(tally.accuracy, tally.interval, tally.asked, tally.total)
-            for name, tally in tallies.items()
-            if tally.accuracy is not None
+        scores = {
+            name: Score(result.accuracy, result.interval, result.asked, result.total)
+            for name, result in accuracies.items()
+            if result.accuracy is not None
         }
         for name, pairs in self.pairs.items():
-            score = score_pairs(vectors, pairs)
-            if score.spearman is not None:
-                marks[name] = Score(score.spearman, score.interval, score.asked, score.total)
-        for name, test in {**self.others, **({} if skip_slow else self.slow)}.items():
-            if mark := test(vectors):
-                marks[name] = mark
-        return marks
+            similarity = score_pairs(vectors, pairs)
+            if similarity.spearman is not None:
+                scores[name] = Score(
+                    similarity.spearman, similarity.interval, similarity.asked, similarity.total
+                )
+        for name, metric in {**self.others, **({} if skip_slow else self.slow)}.items():
+            if score := metric(vectors):
+                scores[name] = score
+        return scores
 
 
-def validation_score(marks: Scores) -> float:
-    """The one number by which settings are chosen: the mean of the choosing marks."""
-    return fmean(marks[name].value if name in marks else 0.0 for name in VALIDATION_TESTS)
+def validation_score(scores: Scores) -> float:
+    """Return the number by which settings are chosen: the mean over VALIDATION_TESTS, with 0 if missing."""
+    return fmean(scores[name].value if name in scores else 0.0 for name in VALIDATION_TESTS)
 
 
 def compare_scores(first: Score, second: Score) -> int:
-    """1 if the first is clearly higher, −1 if clearly lower, and 0 if either lies in the other's interval."""
+    """Return 1 if the first is higher, −1 if lower, and 0 if equal or either is in the other's interval."""
     for one, other in (first, second), (second, first):
         if one.interval and one.interval.low <= other.value <= one.interval.high:
             return 0

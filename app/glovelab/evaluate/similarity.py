@@ -1,4 +1,4 @@
-"""The similarity test: do cosines put pairs of words in the order that people do?"""
+"""The word similarity test: how well cosines rank pairs of words in the order that people do."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ MIN_PAIRS = 3  # any two pairs correlate perfectly, one way or the other
 
 
 class Pair(NamedTuple):
-    """Two words, and how alike people found them, on any scale."""
+    """Two words, and people's rating of their similarity, on any scale."""
 
     first: str
     second: str
@@ -36,7 +36,7 @@ class SimilarityScore:
 def pair_cosines(
     vectors: Vectors, pairs: Sequence[Pair], *, normalise: bool = False
 ) -> tuple[list[Pair], Floats]:
-    """The pairs with two known words, and the cosine of each.
+    """Return the pairs whose words are both known, and the cosine of each.
 
     With `normalise`, each dimension is first scaled to length one across the vocabulary, as in the paper.
     """
@@ -52,8 +52,11 @@ def pair_cosines(
 def score_pairs(
     vectors: Vectors, pairs: Sequence[Pair], *, commonest: int | None = None, normalise: bool = False
 ) -> SimilarityScore:
-    """Spearman's correlation of cosines with people's scores, over pairs among the `commonest` words."""
-    from scipy.stats import spearmanr  # a second to import, which only scoring should pay
+    """Return Spearman's correlation of cosines with people's ratings, for pairs of the `commonest` words.
+
+    With `normalise`, each dimension is first scaled to length one across those words, as in the paper.
+    """
+    from scipy.stats import spearmanr  # imported late, because it takes a second
 
     known, cosines = pair_cosines(vectors.commonest(commonest), pairs, normalise=normalise)
     scores = np.array([pair.score for pair in known])

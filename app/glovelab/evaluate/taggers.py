@@ -1,4 +1,4 @@
-"""Two conditional random fields, alike but for word vectors. CRFsuite hands over a model as a file."""
+"""Train and score two named-entity taggers: conditional random fields with and without word vectors."""
 
 import tempfile
 from collections.abc import Callable, Sequence
@@ -22,10 +22,11 @@ from glovelab.evaluate.intervals import Interval
 from glovelab.glove.vectors import Vectors
 
 Model = NDArray[np.uint8]
+"""The bytes of a CRFsuite model file."""
 
 # Chosen within WikiGold's training documents. Both taggers did best at this penalty.
-_STEPS = 60
-_PENALTY = 1.0
+_MAX_ITERATIONS = 60
+_L2_PENALTY = 1.0
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,14 @@ class EntityScore:
 
 @dataclass(frozen=True)
 class Taggers:
+    """The two trained models."""
+
     plain: Model
     with_vectors: Model
 
 
 def estimate_seconds(tagged_corpus: TaggedCorpus, width: int) -> float:
+    """Return roughly how long `train_taggers` takes, for vectors of this width."""
     words = sum(len(sentence.words) for document in tagged_corpus.documents for sentence in document)
     return words * (width + 40) * (2 * len(tagged_corpus.kinds) + 1) * 3e-7
 
@@ -65,7 +69,7 @@ def estimate_seconds(tagged_corpus: TaggedCorpus, width: int) -> float:
 def train_taggers(
     tagged_corpus: TaggedCorpus, vectors: Vectors, on_progress: Callable[[float], None] = lambda done: None
 ) -> Taggers:
-    """Train both on three documents in four. `on_progress` is told the share of the work that is done."""
+    """Train both taggers on three documents in four. `on_progress` is given the fraction done so far."""
     training, _ = train_test_split(tagged_corpus.documents)
     return Taggers(
         plain=_train(training, None, lambda done: on_progress(0.2 * done)),
@@ -74,54 +78,68 @@ def train_taggers(
 
 
 def tag(model: Model, sentences: Sequence[Sequence[str]], vectors: Vectors | None = None) -> list[list[str]]:
-    """The likeliest tags for each sentence's words."""
-    tagger, held = pycrfsuite.Tagger(), model.tobytes()  # the tagger reads these bytes in place
-    with tagger.open_inmemory(held):
+    """Return the likeliest tags for each sentence's words."""
+    tagger, model_bytes = pycrfsuite.Tagger(), model.tobytes()  # the tagger reads these bytes in place
+    with tagger.open_inmemory(model_bytes):
         return [tagger.tag(features(words, vectors)) for words in sentences]
 
 
 def score_taggers(taggers: Taggers, tagged_corpus: TaggedCorpus, vectors: Vectors) -> EntityScore:
-    """Mark both on the documents that training left out."""
+    """Score both taggers on the test documents."""
     training, test = train_test_split(tagged_corpus.documents)
     sentences = [sentence for document in test for sentence in document]
     words, truth = [each.words for each in sentences], [each.tags for each in sentences]
-    plain, helped = tag(taggers.plain, words), tag(taggers.with_vectors, words, vectors)
+    plain, with_vectors = tag(taggers.plain, words), tag(taggers.with_vectors, words, vectors)
 
-    def compared(kind: str | None, part: slice = slice(None)) -> TaggerComparison:
-        before, after = (f1_score(truth[part], guesses[part], kind=kind) for guesses in (plain, helped))
+    def compare(kind: str | None, part: slice = slice(None)) -> TaggerComparison:
+        before, after = (
+            f1_score(truth[part], predictions[part], kind=kind) for predictions in (plain, with_vectors)
+        )
         return TaggerComparison(kind or "overall", before, after)
 
     ends = np.cumsum([len(document) for document in test])
-    each = [compared(None, slice(end - len(document), end)) for end, document in zip(ends, test, strict=True)]
-    names = [word for sentence in sentences for word, label in zip(*sentence, strict=True) if label != "O"]
-    overall = compared(None)
+    by_document = [
+        compare(None, slice(end - len(document), end)) for end, document in zip(ends, test, strict=True)
+    ]
+    entity_words = [
+        word for sentence in sentences for word, label in zip(*sentence, strict=True) if label != "O"
+    ]
+    overall = compare(None)
     return EntityScore(
         training_documents=len(training),
         test_documents=len(test),
         documents_marked=tagged_corpus.marked,
-        coverage=sum(word in vectors for word in names) / max(len(names), 1),
+        coverage=sum(word in vectors for word in entity_words) / max(len(entity_words), 1),
         overall=overall,
         gain=overall.with_vectors.f1 - overall.plain.f1,
-        gain_interval=gain_interval([one.plain for one in each], [one.with_vectors for one in each]),
-        kinds=tuple(map(compared, tagged_corpus.kinds)),
+        gain_interval=gain_interval(
+            [each.plain for each in by_document], [each.with_vectors for each in by_document]
+        ),
+        kinds=tuple(map(compare, tagged_corpus.kinds)),
     )
 
 
 def entity_f1(tagged_corpus: TaggedCorpus, vectors: Vectors | None) -> float:
-    """One tagger's F1 on the test documents, with these vectors or with none."""
+    """Train one tagger, with these vectors or with none, and return its F1 on the test documents."""
     training, test = train_test_split(tagged_corpus.documents)
     words, truth = zip(*(sentence for document in test for sentence in document), strict=True)
     return f1_score(truth, tag(_train(training, vectors, lambda done: None), words, vectors)).f1
 
 
-def _train(documents: Sequence[Document], vectors: Vectors | None, tell: Callable[[float], None]) -> Model:
+def _train(
+    documents: Sequence[Document], vectors: Vectors | None, on_progress: Callable[[float], None]
+) -> Model:
+    """Train one tagger and return its model, which CRFsuite can only write to a file."""
+
     class Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
         def message(self, message: str) -> None:
             if self.logparser.feed(message) == "iteration":
-                tell(self.logparser.last_iteration["num"] / _STEPS)
+                on_progress(self.logparser.last_iteration["num"] / _MAX_ITERATIONS)
 
     # CRFsuite drops a feature whose values sum to less than `minfreq`, as half of a vector's do.
-    trainer = Trainer("lbfgs", {"c2": _PENALTY, "max_iterations": _STEPS, "feature.minfreq": -1e9})
+    trainer = Trainer(
+        "lbfgs", {"c2": _L2_PENALTY, "max_iterations": _MAX_ITERATIONS, "feature.minfreq": -1e9}
+    )
     for document in documents:
         for sentence in document:
             trainer.append(features(sentence.words, vectors), sentence.tags)
