@@ -36,44 +36,45 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(capsys):
-    def run(*words, status=0):
-        assert cli.run(list(map(str, words))) == status, capsys.readouterr().err
+    def run(*args, status=0):
+        assert cli.run(list(map(str, args))) == status, capsys.readouterr().err
         return capsys.readouterr().err
 
     return run
 
 
-def results(folder):
+def folder_contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def apart(*words, **options):
+def run_python(*args, **options):
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-    return subprocess.run([sys.executable, *map(str, words)], env=environment, capture_output=True, **options)
+    return subprocess.run([sys.executable, *map(str, args)], env=environment, capture_output=True, **options)
 
 
-def stop_after(monkeypatch, last, error=KeyboardInterrupt):
+def stop_after(monkeypatch, last_pass, error=KeyboardInterrupt):
+    """Make training raise `error` just after it saves the checkpoint of `last_pass`."""
     save = checkpoints.Workspace.save_pass
 
     def save_and_stop(self, arrays, losses):
         save(self, arrays, losses)
-        if len(losses) == last:
+        if len(losses) == last_pass:
             raise error
 
     monkeypatch.setattr(checkpoints.Workspace, "save_pass", save_and_stop)
 
 
 def test_a_small_text_gives_the_essays_vectors(run, folder):
-    said = run("train", CORPUS / "two-topics", "--out", "out")
-    assert "essay's defaults" in said and "Pass 25: loss 0.2596" in said
-    assert set(results(folder / "out")) == {"vocab.txt", "vectors.txt", "settings.json"}
+    stderr = run("train", CORPUS / "two-topics", "--out", "out")
+    assert "essay's defaults" in stderr and "Pass 25: loss 0.2596" in stderr
+    assert set(folder_contents(folder / "out")) == {"vocab.txt", "vectors.txt", "settings.json"}
     expected = fit(count(two_topics(), reach=2), FitSettings()).parameters.vectors
     assert glovelab.read_vectors("out").matrix[:37] == pytest.approx(expected, abs=1e-6)
     assert (folder / "out/vocab.txt").read_text().startswith("the 60\nand 14\n")
 
 
 @pytest.mark.parametrize(("flags", "defaults"), [((), TUNED), (("--plain",), PLAIN)])
-def test_the_record_spells_out_settings_that_give_the_same_vectors_in_memory(run, folder, flags, defaults):
+def test_the_recorded_settings_give_the_same_vectors_in_memory(run, folder, flags, defaults):
     run("train", "text.txt", "--out", "out", *QUICK, *flags)
     record = json.loads((folder / "out/settings.json").read_text())
     assert record["settings"] == asdict(defaults) | {"width": 6, "passes": 4}
@@ -82,7 +83,7 @@ def test_the_record_spells_out_settings_that_give_the_same_vectors_in_memory(run
     assert glovelab.read_vectors("out").matrix[:-1] == pytest.approx(again.matrix, abs=1e-6)
 
 
-def test_plain_is_the_engines_own_fit():
+def test_plain_training_equals_glove_fit():
     table = count(from_text(TEXT).trimmed(5), reach=15)
     fitted = fit(table, FitSettings(cap=10, width=6, passes=2, rule="stanford", order="blocked"))
     assert np.array_equal(
@@ -90,7 +91,7 @@ def test_plain_is_the_engines_own_fit():
     )
 
 
-def test_threads_packing_folders_and_standard_input_change_no_byte(run, folder):
+def test_threads_compression_folders_and_standard_input_change_no_byte(run, folder):
     lines = TEXT.splitlines()
     (folder / "parts/deeper").mkdir(parents=True)
     (folder / "parts/a.gz").write_bytes(gzip.compress("\n".join(lines[:700]).encode()))
@@ -98,7 +99,7 @@ def test_threads_packing_folders_and_standard_input_change_no_byte(run, folder):
     (folder / "parts/.DS_Store").write_bytes(b"\0\0\0\1")
     run("train", "text.txt", "--out", "one", "--threads", 1, *QUICK)
     assert "b.txt was read as utf-16" in run("train", "parts", "--out", "four", "--threads", 4, *QUICK)
-    piped = apart(
+    piped = run_python(
         "-m", "glovelab", "train", "-", "--out", "piped", *QUICK, input=gzip.compress(TEXT.encode())
     )
     assert piped.returncode == 0, piped.stderr
@@ -107,38 +108,40 @@ def test_threads_packing_folders_and_standard_input_change_no_byte(run, folder):
 
 def test_results_inside_the_folder_of_texts_are_not_read_back(run, folder):
     run("train", ".", "--out", "out", *QUICK)
-    first = results(folder / "out")
+    first = folder_contents(folder / "out")
     run("train", ".", "--out", "out", "--overwrite", *QUICK)
-    assert results(folder / "out") == first
+    assert folder_contents(folder / "out") == first
 
 
 @pytest.mark.parametrize("flags", [(), ("--order", "exact", "--plain", "--reach", 2)])
-@pytest.mark.parametrize("again", [(), ("text.txt", *QUICK)])
-@pytest.mark.parametrize("last", [1, 4])
-def test_resuming_ends_with_the_very_same_bytes(run, folder, monkeypatch, flags, again, last):
+@pytest.mark.parametrize("resume_args", [(), ("text.txt", *QUICK)])
+@pytest.mark.parametrize("last_pass", [1, 4])
+def test_resuming_ends_with_the_very_same_bytes(run, folder, monkeypatch, flags, resume_args, last_pass):
     command = "train", "text.txt", *QUICK, *flags, "--also", "glove-binary"
     run(*command, "--out", "whole")
     with monkeypatch.context() as patch:
-        stop_after(patch, last)
+        stop_after(patch, last_pass)
         assert "--resume" in run(*command, "--out", "broken", status=130)
     assert [path.name for path in (folder / "broken").iterdir()] == [".unfinished"]
     assert "unfinished run" in run(*command, "--out", "broken", status=1)
-    assert f"after pass {last}." in run("train", *again, "--out", "broken", "--resume", "--threads", 3)
-    assert results(folder / "broken") == results(folder / "whole")
+    assert f"after pass {last_pass}." in run(
+        "train", *resume_args, "--out", "broken", "--resume", "--threads", 3
+    )
+    assert folder_contents(folder / "broken") == folder_contents(folder / "whole")
 
 
-def test_a_killed_run_with_a_torn_pass_goes_on_from_the_pass_before(run, folder):
+def test_a_killed_run_with_a_torn_checkpoint_resumes_from_the_one_before(run, folder):
     script = """
 import os, glovelab
 crash = lambda number, _: number == 3 and os._exit(9)
 glovelab.train("text.txt", out="broken", width=6, passes=4, on_pass=crash)
 """
-    assert apart("-c", script).returncode == 9
+    assert run_python("-c", script).returncode == 9
     with (folder / "broken/.unfinished/pass-1").open("r+b") as latest:
         latest.write(bytes(4096))
     assert "after pass 2." in run("train", "--out", "broken", "--resume")
     run("train", "text.txt", *QUICK, "--out", "whole")
-    assert results(folder / "broken") == results(folder / "whole")
+    assert folder_contents(folder / "broken") == folder_contents(folder / "whole")
 
 
 def test_what_cannot_be_resumed_is_refused_and_kept(run, folder, monkeypatch):
@@ -156,43 +159,43 @@ def test_what_cannot_be_resumed_is_refused_and_kept(run, folder, monkeypatch):
     assert "no unfinished run" in run("train", "--out", "elsewhere", "--resume", status=1)
 
 
-def test_earlier_results_are_replaced_only_when_asked_and_only_by_whole_ones(run, folder, monkeypatch):
+def test_earlier_results_are_replaced_only_when_asked_and_only_by_complete_ones(run, folder, monkeypatch):
     command = "train", "text.txt", "--out", "out", *QUICK
     run(*command, "--also", "word2vec")
     (folder / "out/notes.txt").write_text("mine")
-    before = results(folder / "out")
+    before = folder_contents(folder / "out")
     assert "--overwrite" in run(*command, "--seed", 1, status=1)
     assert "has finished" in run(*command, "--resume", status=1)
     assert "diverged" in run(*command, "--overwrite", "--rate", 1e4, status=1)
-    assert results(folder / "out") == before
+    assert folder_contents(folder / "out") == before
 
-    def full(path, vectors):
+    def write_to_full_disk(path, vectors):
         path.write_text("half")
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(glove_text, "write_glove", full)
-        said = run(*command, "--overwrite", "--seed", 1, "--quiet", status=1)
-    assert said == "glovelab: No space left on device. Put that right, then add --resume to continue.\n"
+        patch.setattr(glove_text, "write_glove", write_to_full_disk)
+        stderr = run(*command, "--overwrite", "--seed", 1, "--quiet", status=1)
+    assert stderr == "glovelab: No space left on device. Put that right, then add --resume to continue.\n"
     assert all((folder / "out" / name).read_bytes() == content for name, content in before.items())
     run("train", "--out", "out", "--resume")
-    after = results(folder / "out")
+    after = folder_contents(folder / "out")
     assert after["vectors.txt"] != before["vectors.txt"] and set(before) - set(after) == {"word2vec.txt"}
 
 
 def test_past_the_memory_allowed_cells_stay_on_disk_and_nothing_else_changes(run, folder, monkeypatch):
     assert "on disk" not in run("train", "text.txt", "--out", "roomy", *QUICK)
     run("count", "text.txt", "--out", "roomy-count")
-    monkeypatch.setattr(memory_plan, "_PROGRAM", 0)
-    monkeypatch.setattr(memory_plan, "_SMALLEST_SEGMENT", 1000)
+    monkeypatch.setattr(memory_plan, "_BASE_BYTES", 0)
+    monkeypatch.setattr(memory_plan, "_MIN_SEGMENT_LIMIT", 1000)
     monkeypatch.setattr(counting, "_SLICE", 1000)
     assert "on disk" in run("train", "text.txt", "--out", "tight", *QUICK, "--memory", "700kB")
     assert "on disk" in run("count", "text.txt", "--out", "tight-count", "--memory", "300kB")
-    assert results(folder / "tight") == results(folder / "roomy")
-    assert results(folder / "tight-count") == results(folder / "roomy-count")
+    assert folder_contents(folder / "tight") == folder_contents(folder / "roomy")
+    assert folder_contents(folder / "tight-count") == folder_contents(folder / "roomy-count")
 
 
-def test_a_text_on_one_line_is_all_counted_without_being_held(folder, monkeypatch):
+def test_a_text_on_one_line_is_all_counted_without_being_held_in_memory(folder, monkeypatch):
     monkeypatch.setattr(counting, "MIN_SEGMENT_TOKENS", 1 << 20)
     glovelab.count(text="a b", out="warm")
     (folder / "line.gz").write_bytes(gzip.compress(b"a b " * 250_000) * 34)
@@ -254,11 +257,11 @@ def test_text_that_needs_segmenting_gets_a_notice_even_when_quiet(run, folder):
         (b"a b", ("--out", "text.txt"), "need a folder"),
     ],
 )
-def test_what_is_wrong_takes_one_line_and_leaves_nothing(capsys, folder, command, content, flags, message):
+def test_an_error_takes_one_line_and_leaves_no_output(capsys, folder, command, content, flags, message):
     (folder / "in.txt").write_bytes(content)
     assert cli.run(list(map(str, [command, "in.txt", "--out", "out", "--quiet", *flags]))) in (1, 2)
-    said = capsys.readouterr().err
-    assert message in said and said.count("\n") == 1
+    stderr = capsys.readouterr().err
+    assert message in stderr and stderr.count("\n") == 1
     assert not (folder / "out").exists()
 
 
@@ -284,6 +287,6 @@ def test_the_python_api(folder):
 
 def test_the_python_api_loads_no_web_stack():
     script = "import sys; from glovelab import *; print(*sys.modules)"
-    loaded = set(apart("-c", script, text=True).stdout.split())
+    loaded = set(run_python("-c", script, text=True).stdout.split())
     assert "glovelab.api" in loaded
     assert not loaded & {"fastapi", "starlette", "uvicorn", "jinja2", "plotly", "gensim"}

@@ -17,7 +17,7 @@ from glovelab.training.subsampling import subsample
 from tests.text_samples import two_topics, zipf_text
 
 
-def test_thinning_follows_word2vecs_rule_wherever_the_chunks_end():
+def test_subsampling_follows_word2vecs_rule_wherever_the_chunks_end():
     corpus = from_text("a a a a a a a a a b\n" * 4000 + "rare")
     (whole,) = subsample([corpus.tokens], corpus.counts, 0.009, seed=0)
     assert (whole == 0).sum() / 36_000 == pytest.approx(0.1 + 0.01, abs=0.005)
@@ -27,7 +27,7 @@ def test_thinning_follows_word2vecs_rule_wherever_the_chunks_end():
 
 
 @pytest.mark.parametrize("empties", [0, 2])
-def test_drawn_cells_join_once_and_filled_ones_keep_their_counts(empties):
+def test_negatives_are_added_once_and_filled_cells_keep_their_counts(empties):
     corpus = from_text(zipf_text(5000, 2000))
     table = count(corpus, reach=2)
     recipe = replace(PLAIN, empties=empties, shift=0.25)
@@ -40,21 +40,21 @@ def test_drawn_cells_join_once_and_filled_ones_keep_their_counts(empties):
     assert (drawn == 0.25).all() and empties / 2 <= len(drawn) / table.filled <= empties
 
 
-def test_decay_adds_the_slope_of_its_penalty():
+def test_decay_adds_the_gradient_of_its_penalty():
     table = count(from_text("a b"), reach=1, side="left")
     settings = FitSettings(passes=1, rate=0.1, cap=1, rule="released")
-    start, free, pulled = (
+    initial, undecayed, decayed = (
         fit(table, replace(settings, **change)).parameters for change in ({"passes": 0}, {}, {"decay": 0.3})
     )
-    assert free.word[1] - pulled.word[1] == pytest.approx(0.1 * 2 * 0.3 * start.word[1])
-    assert np.array_equal(free.word_bias, pulled.word_bias)
+    assert undecayed.word[1] - decayed.word[1] == pytest.approx(0.1 * 2 * 0.3 * initial.word[1])
+    assert np.array_equal(undecayed.word_bias, decayed.word_bias)
 
 
-def test_polishing():
+def test_postprocessing_centres_drops_components_and_whitens():
     vectors = np.random.default_rng(0).normal(3, [1, 8, 2, 4], (5000, 4))
 
-    def variances(**how):
-        return np.linalg.eigvalsh(np.cov(postprocess(vectors, replace(PLAIN, **how)), rowvar=False))
+    def variances(**settings):
+        return np.linalg.eigvalsh(np.cov(postprocess(vectors, replace(PLAIN, **settings)), rowvar=False))
 
     raw = variances()
     assert postprocess(vectors, PLAIN) is vectors
@@ -66,6 +66,6 @@ def test_polishing():
 
 @pytest.mark.parametrize("width", [1, 100])
 @pytest.mark.parametrize("corpus", [from_text("a b a"), two_topics()])
-def test_every_departure_at_once_gives_finite_vectors_on_the_smallest_texts(corpus, width):
+def test_every_extension_at_once_gives_finite_vectors_on_the_smallest_texts(corpus, width):
     vectors = train_in_memory(corpus, replace(TUNED, width=width, thin=0.5))
     assert np.isfinite(vectors.matrix).all() and vectors.matrix.any()

@@ -1,4 +1,4 @@
-"""What `count` and an unfinished `train` left on disk in format 1 must go on opening."""
+"""A counted folder and an unfinished run that were stored in format 1 must still open."""
 
 import json
 import shutil
@@ -12,16 +12,16 @@ STORED = Path(__file__).parents[1] / "stored"
 TEXT = "the chef stirs the soup"
 
 
-def test_a_counted_folder():
+def test_a_stored_counted_folder_trains():
     stored = glovelab.train(STORED / "counted-1", width=2)
     assert stored.matrix == pytest.approx(glovelab.train(text=TEXT, side="left", width=2).matrix)
 
 
-def test_an_unfinished_run(tmp_path):
+def test_a_stored_unfinished_run_resumes(tmp_path):
     shutil.copytree(STORED / "unfinished-1", tmp_path / ".unfinished")
-    taken = []
-    resumed = glovelab.train(out=tmp_path, resume=True, on_pass=lambda number, _: taken.append(number))
-    assert taken == [2, 3]
+    pass_numbers = []
+    resumed = glovelab.train(out=tmp_path, resume=True, on_pass=lambda number, _: pass_numbers.append(number))
+    assert pass_numbers == [2, 3]
     assert resumed.matrix == pytest.approx(
         glovelab.train(text=TEXT, width=2, passes=3, order="blocked").matrix, abs=1e-5
     )

@@ -1,4 +1,4 @@
-"""The start of every run: a vocabulary and the rows of its table, from text or from a counted folder."""
+"""The first step of a run: the vocabulary and the rows of the table, from text or from a counted folder."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -27,52 +27,58 @@ from glovelab.training.recipe import COUNTING_SETTINGS, SMALL_TEXT, Recipe
 from glovelab.training.request import COUNTED_RECORD, TrainingRequest
 from glovelab.training.subsampling import keep_probabilities
 
-_READING = ("split", "tokens")
+_TOKENISING_SETTINGS = ("split", "tokens")
 """These are needed before the text's length can decide the other defaults."""
-_TOKENS_AT_ONCE = 1 << 20
+_TOKENS_PER_CHUNK = 1 << 20
 
 
 @dataclass(frozen=True)
 class CountSource:
-    """A vocabulary, what it will take to count it, and the means to do so."""
+    """A vocabulary, the size of its table, and a function that counts or loads the table's rows."""
 
     recipe: Recipe
     words: tuple[str, ...]
     counts: NDArray[np.int64]
+    """(words,) how often each word occurs."""
     length: int
-    """Running words, rare ones included."""
+    """The number of running words, rare ones included."""
     tokens: int
-    """How many will be counted."""
+    """The expected number of tokens to count, or 0 for a table that is already counted."""
     cells: int
-    """An estimate, on the high side."""
+    """An estimate of the filled cells, on the high side."""
     rows: Callable[[Sequence[range], MemoryPlan], list[LazyRows]]
+    """Takes groups of rows and a memory plan, and returns the lazy rows of each group."""
     unknown: tuple[str, ...] = ()
-    """Settings of a table that someone else counted."""
+    """The settings whose values are not known, because the table came without a matching record."""
 
 
 def read_counts(request: TrainingRequest, workspace: Workspace) -> CountSource:
+    """Read the vocabulary of the request's text or counted table. The rows are left until asked for."""
     cells = request.cells_file
     return _from_table(cells, request, workspace) if cells else _from_text(request, workspace)
 
 
 def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
+    """Tokenise the text into a file of token ids in the workspace, and choose the vocabulary."""
     listener, files = request.listener, request.files(workspace.out)
-    reading = request.recipe({name: value for name, value in request.settings.items() if name in _READING})
+    tokenising = request.recipe(
+        {name: value for name, value in request.settings.items() if name in _TOKENISING_SETTINGS}
+    )
     listener.begin("Reading", sources.total_bytes(files) or None)
     text = request.text or sources.read_all(files, request.encoding, listener.advance, listener.notice)
-    numbering, spool = TokenEncoder(reading.tokens), workspace.folder / "tokens"
-    with spool.open("wb") as out:
-        out.writelines(chunk.data for chunk in numbering.encode(text, reading.split))
-    length = int(numbering.counts.sum())
-    documents = spool.stat().st_size // 4 - length
+    encoder, token_file = TokenEncoder(tokenising.tokens), workspace.folder / "tokens"
+    with token_file.open("wb") as out:
+        out.writelines(chunk.data for chunk in encoder.encode(text, tokenising.split))
+    length = int(encoder.counts.sum())
+    documents = token_file.stat().st_size // 4 - length
 
     recipe = request.recipe(request.settings, length)
-    words, counts, ranks = numbering.ranked(min(recipe.min_count, numbering.counts.max(initial=1)))
+    words, counts, ranks = encoder.ranked(min(recipe.min_count, encoder.counts.max(initial=1)))
     size = vocabulary_size(words, counts, recipe.min_count, recipe.max_vocab)
     words, counts = words[:size], counts[:size]
     listener.report(
         f"Text: {length:,} words in {documents:,} documents; "
-        f"{size:,} of {numbering.size:,} distinct words kept."
+        f"{size:,} of {encoder.size:,} distinct words kept."
     )
     if 0 < length < SMALL_TEXT:
         listener.report(f"It is under {SMALL_TEXT:,} words, so it takes the essay's defaults.")
@@ -82,33 +88,40 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
             "Segment it first, or phrases will count as words."
         )
     require_pairs(size, filled=1)
-    counted = counts * keep_probabilities(counts, recipe.thin)
+    subsampled_counts = counts * keep_probabilities(counts, recipe.thin)
 
     def chunks() -> Iterator[Tokens]:
-        with spool.open("rb") as source:
-            while block := source.read(4 * _TOKENS_AT_ONCE):
+        with token_file.open("rb") as source:
+            while block := source.read(4 * _TOKENS_PER_CHUNK):
                 tokens = ranks[np.frombuffer(block, np.int32)]
                 yield tokens[tokens < size]
                 listener.advance(len(block))
 
-    def rows(groups: Sequence[range], budget: MemoryPlan) -> list[LazyRows]:
-        numbers = count()
+    def rows(groups: Sequence[range], memory_plan: MemoryPlan) -> list[LazyRows]:
+        part_numbers = count()
 
         def to_disk(part: SparseRows) -> LazyRows:
-            bring_back = workspace.set_aside(f"counts-{next(numbers)}", part)
-            return lambda: SparseRows(*bring_back())
+            load_back = workspace.spill(f"counts-{next(part_numbers)}", part)
+            return lambda: SparseRows(*load_back())
 
-        listener.begin("Indexing", spool.stat().st_size)
-        room = CountingMemory(budget.longest_segment, to_disk) if budget.on_disk else CountingMemory()
-        counters = count_with_recipe(recipe, chunks(), counts, groups, threads=request.threads, room=room)
-        spool.unlink()
-        return counters
+        listener.begin("Indexing", token_file.stat().st_size)
+        memory = (
+            CountingMemory(memory_plan.max_segment_tokens, to_disk)
+            if memory_plan.on_disk
+            else CountingMemory()
+        )
+        lazy_rows = count_with_recipe(
+            recipe, chunks(), counts, groups, threads=request.threads, memory=memory
+        )
+        token_file.unlink()
+        return lazy_rows
 
-    cells = expected_cells(counted, documents, recipe.window)
-    return CountSource(recipe, words, counts, length, int(counted.sum()) + documents, cells, rows)
+    cells = expected_cells(subsampled_counts, documents, recipe.window)
+    return CountSource(recipe, words, counts, length, int(subsampled_counts.sum()) + documents, cells, rows)
 
 
 def _from_table(path: Path, request: TrainingRequest, workspace: Workspace) -> CountSource:
+    """Read a counted table's vocabulary, and check the request against the settings it was counted with."""
     if not (vocab := path.with_name(vocab_text.VOCAB)).is_file():
         raise GloveLabError(
             f"{path} holds no words. It needs the {vocab_text.VOCAB} of the same count beside it."
@@ -116,7 +129,7 @@ def _from_table(path: Path, request: TrainingRequest, workspace: Workspace) -> C
     words, counts = vocab_text.read_vocab(vocab, request.encoding)
     cells = path.stat().st_size // cooccurrence_binary.RECORD.itemsize
     require_pairs(len(words), filled=1)
-    recorded = _counted_with(path.with_name(COUNTED_RECORD), cells)
+    recorded = _recorded_settings(path.with_name(COUNTED_RECORD), cells)
     for name in COUNTING_SETTINGS:
         if name in request.settings and name not in recorded:
             request.listener.notice(f"{name} has no effect on a table that is already counted.")
@@ -125,23 +138,23 @@ def _from_table(path: Path, request: TrainingRequest, workspace: Workspace) -> C
                 f"This table was counted with {name} {recorded[name]}. To change that, start from the text.",
                 setting=name,
             )
-    walking = {name: value for name, value in request.settings.items() if name not in COUNTING_SETTINGS}
+    fit_options = {name: value for name, value in request.settings.items() if name not in COUNTING_SETTINGS}
     length = recorded.pop("length", int(counts.sum()))
-    recipe = replace(replace(request.recipe(walking, length), thin=0.0, side="both"), **recorded)
+    recipe = replace(replace(request.recipe(fit_options, length), thin=0.0, side="both"), **recorded)
     request.listener.report(f"Table: {len(words):,} words.")
 
     def rows(groups: Sequence[range], _: MemoryPlan) -> list[LazyRows]:
         request.listener.begin("Reading", path.stat().st_size)
-        how: dict[str, Any] = {"transposed": recipe.side == "left", "on_bytes": request.listener.advance}
-        return cooccurrence_binary.read_cells(path, len(words), len(groups), workspace.folder, **how)
+        options: dict[str, Any] = {"transposed": recipe.side == "left", "on_bytes": request.listener.advance}
+        return cooccurrence_binary.read_cells(path, len(words), len(groups), workspace.folder, **options)
 
     return CountSource(
         recipe, words, counts, length, 0, cells, rows, unknown=() if recorded else COUNTING_SETTINGS
     )
 
 
-def _counted_with(record: Path, cells: int) -> dict[str, Any]:
-    """The settings that `count` recorded for this very table, and its text's length."""
+def _recorded_settings(record: Path, cells: int) -> dict[str, Any]:
+    """Return the settings and the text's length that `count` recorded, or {} if not for this table."""
     try:
         stored = json.loads(record.read_bytes())
         settings = {name: stored["settings"][name] for name in COUNTING_SETTINGS}

@@ -1,4 +1,4 @@
-"""From a corpus to finished vectors by a recipe: count, walk, polish."""
+"""Training by a recipe without files: count a corpus, fit the vectors, and post-process them."""
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
@@ -25,19 +25,19 @@ from glovelab.training.subsampling import subsample
 def train_in_memory(
     corpus: Corpus, recipe: Recipe, *, threads: int = 1, on_pass: Callable[[int, float], object] | None = None
 ) -> Vectors:
-    """The vectors that `glovelab train` would write, all in memory. The corpus is already trimmed."""
+    """Return the vectors that `glovelab train` would write. The corpus must already be trimmed."""
     size = len(corpus.words)
-    counters = count_with_recipe(
+    lazy_rows = count_with_recipe(
         recipe, [corpus.tokens], corpus.counts, row_groups(size, recipe), threads=threads
     )
-    counters = add_negatives(counters, corpus.counts, recipe)
+    lazy_rows = add_negatives(lazy_rows, corpus.counts, recipe)
     optimizer: Optimizer
     if recipe.order == "exact":
-        table = from_bands(map(operator.call, counters))
+        table = from_bands(map(operator.call, lazy_rows))
         require_pairs(size, table.filled)
         optimizer = ExactOptimizer(table, recipe.fit_settings)
     else:
-        blocks = BlockedMatrix(size, list(cut_into_blocks(counters, seed=recipe.seed, threads=threads)))
+        blocks = BlockedMatrix(size, list(cut_into_blocks(lazy_rows, seed=recipe.seed, threads=threads)))
         require_pairs(size, blocks.filled)
         optimizer = BlockedOptimizer(blocks, recipe.fit_settings, threads)
     losses: list[float] = []
@@ -49,7 +49,7 @@ def train_in_memory(
 
 
 def row_groups(size: int, recipe: Recipe) -> list[range]:
-    """The groups of rows that the recipe's order walks: its stripes, or the whole table."""
+    """Return the groups of rows to count together: stripes for the blocked order, or else all the rows."""
     return stripe_rows(size, recipe.width) if recipe.order == "blocked" else [range(size)]
 
 
@@ -60,9 +60,9 @@ def count_with_recipe(
     groups: Sequence[range],
     *,
     threads: int = 1,
-    room: CountingMemory | None = None,
+    memory: CountingMemory | None = None,
 ) -> list[LazyRows]:
-    """`count_rows`, after any thinning that the recipe asks for."""
+    """Return the lazy rows of each group, as `count_rows` does, after any subsampling in the recipe."""
     if recipe.thin:
         text = subsample(text, word_counts, recipe.thin, recipe.seed)
-    return count_rows(text, len(word_counts), recipe.window, groups, threads=threads, room=room)
+    return count_rows(text, len(word_counts), recipe.window, groups, threads=threads, room=memory)

@@ -10,37 +10,45 @@ from glovelab.glove.kernels.blocked import row_length
 from glovelab.glove.kernels.counting import MIN_SEGMENT_TOKENS
 from glovelab.training.recipe import Recipe
 
-_PROGRAM = 200e6
-"""Python, numpy and the compiled kernels."""
-_A_WORD = 200
-_A_TOKEN = 12
-_A_COUNTED_CELL = 12
-_A_BLOCKED_CELL = 8
-_AN_EXACT_CELL = 64
-_SMALLEST_SEGMENT = 1 << 20
+_BASE_BYTES = 200e6
+"""The memory taken by Python, numpy and the compiled kernels."""
+_BYTES_PER_WORD = 200
+_BYTES_PER_TOKEN = 12
+_BYTES_PER_COUNTED_CELL = 12
+_BYTES_PER_BLOCKED_CELL = 8
+_BYTES_PER_EXACT_CELL = 64
+_MIN_SEGMENT_LIMIT = 1 << 20
+"""The lowest `max_segment_tokens` that a plan sets, however little memory is allowed."""
 
 
 @dataclass(frozen=True)
 class MemoryPlan:
-    """In bytes. `whole` is the estimate with everything in memory."""
+    """The bytes that a run is `allowed`, and its estimated `peak` with everything in memory."""
 
     allowed: float
-    whole: float
-    longest_segment: int
+    peak: float
+    max_segment_tokens: int
+    """The most tokens to count at once."""
 
     @property
     def on_disk(self) -> bool:
-        return self.whole > self.allowed
+        return self.peak > self.allowed
 
     def __str__(self) -> str:
-        estimate = f"Memory: up to about {format_bytes(self.whole)}"
+        estimate = f"Memory: up to about {format_bytes(self.peak)}"
         if self.on_disk:
-            return f"{estimate}, which is past the {format_bytes(self.allowed)} allowed, so the cells stay on disk."
+            return (
+                f"{estimate}, which is past the {format_bytes(self.allowed)} allowed, "
+                "so the cells stay on disk."
+            )
         return f"{estimate} of the {format_bytes(self.allowed)} allowed."
 
 
 def allowed_bytes(memory: str | float | None) -> float:
-    """A size such as 500MB. A bare number is gigabytes, as in the C program. None is most of what is free."""
+    """Return the bytes in a size such as 500MB.
+
+    A bare number is gigabytes, as in the C program. None is 80% of the available memory.
+    """
     if memory is None:
         return 0.8 * psutil.virtual_memory().available
     size = re.fullmatch(r"(\d+\.?\d*|\.\d+) *(?:([kmgt])(i?)b?)?", str(memory).strip().lower())
@@ -52,33 +60,36 @@ def allowed_bytes(memory: str | float | None) -> float:
 
 
 def plan_memory(
-    recipe: Recipe, allowed: float, *, words: int, tokens: int, cells: int, walking: bool
+    recipe: Recipe, allowed: float, *, words: int, tokens: int, cells: int, training: bool
 ) -> MemoryPlan:
-    """The plan for counting so many tokens into about so many cells, and perhaps walking them."""
-    fixed = _PROGRAM + _A_WORD * words
+    """Return the plan for counting `tokens` into about `cells` cells and, if `training`, fitting them.
+
+    Raise LimitError if what cannot go on disk takes more than `allowed` bytes.
+    """
+    fixed = _BASE_BYTES + _BYTES_PER_WORD * words
     segment = min(tokens, max(MIN_SEGMENT_TOKENS, cells // 2))
-    counting = _A_TOKEN * segment + (_A_COUNTED_CELL * cells if segment < tokens else 0)
-    if not walking:
-        needed, whole = fixed, fixed + counting
+    counting = _BYTES_PER_TOKEN * segment + (_BYTES_PER_COUNTED_CELL * cells if segment < tokens else 0)
+    if not training:
+        needed, peak = fixed, fixed + counting
     elif recipe.order == "exact":
-        needed = whole = fixed + counting + _AN_EXACT_CELL * cells + 8 * words * 8 * (recipe.width + 1)
+        needed = peak = fixed + counting + _BYTES_PER_EXACT_CELL * cells + 8 * words * 8 * (recipe.width + 1)
     else:
         # Two rows of vector and sums for each word, and then the copies that become the results.
         needed = fixed + 4 * words * (2 * row_length(recipe.width) + 3 * recipe.width)
-        whole = max(
-            needed + _A_BLOCKED_CELL * cells,
-            fixed + max(counting, _A_TOKEN * segment + _A_BLOCKED_CELL * cells),
+        peak = max(
+            needed + _BYTES_PER_BLOCKED_CELL * cells,
+            fixed + max(counting, _BYTES_PER_TOKEN * segment + _BYTES_PER_BLOCKED_CELL * cells),
         )
     if needed > allowed:
-        way_out = "Use order blocked" if walking and recipe.order == "exact" else "Lower width or max_vocab"
+        advice = "Use order blocked" if training and recipe.order == "exact" else "Lower width or max_vocab"
         raise LimitError(
             f"This run needs about {format_bytes(needed)} that cannot go on disk, and memory allows "
-            f"{format_bytes(allowed)}. {way_out}, or allow more memory.",
+            f"{format_bytes(allowed)}. {advice}, or allow more memory.",
             setting="memory",
         )
-    spare = int((allowed - fixed) / 2 / _A_TOKEN)
+    spare_tokens = int((allowed - fixed) / 2 / _BYTES_PER_TOKEN)
     return MemoryPlan(
-        allowed, whole, min(1 << 30, max(_SMALLEST_SEGMENT, spare if whole > allowed else 1 << 30))
+        allowed, peak, min(1 << 30, max(_MIN_SEGMENT_LIMIT, spare_tokens if peak > allowed else 1 << 30))
     )
 
 

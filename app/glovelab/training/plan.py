@@ -1,4 +1,4 @@
-"""A walk at its start, with its table saved so that the run can be resumed without the text."""
+"""Starting or resuming a run. Its table and its plan are saved, so that resuming does not need the text."""
 
 import operator
 from dataclasses import asdict, dataclass
@@ -22,12 +22,12 @@ from glovelab.training.negatives import add_negatives
 from glovelab.training.recipe import EXTENSIONS, Recipe
 from glovelab.training.request import TrainingRequest
 
-_TABLE = {"starts": np.int64, "columns": np.int32, "counts": np.float64}
+_TABLE_DTYPES = {"starts": np.int64, "columns": np.int32, "counts": np.float64}
 
 
 @dataclass(frozen=True)
 class RunPlan:
-    """All that a run needs besides its table and its latest pass."""
+    """All that a run needs besides its table and its latest checkpoint. It is saved in plan.json."""
 
     recipe: Recipe
     words: tuple[str, ...]
@@ -38,7 +38,9 @@ class RunPlan:
     files: list[list[Any]]
     """Each file that was read, with its size and when it was last changed."""
     unknown: list[str]
+    """The settings whose values are not known, because the table came without a matching record."""
     also: list[str]
+    """The extra formats to write."""
     in_place: bool
     """Whether the output folder is the counted folder that the run started from."""
 
@@ -46,45 +48,49 @@ class RunPlan:
 def prepare(
     request: TrainingRequest, workspace: Workspace, allowed: float, *, also: list[str]
 ) -> tuple[RunPlan, Optimizer]:
-    """Read and count."""
+    """Read and count the sources, save the table and the plan, and return the plan and a new optimizer."""
     listener, files = request.listener, _fingerprints(request, workspace.out)
-    tallied = read_counts(request, workspace)
-    recipe, size = tallied.recipe, len(tallied.words)
-    most_cells = min(size**2, round(tallied.cells * (1 + recipe.empties)))
-    room = plan_memory(recipe, allowed, words=size, tokens=tallied.tokens, cells=most_cells, walking=True)
-    listener.report(str(room))
-    counters = add_negatives(tallied.rows(row_groups(size, recipe), room), tallied.counts, recipe)
-    listener.begin("Counting", len(counters))
+    count_source = read_counts(request, workspace)
+    recipe, size = count_source.recipe, len(count_source.words)
+    max_cells = min(size**2, round(count_source.cells * (1 + recipe.empties)))
+    memory_plan = plan_memory(
+        recipe, allowed, words=size, tokens=count_source.tokens, cells=max_cells, training=True
+    )
+    listener.report(str(memory_plan))
+    lazy_rows = add_negatives(
+        count_source.rows(row_groups(size, recipe), memory_plan), count_source.counts, recipe
+    )
+    listener.begin("Counting", len(lazy_rows))
 
     table: CooccurrenceMatrix | BlockedMatrix
     if recipe.order == "exact":
-        table, edges = from_bands(map(operator.call, counters)), []
-        checksums = {name: workspace.save(name, getattr(table, name)) for name in _TABLE}
+        table, edges = from_bands(map(operator.call, lazy_rows)), []
+        checksums = {name: workspace.save(name, getattr(table, name)) for name in _TABLE_DTYPES}
     else:
         stripes, checksums = list[Stripe](), {}
-        for cells, block_edges in cut_into_blocks(counters, seed=recipe.seed, threads=request.threads):
+        for cells, block_edges in cut_into_blocks(lazy_rows, seed=recipe.seed, threads=request.threads):
             name = f"stripe-{len(stripes)}"
             checksums[name] = workspace.save(name, cells[:])
             stripes.append(
-                Stripe(MappedCells(workspace.folder / name) if room.on_disk else cells, block_edges)
+                Stripe(MappedCells(workspace.folder / name) if memory_plan.on_disk else cells, block_edges)
             )
             listener.advance(1)
         table, edges = BlockedMatrix(size, stripes), [stripe.edges.tolist() for stripe in stripes]
     require_pairs(size, table.filled)
     listener.report(f"Cells: {table.filled:,}.")
 
-    source = request.cells_file
+    cells_file = request.cells_file
     plan = RunPlan(
         recipe,
-        tallied.words,
-        tallied.counts,
-        tallied.length,
+        count_source.words,
+        count_source.counts,
+        count_source.length,
         table.filled,
         sources=list(map(str, request.sources)),
         files=files,
-        unknown=list(tallied.unknown),
+        unknown=list(count_source.unknown),
         also=also,
-        in_place=source is not None and source.parent.resolve() == workspace.out.resolve(),
+        in_place=cells_file is not None and cells_file.parent.resolve() == workspace.out.resolve(),
     )
     stored = vars(plan) | {"recipe": asdict(recipe), "counts": plan.counts.tolist()}
     workspace.save_plan(stored | {"checksums": checksums, "edges": edges})
@@ -92,13 +98,16 @@ def prepare(
 
 
 def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> tuple[RunPlan, Optimizer]:
-    """What `prepare` gave the unfinished run. Whatever the request repeats must be as it was."""
+    """Return the plan and a new optimizer for the unfinished run, as `prepare` did.
+
+    Any settings or files that the request names must be the same as that run's.
+    """
     stored = workspace.plan()
     checksums, edges = stored.pop("checksums"), stored.pop("edges")
     recipe, words = Recipe(**stored.pop("recipe")), tuple(stored.pop("words"))
     plan = RunPlan(recipe, words, np.array(stored.pop("counts")), **stored)
-    asked = (dict.fromkeys(EXTENSIONS, 0) if request.plain else {}) | request.settings
-    for name, value in asked.items():
+    requested = (dict.fromkeys(EXTENSIONS, 0) if request.plain else {}) | request.settings
+    for name, value in requested.items():
         if name not in plan.unknown and value != getattr(recipe, name, None):
             raise GloveLabError(
                 f"The unfinished run has {name} {getattr(recipe, name, None)}, not {value}. "
@@ -113,17 +122,21 @@ def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> t
     for name, checksum in checksums.items():
         workspace.verify(name, checksum)
 
-    room = plan_memory(recipe, allowed, words=len(words), tokens=0, cells=plan.cells, walking=True)
-    request.listener.report(str(room))
+    memory_plan = plan_memory(recipe, allowed, words=len(words), tokens=0, cells=plan.cells, training=True)
+    request.listener.report(str(memory_plan))
 
-    def cells(name: str) -> CellSource:
-        return MappedCells(workspace.folder / name) if room.on_disk else workspace.load(name, np.uint64)
+    def load_cells(name: str) -> CellSource:
+        return (
+            MappedCells(workspace.folder / name) if memory_plan.on_disk else workspace.load(name, np.uint64)
+        )
 
     table: CooccurrenceMatrix | BlockedMatrix
     if recipe.order == "exact":
-        table = CooccurrenceMatrix(len(words), *(workspace.load(name, kind) for name, kind in _TABLE.items()))
+        table = CooccurrenceMatrix(
+            len(words), *(workspace.load(name, dtype) for name, dtype in _TABLE_DTYPES.items())
+        )
     else:
-        table = BlockedMatrix(len(words), list(map(Stripe, map(cells, checksums), map(np.array, edges))))
+        table = BlockedMatrix(len(words), list(map(Stripe, map(load_cells, checksums), map(np.array, edges))))
     return plan, _make_optimizer(table, recipe, request.threads)
 
 
@@ -134,5 +147,6 @@ def _make_optimizer(table: CooccurrenceMatrix | BlockedMatrix, recipe: Recipe, t
 
 
 def _fingerprints(request: TrainingRequest, out: Path) -> list[list[Any]]:
+    """Return the name, size and modification time of each file that the request reads."""
     files = filter(Path.is_file, request.files(out))
     return [[path.name, path.stat().st_size, path.stat().st_mtime_ns] for path in files]

@@ -5,20 +5,22 @@ import numpy as np
 from glovelab.glove.model import Floats
 from glovelab.training.recipe import Recipe
 
-_COMMONEST = 20_000
+_SAMPLE_WORDS = 20_000
 
 
 def postprocess(vectors: Floats, recipe: Recipe) -> Floats:
-    """Without the mean and the leading principal components, and with the other components evened out.
+    """Return `vectors` (words, width) centred, without leading principal components, and whitened.
 
-    All are measured on the commonest words, whose vectors are the best known.
+    Each step is taken only if the recipe asks for it. The mean and the components are measured on the
+    commonest words, whose vectors are the best estimated.
     """
     if recipe.centre:
-        vectors = vectors - vectors[:_COMMONEST].mean(axis=0, dtype=np.float64).astype(vectors.dtype)
+        vectors = vectors - vectors[:_SAMPLE_WORDS].mean(axis=0, dtype=np.float64).astype(vectors.dtype)
     if recipe.drop_components or recipe.whiten:
-        variances, directions = np.linalg.eigh(np.atleast_2d(np.cov(vectors[:_COMMONEST], rowvar=False)))
-        shares = np.maximum(variances / max(variances[-1], 1e-300), 1e-6)  # No stretching what is only noise.
-        stretch = shares ** (-recipe.whiten / 2)
-        stretch[len(stretch) - recipe.drop_components :] = 0
-        vectors = vectors @ (directions * stretch @ directions.T).astype(vectors.dtype)
+        variances, directions = np.linalg.eigh(np.atleast_2d(np.cov(vectors[:_SAMPLE_WORDS], rowvar=False)))
+        # The floor keeps whitening from magnifying components that are only noise.
+        relative_variances = np.maximum(variances / max(variances[-1], 1e-300), 1e-6)
+        scales = relative_variances ** (-recipe.whiten / 2)
+        scales[len(scales) - recipe.drop_components :] = 0
+        vectors = vectors @ (directions * scales @ directions.T).astype(vectors.dtype)
     return vectors

@@ -12,18 +12,22 @@ from glovelab.glove.tokenize import Split, Tokenizer
 SMALL_TEXT = 10_000
 """A text of fewer words than this takes the essay's defaults."""
 
-_WHOLE = Integral, int, "a whole number"
-_NUMBERS: dict[Any, tuple[type, type, str]] = {
-    int: _WHOLE,
-    int | None: _WHOLE,
+# For each type of numeric field: the type that it accepts, the type that it stores, and its name in errors.
+_INTEGER_RULE = Integral, int, "a whole number"
+_NUMBER_RULES: dict[Any, tuple[type, type, str]] = {
+    int: _INTEGER_RULE,
+    int | None: _INTEGER_RULE,
     float: (Real, float, "a number"),
 }
-_Part = TypeVar("_Part", Window, FitSettings)
+_Settings = TypeVar("_Settings", Window, FitSettings)
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults here are plain GloVe, with the settings of its authors' demo."""
+    """The settings of a run, from tokenising to post-processing.
+
+    The defaults here are plain GloVe, with the settings of its authors' demo.
+    """
 
     split: Split = "line"
     tokens: Tokenizer = "words"
@@ -50,10 +54,10 @@ class Recipe:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            if field.type in _NUMBERS and (value := getattr(self, field.name)) is not field.default:
-                kind, plain_kind, wanted = _NUMBERS[field.type]
-                check_setting(self, field.name, isinstance(value, kind), wanted)
-                object.__setattr__(self, field.name, plain_kind(value))  # numpy's numbers are not JSON
+            if field.type in _NUMBER_RULES and (value := getattr(self, field.name)) is not field.default:
+                accepted_type, convert, expected = _NUMBER_RULES[field.type]
+                check_setting(self, field.name, isinstance(value, accepted_type), expected)
+                object.__setattr__(self, field.name, convert(value))  # numpy's numbers are not JSON
         for name, choices in ("split", get_args(Split)), ("tokens", get_args(Tokenizer)):
             check_setting(self, name, getattr(self, name) in choices, " or ".join(choices))
         check_setting(self, "min_count", self.min_count >= 1, "at least 1")
@@ -65,21 +69,22 @@ class Recipe:
         )
         check_setting(self, "shift", bool(self.shift or not self.empties), "above 0 unless empties is 0")
         check_setting(self, "whiten", 0 <= self.whiten <= 1, "from 0 to 1")
-        self._part(Window)
-        self._part(FitSettings)
+        self._extract(Window)
+        self._extract(FitSettings)
         check_setting(
             self, "drop_components", 0 <= self.drop_components < self.width, "from 0 to less than width"
         )
 
     @property
     def window(self) -> Window:
-        return self._part(Window)
+        return self._extract(Window)
 
     @property
     def fit_settings(self) -> FitSettings:
-        return self._part(FitSettings)
+        return self._extract(FitSettings)
 
-    def _part(self, kind: type[_Part]) -> _Part:
+    def _extract(self, kind: type[_Settings]) -> _Settings:
+        """Return the `Window` or the `FitSettings` that has this recipe's values."""
         return kind(
             **{field.name: getattr(self, field.name) for field in fields(kind) if field.name in SETTING_NAMES}
         )
@@ -87,9 +92,9 @@ class Recipe:
 
 SETTING_NAMES = tuple(field.name for field in fields(Recipe))
 COUNTING_SETTINGS = SETTING_NAMES[: SETTING_NAMES.index("empties")]
-"""The settings that are baked into a table."""
+"""The settings that cannot change once a table is counted."""
 EXTENSIONS = ("thin", "empties", "shift", "decay", "centre", "drop_components", "whiten")
-"""What the paper does not do. Each is off at 0."""
+"""The settings for steps that are not in the paper. Each is off at 0."""
 
 PLAIN = Recipe()
 ESSAY = Recipe(
@@ -117,7 +122,7 @@ TUNED = Recipe(
 def make_recipe(
     given: dict[str, Any], *, plain: bool, length: int = SMALL_TEXT, defaults: Recipe = TUNED
 ) -> Recipe:
-    """The given settings, over the defaults for a text of this many words."""
+    """Return a recipe with the `given` settings, over the defaults for a text of `length` words."""
     for name, value in given.items():
         if name not in SETTING_NAMES:
             raise GloveLabError(

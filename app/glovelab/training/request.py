@@ -31,14 +31,17 @@ OUTPUT_FILES = (
 
 @dataclass(frozen=True)
 class TrainingRequest:
-    """What was asked for. `settings` holds only those that were given; `text` stands in for `sources`."""
+    """The arguments of `train` or `count`.
+
+    `settings` holds only those that were given. `text` is an alternative to `sources`.
+    """
 
     sources: Sequence[Path] = ()
     text: Text | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     plain: bool = False
     defaults: Recipe = TUNED
-    """For a text that is not small, unless `plain`."""
+    """The defaults for a text that is not small, unless `plain` is set."""
     encoding: str | None = None
     threads: int = field(default_factory=cpu_count)
     memory: str | float | None = None
@@ -46,18 +49,19 @@ class TrainingRequest:
     listener: ProgressListener = field(default_factory=ProgressListener)
 
     def recipe(self, settings: dict[str, Any], length: int = SMALL_TEXT) -> Recipe:
+        """Return a recipe with these settings, over this request's defaults for a text of `length` words."""
         return make_recipe(settings, plain=self.plain, length=length, defaults=self.defaults)
 
     @property
     def cells_file(self) -> Path | None:
-        """The cells, if the source is a table that is already counted."""
+        """The path of the co-occurrence file, if the source is a table that is already counted."""
         found = [path for path in map(cooccurrence_binary.cells_file, self.sources) if path]
         if found and len(self.sources) > 1:
             raise GloveLabError(f"{found[0]} is a counted table, which cannot be mixed with other sources.")
         return found[0] if found else None
 
     def files(self, out: Path) -> list[Path]:
-        """Every file to be read. Results are never read back as text."""
+        """Return every file to be read. The results of a run that lie in a source folder are left out."""
         if cells := self.cells_file:
             return [cells.with_name(vocab_text.VOCAB), cells]
 

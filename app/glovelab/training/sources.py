@@ -11,14 +11,17 @@ STANDARD_INPUT = Path("-")
 
 
 def text_files(sources: Sequence[Path], *, ignore: Callable[[Path], bool]) -> list[Path]:
-    """The files named, with each folder replaced by the files in it and below it, hidden ones apart."""
+    """Return the files named, with each folder replaced by the files in it and below it.
+
+    Of a folder's files, hidden ones and those for which `ignore` is true are left out.
+    """
     files = []
     for source in sources:
         if source.is_dir():
             inside = [
                 path
                 for path in sorted(source.rglob("*"), key=lambda path: path.parts)
-                if path.is_file() and not _hidden(path.relative_to(source)) and not ignore(path)
+                if path.is_file() and not _is_hidden(path.relative_to(source)) and not ignore(path)
             ]
             if not inside:
                 raise GloveLabError(f"The folder {source} holds no files to read.")
@@ -31,7 +34,7 @@ def text_files(sources: Sequence[Path], *, ignore: Callable[[Path], bool]) -> li
 
 
 def total_bytes(files: Sequence[Path]) -> int | None:
-    """The files' size on disk, or None if one is a pipe."""
+    """Return the files' size on disk, or None if one is a pipe."""
     return sum(path.stat().st_size for path in files) if all(map(Path.is_file, files)) else None
 
 
@@ -41,22 +44,25 @@ def read_all(
     on_bytes: Callable[[int], None],
     on_notice: Callable[[str], None],
 ) -> Iterator[str]:
-    """The files as one text, with a blank line after each. `on_bytes` is told of progress on disk."""
+    """Yield the files' text in chunks, with a blank line after each file.
+
+    `on_bytes` is given the number of bytes just read from disk or, for a pipe, just unpacked.
+    """
     for path in files:
         piped = path == STANDARD_INPUT
         with open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped) as stream:
             file, done = TextFile(stream, encoding=encoding, name="Standard input" if piped else str(path)), 0
             for chunk in file:
                 yield chunk
-                reached = stream.tell() if stream.seekable() else file.unpacked
-                on_bytes(reached - done)
-                done = reached
+                position = stream.tell() if stream.seekable() else file.unpacked
+                on_bytes(position - done)
+                done = position
         if not encoding and file.encoding != "utf-8":
             on_notice(f"{file.name} was read as {file.encoding}. If that is wrong, name its encoding.")
         yield "\n\n"
 
 
-def _hidden(path: Path) -> bool:
+def _is_hidden(path: Path) -> bool:
     return any(
         part.startswith(".") or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in path.parts
     )

@@ -9,7 +9,10 @@ from glovelab.glove.tokenize import Tokens
 
 
 def keep_probabilities(word_counts: NDArray[np.int64], thin: float) -> NDArray[np.float64]:
-    """word2vec's rule: a word with a share s of the text is kept with chance √(thin/s) + thin/s."""
+    """Return (words,) the probability of keeping an occurrence of each word.
+
+    By word2vec's rule, for a word with a share s of the text it is √(thin/s) + thin/s, and at most 1.
+    """
     ratio = (thin or 1) * word_counts.sum() / np.maximum(word_counts, 1)
     return np.minimum(1, np.sqrt(ratio) + ratio)
 
@@ -17,7 +20,8 @@ def keep_probabilities(word_counts: NDArray[np.int64], thin: float) -> NDArray[n
 def subsample(
     text: Iterable[Tokens], word_counts: NDArray[np.int64], thin: float, seed: int
 ) -> Iterator[Tokens]:
-    """The text with most occurrences of its commonest words left out, so that windows reach further."""
-    chances = np.append(keep_probabilities(word_counts, thin), 1).astype(np.float32)  # BREAK indexes the last
+    """Yield the text with most occurrences of its commonest words left out, so windows reach further."""
+    # BREAK indexes the appended 1, so it is always kept.
+    probabilities = np.append(keep_probabilities(word_counts, thin), 1).astype(np.float32)
     random = np.random.default_rng([seed, 2])
-    return (tokens[random.random(len(tokens), np.float32) < chances[tokens]] for tokens in text)
+    return (tokens[random.random(len(tokens), np.float32) < probabilities[tokens]] for tokens in text)

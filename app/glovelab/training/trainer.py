@@ -31,8 +31,9 @@ from glovelab.training.recipe import COUNTING_SETTINGS, PLAIN
 from glovelab.training.request import COUNTED_RECORD, OUTPUT_FILES, TRAINED_RECORD, TrainingRequest
 
 FORMAT = 1
-"""Of the two records."""
-EXTRAS = {"glove-binary": "vectors.bin", "word2vec": "word2vec.txt", "word2vec-binary": "word2vec.bin"}
+"""The format version of counted.json and settings.json."""
+EXTRA_FORMATS = {"glove-binary": "vectors.bin", "word2vec": "word2vec.txt", "word2vec-binary": "word2vec.bin"}
+"""The file name of each format that `also` can ask for."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class RunOutput:
 
 
 def count(request: TrainingRequest, out: Path) -> RunOutput:
-    """Write vocab.txt, cooccurrence.bin and counted.json."""
+    """Count the co-occurrences, and write vocab.txt, cooccurrence.bin and counted.json in `out`."""
     for name in request.settings:
         if name not in (*COUNTING_SETTINGS, "seed"):
             raise GloveLabError(
@@ -53,37 +54,37 @@ def count(request: TrainingRequest, out: Path) -> RunOutput:
     if request.cells_file:
         raise GloveLabError(f"{request.cells_file} is already counted. Give it to train.")
     request = replace(request, defaults=PLAIN)
-    allowed = _check(request)
+    allowed = _check_request(request)
     with Workspace(out) as workspace:
-        _require_vacant(request, workspace, OUTPUT_FILES)
-        tallied = read_counts(request, workspace)
-        recipe, size = tallied.recipe, len(tallied.words)
-        room = plan_memory(
-            recipe, allowed, words=size, tokens=tallied.tokens, cells=tallied.cells, walking=False
+        _clear_for_new_run(request, workspace, OUTPUT_FILES)
+        count_source = read_counts(request, workspace)
+        recipe, size = count_source.recipe, len(count_source.words)
+        memory_plan = plan_memory(
+            recipe, allowed, words=size, tokens=count_source.tokens, cells=count_source.cells, training=False
         )
-        request.listener.report(str(room))
-        counters = tallied.rows(row_bands(tallied.counts, recipe.reach), room)
-        request.listener.begin("Counting", len(counters))
+        request.listener.report(str(memory_plan))
+        lazy_rows = count_source.rows(row_bands(count_source.counts, recipe.reach), memory_plan)
+        request.listener.begin("Counting", len(lazy_rows))
 
-        def counted() -> Iterator[SparseRows]:
-            with thread_map(request.threads) as each:
-                for band in each(operator.call, counters):
+        def counted_bands() -> Iterator[SparseRows]:
+            with thread_map(request.threads) as parallel_map:
+                for band in parallel_map(operator.call, lazy_rows):
                     yield band
                     request.listener.advance(1)
 
         cells = cooccurrence_binary.write_cells(
-            workspace.folder / cooccurrence_binary.CELLS, counted(), transposed=recipe.side == "left"
+            workspace.folder / cooccurrence_binary.CELLS, counted_bands(), transposed=recipe.side == "left"
         )
         require_pairs(size, cells)
-        if UNKNOWN_TOKEN in tallied.words:
+        if UNKNOWN_TOKEN in count_source.words:
             request.listener.notice(
                 f"The C program refuses a vocabulary that holds {UNKNOWN_TOKEN}. train does not."
             )
-        vocab_text.write_vocab(workspace.folder / vocab_text.VOCAB, tallied.words, tallied.counts)
+        vocab_text.write_vocab(workspace.folder / vocab_text.VOCAB, count_source.words, count_source.counts)
         record = {
             "sources": list(map(str, request.sources)),
             "settings": {name: getattr(recipe, name) for name in (*COUNTING_SETTINGS, "seed")},
-            "length": tallied.length,
+            "length": count_source.length,
             "words": size,
             "cells": cells,
         }
@@ -98,10 +99,14 @@ def train(
     resume: bool = False,
     write: bool = True,
 ) -> tuple[Vectors, RunOutput]:
-    """Write vocab.txt, vectors.txt, settings.json and any of `EXTRAS`. Unless `write`, keep nothing."""
-    for extra in set(also) - set(EXTRAS):
-        raise GloveLabError(f"also is {extra!r}, but must be {' or '.join(EXTRAS)}.", setting="also")
-    allowed, listener = _check(request, resume=resume), request.listener
+    """Train vectors, and return them with a description of the output.
+
+    Write vocab.txt, vectors.txt, settings.json and the `EXTRA_FORMATS` named by `also` in `out`. If `write`
+    is false, save no checkpoints and keep no files.
+    """
+    for extra in set(also) - set(EXTRA_FORMATS):
+        raise GloveLabError(f"also is {extra!r}, but must be {' or '.join(EXTRA_FORMATS)}.", setting="also")
+    allowed, listener = _check_request(request, resume=resume), request.listener
     with Workspace(out) as workspace:
         if resume and workspace.resumable:
             plan, optimizer = restore(request, workspace, allowed)
@@ -109,37 +114,37 @@ def train(
             if resume:
                 _require_restartable(request, workspace)
             in_place = (cells := request.cells_file) and cells.parent.resolve() == out.resolve()
-            theirs = (vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED_RECORD) if in_place else ()
-            _require_vacant(request, workspace, [name for name in OUTPUT_FILES if name not in theirs])
+            input_files = (vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED_RECORD) if in_place else ()
+            _clear_for_new_run(request, workspace, [name for name in OUTPUT_FILES if name not in input_files])
             plan, optimizer = prepare(request, workspace, allowed, also=list(also))
         losses = workspace.load_pass(optimizer.state_arrays)
         optimizer.skip_passes(len(losses))
         if resume:
             listener.report(f"Resuming after pass {len(losses)}.")
         listener.begin("Fitting", plan.recipe.passes, len(losses))
-        optimizer.on_progress, began = listener.advance, time.perf_counter()
+        optimizer.on_progress, pass_start = listener.advance, time.perf_counter()
         try:
             for _ in iterate_passes(optimizer, losses):
                 if write:
                     workspace.save_pass(optimizer.state_arrays, losses)
-                listener.passed(len(losses), losses[-1], plan.cells, time.perf_counter() - began)
-                began = time.perf_counter()
+                listener.passed(len(losses), losses[-1], plan.cells, time.perf_counter() - pass_start)
+                pass_start = time.perf_counter()
             listener.begin("Finishing", None)
-            at_rest = final_loss(optimizer)
+            loss = final_loss(optimizer)
         except DivergedError:
             workspace.clear()  # Resuming would only diverge again.
             raise
         parameters = optimizer.parameters
         del optimizer
         vectors = Vectors(plan.words, postprocess(parameters.vectors, plan.recipe))
-        record = _record(plan) | {"losses": losses, "at_rest": at_rest}
+        record = _run_record(plan) | {"losses": losses, "at_rest": loss}
         if not write:
             workspace.clear()
             return vectors, RunOutput(record, [])
 
         folder, extras = (
             workspace.folder,
-            [name for extra, name in EXTRAS.items() if extra in {*also, *plan.also}],
+            [name for extra, name in EXTRA_FORMATS.items() if extra in {*also, *plan.also}],
         )
         vocab_text.write_vocab(folder / vocab_text.VOCAB, plan.words, plan.counts)
         glove_text.write_glove(folder / "vectors.txt", vectors)
@@ -148,12 +153,12 @@ def train(
                 glove_binary.write_glove_binary(folder / name, parameters)
             else:
                 word2vec_format.write_word2vec(folder / name, vectors, binary=name.endswith(".bin"))
-        own_vocab = [] if plan.in_place else [vocab_text.VOCAB]
-        return vectors, _publish(workspace, [*own_vocab, "vectors.txt", *extras, TRAINED_RECORD], record)
+        vocab_files = [] if plan.in_place else [vocab_text.VOCAB]
+        return vectors, _publish(workspace, [*vocab_files, "vectors.txt", *extras, TRAINED_RECORD], record)
 
 
-def _check(request: TrainingRequest, *, resume: bool = False) -> float:
-    """Refuse wrong settings before any work, and return the memory allowed."""
+def _check_request(request: TrainingRequest, *, resume: bool = False) -> float:
+    """Refuse wrong settings before any work, and return the bytes of memory allowed."""
     if request.threads < 1:
         raise GloveLabError(f"threads is {request.threads}, but must be at least 1.", setting="threads")
     if request.sources and request.text is not None:
@@ -166,15 +171,19 @@ def _check(request: TrainingRequest, *, resume: bool = False) -> float:
 
 
 def _require_restartable(request: TrainingRequest, workspace: Workspace) -> None:
-    """A run that stopped before its table was ready left nothing, so resuming it is starting again."""
+    """Raise an error unless a run with nothing to resume can start again instead.
+
+    A run that stopped before its table was ready left nothing, so resuming it is starting again.
+    """
     if (workspace.out / TRAINED_RECORD).exists() and not request.overwrite:
         raise GloveLabError(f"The run in {workspace.out} has finished, so there is nothing to resume.")
     if not request.sources and request.text is None:
         raise GloveLabError(f"{workspace.out} holds no unfinished run. Name the text to start one.")
 
 
-def _require_vacant(request: TrainingRequest, workspace: Workspace, names: Collection[str]) -> None:
-    request.files(workspace.out)  # A misspelt source must not cost an unfinished run.
+def _clear_for_new_run(request: TrainingRequest, workspace: Workspace, names: Collection[str]) -> None:
+    """Empty the workspace. Unless overwriting, first refuse an unfinished run or a file of these `names`."""
+    request.files(workspace.out)  # A misspelt source must fail before an unfinished run is deleted.
     if not request.overwrite:
         if workspace.resumable:
             raise GloveLabError(
@@ -192,18 +201,23 @@ def _require_vacant(request: TrainingRequest, workspace: Workspace, names: Colle
     workspace.clear()
 
 
-def _record(plan: RunPlan) -> dict[str, Any]:
+def _run_record(plan: RunPlan) -> dict[str, Any]:
+    """Return the sources, settings and sizes that go in settings.json."""
     settings = asdict(plan.recipe) | dict.fromkeys(plan.unknown)
     sizes = {"length": plan.length, "words": len(plan.words), "cells": plan.cells}
     return {"sources": plan.sources, "settings": settings, **sizes}
 
 
 def _publish(workspace: Workspace, names: list[str], record: dict[str, Any]) -> RunOutput:
-    """Earlier results go if they no longer match: other vectors, or all that had another vocabulary."""
+    """Write the record as the last of `names`, and move them all into the output folder.
+
+    Earlier results that no longer match are deleted: other vector files after training, and all of them if
+    the vocabulary has changed.
+    """
     record = {"format": FORMAT, **record}
     (workspace.folder / names[-1]).write_text(json.dumps(record, indent=2) + "\n", "utf-8")
     old, new = workspace.out / vocab_text.VOCAB, workspace.folder / vocab_text.VOCAB
     same_words = vocab_text.VOCAB not in names or (old.exists() and filecmp.cmp(old, new, shallow=False))
-    outdated = OUTPUT_FILES if not same_words else EXTRAS.values() if TRAINED_RECORD in names else ()
+    outdated = OUTPUT_FILES if not same_words else EXTRA_FORMATS.values() if TRAINED_RECORD in names else ()
     workspace.publish(names, stale=[name for name in outdated if name not in names])
     return RunOutput(record, names)
