@@ -25,14 +25,14 @@ def test_the_vectors_are_small_and_score_what_their_readme_says():
     assert f"| {analogies.accuracy:.1%} |" in readme and f"| {similarity.spearman:.3f} |" in readme
 
 
-def test_ice_against_steam():
+def test_probability_ratios_of_ice_and_steam():
     rows = english.english_rows()
 
-    def chance(context, word):
+    def probability(context, word):
         columns, counts = rows.row(word)
         return counts[columns == rows.index[context]].sum() / counts.sum()
 
-    ratios = [chance(probe, " Ice") / chance(probe, "steam") for probe in ("solid", "gas", "water")]
+    ratios = [probability(probe, " Ice") / probability(probe, "steam") for probe in ("solid", "gas", "water")]
     assert ratios == pytest.approx([12.97, 0.034, 0.773], rel=5e-3)
     assert rows.totals[rows.find("ice")] == pytest.approx(rows.row("ice")[1].sum())
     with pytest.raises(UnknownWordError, match="steam"):
@@ -44,7 +44,9 @@ def test_the_script_stores_rows_exactly_and_vectors_closely(tmp_path, monkeypatc
     (tmp_path / "text").write_text(text)
     monkeypatch.setattr(sys, "argv", ["make_english.py", str(tmp_path / "text"), str(tmp_path)])
     trained, train = [], glovelab.train
-    monkeypatch.setattr(glovelab, "train", lambda *a, **k: trained.append(train(*a, **k)) or trained[0])
+    monkeypatch.setattr(
+        glovelab, "train", lambda *args, **kwargs: trained.append(train(*args, **kwargs)) or trained[0]
+    )
     runpy.run_path(str(Path(__file__).parents[2] / "scripts/make_english.py"), run_name="__main__")
 
     rows, table = english.english_rows(tmp_path), count(from_text(text).trimmed(5), reach=15)

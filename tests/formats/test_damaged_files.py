@@ -1,4 +1,4 @@
-"""However a file is damaged, its reader gives a result or a message."""
+"""However a file is damaged, its reader returns a result or raises a GloveLabError."""
 
 from contextlib import suppress
 
@@ -22,7 +22,7 @@ BINARY = b"2 2\n" + b"".join(word + np.float32([0.1, -3.7]).tobytes() + b"\n" fo
 
 
 @pytest.mark.parametrize(
-    ("read", "sound"),
+    ("read", "intact"),
     [
         (read_vectors, b"2 2\na 1.5 -2e-3\nb 3 4\n"),
         (read_vectors, b"a 1.5\n"),
@@ -33,15 +33,15 @@ BINARY = b"2 2\n" + b"".join(word + np.float32([0.1, -3.7]).tobytes() + b"\n" fo
     ],
     ids=["text", "one row", "binary", "pairs", "questions", "conll"],
 )
-def test_random_damage(tmp_path, read, sound):
-    rng, path, survived = np.random.default_rng(0), tmp_path / "file", 0
+def test_random_damage_gives_a_result_or_an_error_message(tmp_path, read, intact):
+    rng, path, readable = np.random.default_rng(0), tmp_path / "file", 0
     for _ in range(400):
-        content = bytearray(sound)
-        for at in rng.integers(len(sound), size=rng.integers(1, 5)):
-            content[at : at + rng.integers(4)] = PIECES[rng.integers(len(PIECES))]
+        content = bytearray(intact)
+        for position in rng.integers(len(intact), size=rng.integers(1, 5)):
+            content[position : position + rng.integers(4)] = PIECES[rng.integers(len(PIECES))]
         path.write_bytes(content)
         with suppress(GloveLabError):
             result = read(path)
             assert read is not read_vectors or np.isfinite(result.matrix).all()
-            survived += 1
-    assert 0 < survived < 400
+            readable += 1
+    assert 0 < readable < 400

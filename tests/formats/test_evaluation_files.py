@@ -13,19 +13,21 @@ SENTENCE = 'Zoë I-PER\nsaw O\n" O\nNew I-LOC\nYork I-LOC\n, O\n# O\n\n'
 
 
 @pytest.fixture
-def saved(tmp_path):
-    def saved(content):
+def save(tmp_path):
+    def save(content):
         (tmp_path / "mine.txt").write_bytes(content.encode() if isinstance(content, str) else content)
         return tmp_path / "mine.txt"
 
-    return saved
+    return save
 
 
-def each_line(text, change):
-    return "".join(change(number, *line.split()) + "\n" for number, line in enumerate(text.splitlines()))
+def map_lines(text, format_line):
+    """Return `text` with each line replaced by `format_line(number, *fields)`."""
+    return "".join(format_line(number, *line.split()) + "\n" for number, line in enumerate(text.splitlines()))
 
 
-def as_saved(text):
+def saved_variants(text):
+    """Return the same text as different programs and people might save it, by name."""
     return {
         "clean": text,
         "BOM and CRLF": "\ufeff" + text.replace("\n", "\r\n"),
@@ -37,29 +39,30 @@ def as_saved(text):
     }
 
 
-PAIR_FILES = as_saved(PAIRS) | {
+PAIR_FILES = saved_variants(PAIRS) | {
     "spaces": PAIRS.replace("\t", "  "),
     "commas and a header": "Word 1,Word 2,Human (mean)\n" + PAIRS.replace("\t", ", "),
     "semicolons and decimal commas": "Mes paires;;\n;;\nmot;mot;note\n"
     + PAIRS.replace("\t", ";").replace(".", ","),
     "spaces and decimal commas": PAIRS.replace("\t", " ").replace(".", ","),
-    "quoted": each_line(PAIRS, lambda _, a, b, score: f'"{a}","{b}","{score.replace(".", ",")}"'),
+    "quoted": map_lines(PAIRS, lambda _, a, b, score: f'"{a}","{b}","{score.replace(".", ",")}"'),
     "blank rows": PAIRS.replace("\n", "\n\t\t\n"),
-    "pandas": ",a,b,score\n" + each_line(PAIRS, lambda n, a, b, score: f"{n},{a},{b},{score}"),
-    "score first": each_line(PAIRS, lambda _, a, b, score: f"{score} {a} {b}"),
-    "score named": "a,b,raters,mean\n" + each_line(PAIRS, lambda _, a, b, score: f"{a},{b},12,{score}"),
+    "pandas": ",a,b,score\n" + map_lines(PAIRS, lambda n, a, b, score: f"{n},{a},{b},{score}"),
+    "score first": map_lines(PAIRS, lambda _, a, b, score: f"{score} {a} {b}"),
+    "score named": "a,b,raters,mean\n" + map_lines(PAIRS, lambda _, a, b, score: f"{a},{b},12,{score}"),
     "SimLex": "word1\tword2\tPOS\tSimLex999\tconc(w1)\tSimAssoc333\n"
-    + each_line(PAIRS, lambda _, a, b, score: f"{a}\t{b}\tN\t{score}\t4.1\t1"),
-    "Rare Words": each_line(PAIRS, lambda _, a, b, score: f"{a}\t{b}\t{score}\t7\t8\t0"),
-    "SCWS": each_line(
-        PAIRS, lambda n, a, b, s: f'{n}\t{a}\tn\t{b}\tn\t" A <b> {a} </b> , ;\t<b> {b} </b>\t{s}\t1\t9'
+    + map_lines(PAIRS, lambda _, a, b, score: f"{a}\t{b}\tN\t{score}\t4.1\t1"),
+    "Rare Words": map_lines(PAIRS, lambda _, a, b, score: f"{a}\t{b}\t{score}\t7\t8\t0"),
+    "SCWS": map_lines(
+        PAIRS,
+        lambda n, a, b, score: f'{n}\t{a}\tn\t{b}\tn\t" A <b> {a} </b> , ;\t<b> {b} </b>\t{score}\t1\t9',
     ),
 }
 
 
 @pytest.mark.parametrize("form", PAIR_FILES)
-def test_pairs(saved, form):
-    assert read_pairs(saved(PAIR_FILES[form])) == (
+def test_pairs(save, form):
+    assert read_pairs(save(PAIR_FILES[form])) == (
         ("café", "tea", 7.5),
         ("cat", "dog", 6.25),
         ("sun", "stone", 0.5),
@@ -81,27 +84,27 @@ def test_pairs(saved, form):
         ("# nothing\n", "no pairs"),
     ],
 )
-def test_bad_pairs(saved, content, message):
+def test_bad_pairs(save, content, message):
     with pytest.raises(GloveLabError, match=message):
-        read_pairs(saved(content))
+        read_pairs(save(content))
 
 
-QUESTION_FILES = as_saved(QUESTIONS) | {
+QUESTION_FILES = saved_variants(QUESTIONS) | {
     "tabs and blank rows": QUESTIONS.replace(" ", "\t").replace("\n", "\n\n"),
     "commas and a header": "A,B,C,Answer\n" + QUESTIONS.replace(" ", ","),
     "semicolons and a title": "Our questions;;;\nword 1;word 2;word 3;word 4\n" + QUESTIONS.replace(" ", ";"),
     "a title and a section": "Questions for class\n:mine\n" + QUESTIONS,
     "other columns, in another order": "note,answer,c,b,a\n"
-    + each_line(QUESTIONS, lambda _, *words: ",".join(["ok", *words[::-1]])),
+    + map_lines(QUESTIONS, lambda _, *words: ",".join(["ok", *words[::-1]])),
     "a section in a spreadsheet": ": mine,,,\n" + QUESTIONS.replace(" ", ","),
     "a section column": "Category,a,b,c,d\n"
-    + each_line(QUESTIONS, lambda _, *words: ",".join(["mine", *words])),
+    + map_lines(QUESTIONS, lambda _, *words: ",".join(["mine", *words])),
 }
 
 
 @pytest.mark.parametrize("form", QUESTION_FILES)
-def test_questions(saved, form):
-    [section] = read_questions(saved(QUESTION_FILES[form]))
+def test_questions(save, form):
+    [section] = read_questions(save(QUESTION_FILES[form]))
     assert section.name == "mine"
     assert section.questions == (("man", "king", "woman", "queen"), ("boy", "girl", "fiancé", "fiancée"))
 
@@ -115,13 +118,13 @@ def test_questions(saved, form):
         (": royal\n", "no questions"),
     ],
 )
-def test_bad_questions(saved, content, message):
+def test_bad_questions(save, content, message):
     with pytest.raises(GloveLabError, match=message):
-        read_questions(saved(content))
+        read_questions(save(content))
 
 
 CONLL = f"-DOCSTART- O\n\n{SENTENCE * 2}" * 4
-CONLL_FILES = as_saved(CONLL) | {
+CONLL_FILES = saved_variants(CONLL) | {
     "IOB2": CONLL.replace("Zoë I", "Zoë B").replace("New I", "New B"),
     "BILOU": CONLL.replace("Zoë I", "Zoë U").replace("New I", "New B").replace("York I", "York L"),
     "CoNLL-2003": CONLL.replace(" ", " NNP I-NP "),
@@ -138,15 +141,15 @@ CONLL_FILES = as_saved(CONLL) | {
 
 
 @pytest.mark.parametrize("form", CONLL_FILES)
-def test_conll(saved, form):
-    labelled = read_conll(saved(CONLL_FILES[form]))
+def test_conll(save, form):
+    corpus = read_conll(save(CONLL_FILES[form]))
     sentence = (("Zoë", "saw", '"', "New", "York", ",", "#"), ("B-PER", "O", "O", "B-LOC", "I-LOC", "O", "O"))
-    assert (labelled.documents, labelled.marked) == (((sentence,) * 2,) * 4, True)
+    assert (corpus.documents, corpus.marked) == (((sentence,) * 2,) * 4, True)
 
 
-def test_a_conll_file_without_documents_is_cut_into_runs_of_sentences(saved):
-    labelled = read_conll(saved(SENTENCE * 120))
-    assert ([len(document) for document in labelled.documents], labelled.marked) == ([3] * 40, False)
+def test_a_conll_file_without_documents_is_cut_into_runs_of_sentences(save):
+    corpus = read_conll(save(SENTENCE * 120))
+    assert ([len(document) for document in corpus.documents], corpus.marked) == ([3] * 40, False)
 
 
 @pytest.mark.parametrize(
@@ -161,6 +164,6 @@ def test_a_conll_file_without_documents_is_cut_into_runs_of_sentences(saved):
         ("", "no line with a word"),
     ],
 )
-def test_bad_conll(saved, content, message):
+def test_bad_conll(save, content, message):
     with pytest.raises(GloveLabError, match=message):
-        read_conll(saved(content))
+        read_conll(save(content))

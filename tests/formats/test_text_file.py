@@ -29,7 +29,7 @@ def tarred():
     return buffer.getvalue()
 
 
-SAVED = {
+SAVED_AS = {
     "bom": CLEAN.encode("utf-8-sig"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),
@@ -45,25 +45,25 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("way", SAVED)
-def test_however_it_was_saved_the_table_is_the_same(way):
-    assert cells_of(TextFile(io.BytesIO(SAVED[way])), reach=3) == cells_of(CLEAN, reach=3)
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_however_it_was_saved_the_table_is_the_same(form):
+    assert cells_of(TextFile(io.BytesIO(SAVED_AS[form])), reach=3) == cells_of(CLEAN, reach=3)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("shift", range(3))
-def test_accents_that_first_come_late_and_characters_cut_by_a_chunk(monkeypatch, encoding, shift):
-    monkeypatch.setattr(text_file, "_CHUNK", 64)
-    written = "plain words " * 30 + "x" * shift + "the café’s crème brûlée " * 30
-    file = TextFile(io.BytesIO(written.encode(encoding)))
-    assert (file.read(), file.encoding) == (written, encoding)
+def test_the_encoding_is_detected_from_late_accents_and_across_chunks(monkeypatch, encoding, shift):
+    monkeypatch.setattr(text_file, "_CHUNK_BYTES", 64)
+    text = "plain words " * 30 + "x" * shift + "the café’s crème brûlée " * 30
+    file = TextFile(io.BytesIO(text.encode(encoding)))
+    assert (file.read(), file.encoding) == (text, encoding)
 
 
 @pytest.mark.parametrize(
-    "written", ["é", "—«»— ¿¡ §§ ±± ©®™ …", "a\x1b[0m b\x0c", "ÀÉÎõü ÃÂ ßðþ", "字 😀 ไทย Ω ж"]
+    "text", ["é", "—«»— ¿¡ §§ ±± ©®™ …", "a\x1b[0m b\x0c", "ÀÉÎõü ÃÂ ßðþ", "字 😀 ไทย Ω ж"]
 )
-def test_utf8_is_read_however_odd_it_looks(written):
-    assert TextFile(io.BytesIO(written.encode())).read() == written
+def test_utf8_is_read_however_odd_it_looks(text):
+    assert TextFile(io.BytesIO(text.encode())).read() == text
 
 
 def test_another_encoding_can_be_named():
@@ -81,14 +81,14 @@ def test_another_encoding_can_be_named():
         (tarred(), {}, "tar archive"),
         (bytes(range(256)) * 4, {}, "not"),
         (gzip.compress(CLEAN.encode())[:-9], {}, "cut short"),
-        (SAVED["zip"][:-30], {}, "cut short"),
+        (SAVED_AS["zip"][:-30], {}, "cut short"),
         (b"a\nb\ncaf\xe9", {"encoding": "utf-8"}, "line 3"),
         (b"a b", {"encoding": "klingon"}, "not known"),
         (b"a b", {"encoding": "rot13"}, "not known"),
     ],
     ids=range(12),
 )
-def test_what_cannot_be_read_is_named(content, options, message):
+def test_an_unreadable_file_is_refused_with_the_cause(content, options, message):
     with pytest.raises(GloveLabError, match=message):
         TextFile(io.BytesIO(content), name="x", **options).read()
 

@@ -39,7 +39,7 @@ def zipped(tmp_path, members):
 
 @pytest.fixture(scope="module")
 def big():
-    """Several of the reader's blocks."""
+    """Return vectors whose file fills several of the reader's blocks."""
     matrix = np.random.default_rng(0).normal(size=(9000, 40)) * np.logspace(-7, 1, 40)
     return Vectors(tuple(f"wörd{n}" for n in range(9000)), matrix.astype(np.float32))
 
@@ -81,7 +81,7 @@ def test_a_zip_gives_the_vectors_in_it(tmp_path, members):
     assert read_vectors(zipped(tmp_path, members)).words == WORDS
 
 
-def test_one_of_several_files_in_a_zip_is_named_after_it(tmp_path):
+def test_a_path_inside_a_zip_chooses_one_of_its_files(tmp_path):
     path = zipped(tmp_path, {"2d.txt": "a 1 2\n", "3d.txt": CLEAN})
     assert read_vectors(path / "3d.txt").words == WORDS
     for wrong in (path, path / "4d.txt"):
@@ -93,7 +93,7 @@ def test_a_header_one_short_because_of_unk_loads_every_row(read):
     assert (read(f"3 3\n{CLEAN}<unk> 0 0 1\n").words, read.notices) == ((*WORDS, "<unk>"), [])
 
 
-def test_a_header_that_promises_more_gets_a_notice(read):
+def test_a_header_that_declares_too_many_words_gets_a_notice(read):
     assert read("5 3\n" + CLEAN).words == WORDS
     assert "cut short" in read.notices[0]
 
@@ -135,7 +135,7 @@ def test_a_bad_row_is_named_by_its_line(read, row):
         read(f"4 3\n\n{CLEAN}{row}\n")
 
 
-def test_a_short_first_row_is_the_one_blamed(read):
+def test_a_short_first_row_is_the_one_reported(read):
     with pytest.raises(GloveLabError, match="line 1: “x” has 2 numbers, and should have 3"):
         read("x 1 2\n" + CLEAN)
 
@@ -162,13 +162,13 @@ def test_line_numbers_hold_across_blocks(read, big, tmp_path):
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
 )
-def test_a_file_that_is_not_vectors_is_named_for_what_it_is(read, content, cause):
+def test_a_file_that_is_not_vectors_is_refused_with_the_cause(read, content, cause):
     with pytest.raises(GloveLabError, match=cause):
         read(content)
 
 
 @pytest.mark.parametrize("binary", [False, True])
-def test_word2vec_files_pass_both_ways_with_gensim(big, tmp_path, binary):
+def test_word2vec_files_round_trip_with_gensim(big, tmp_path, binary):
     big.to_gensim().save_word2vec_format(tmp_path / "theirs", binary=binary)
     ours = read_vectors(tmp_path / "theirs")
     assert ours.words == big.words
@@ -235,11 +235,11 @@ def test_nan_is_never_written_and_the_old_file_stays(tmp_path):
 
 
 @pytest.mark.parametrize("binary", [False, True])
-def test_bounds_stop_the_reading(big, tmp_path, binary):
+def test_limits_stop_the_reading(big, tmp_path, binary):
     path = tmp_path / "big"
     write_word2vec(path, big, binary=binary)
     path.write_bytes(gzip.compress(path.read_bytes() + b"damage", 1))
     assert read_vectors(path, commonest=10).words == big.words[:10]
-    for bound in ({"max_words": 100}, {"max_bytes": 100_000}):
+    for limit in ({"max_words": 100}, {"max_bytes": 100_000}):
         with pytest.raises(LimitError, match="limit of 100"):
-            read_vectors(path, **bound)
+            read_vectors(path, **limit)

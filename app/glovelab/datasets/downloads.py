@@ -1,4 +1,4 @@
-"""Other people's data sets, and fetching each from its origin into the data folder."""
+"""The data sets that `glovelab fetch` offers, and downloading each from its origin into the data folder."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from glovelab.errors import GloveLabError, NotFoundError
 
 @dataclass(frozen=True)
 class Download:
-    """`digest` is "algorithm:hex", or None where no hash is known."""
+    """A data set that can be fetched. `digest` is "algorithm:hex", or None where no hash is known."""
 
     about: str
     licence: str
@@ -22,7 +22,7 @@ class Download:
         return self.url.rpartition("/")[2]
 
 
-def _glove(about: str, file: str, sha256: str | None = None) -> Download:
+def _glove_download(about: str, file: str, sha256: str | None = None) -> Download:
     licence = "Public Domain Dedication and License 1.0"
     return Download(
         f"GloVe vectors: {about}",
@@ -32,7 +32,7 @@ def _glove(about: str, file: str, sha256: str | None = None) -> Download:
     )
 
 
-def _pairs(about: str, file: str, sha256: str) -> Download:
+def _pairs_download(about: str, file: str, sha256: str) -> Download:
     folder = "mfaruqui/eval-word-vectors/94b3dd9fdbac7ed08dbee7179cd5ee464acf0594/data/word-sim"
     url = f"https://raw.githubusercontent.com/{folder}/{file}"
     return Download(about, "MIT, as part of Manaal Faruqui's eval-word-vectors", url, f"sha256:{sha256}")
@@ -46,28 +46,28 @@ DOWNLOADS = {
         "http://mattmahoney.net/dc/text8.zip",
         "md5:f26f94c5209bc6159618bad4a559ff81",
     ),
-    "glove.6B": _glove(
+    "glove.6B": _glove_download(
         "Wikipedia and Gigaword, 400,000 words, widths 50 to 300 (822 MB)",
         "glove.6B.zip",
         "617afb2fe6cbd085c235baf7a465b96f4112bd7f7ccb2b2cbd649fed9cbcf2fb",
     ),
-    "glove.42B": _glove(
+    "glove.42B": _glove_download(
         "Common Crawl, 1.9 million words, width 300 (1.75 GB)",
         "glove.42B.300d.zip",
         "03d5d7fa28e58762ace4b85fb71fe86a345ef0b5ff39f5390c14869da0fc1970",
     ),
-    "glove.840B": _glove(
+    "glove.840B": _glove_download(
         "Common Crawl, 2.2 million cased words, width 300 (2.03 GB)",
         "glove.840B.300d.zip",
         "c06db255e65095393609f19a4cfca20bf3a71e20cc53e892aafa490347e3849f",
     ),
-    "glove.twitter": _glove(
+    "glove.twitter": _glove_download(
         "tweets, 1.2 million words, widths up to 200 (1.42 GB)",
         "glove.twitter.27B.zip",
         "792af52f795d1a32c9842a3240f5f3fe5e941a8ff6df5eb0f9d668092ebc019c",
     ),
     **{
-        f"glove.2024.{source}.{width}d": _glove(
+        f"glove.2024.{source}.{width}d": _glove_download(
             f"{title} in 2024, 1.2 million words, width {width} ({size})",
             f"wordvecs/glove.2024.{source}.{width}d.zip",
         )
@@ -79,17 +79,17 @@ DOWNLOADS = {
             ("dolma", "Dolma", 300, "1.6 GB"),
         ]
     },
-    "mc": _pairs(
+    "mc": _pairs_download(
         "30 word pairs scored for Miller and Charles (1991)",
         "EN-MC-30.txt",
         "33ee05911496ff83d95cac351d0746c6f63b9181b605cb7d307f4daa8864511b",
     ),
-    "rg": _pairs(
+    "rg": _pairs_download(
         "65 word pairs scored for Rubenstein and Goodenough (1965)",
         "EN-RG-65.txt",
         "c243f3a91c3f5d8cf67f21a67f6fb80bde8b6bb060851a6a48e6f2d68ec98c9f",
     ),
-    "rw": _pairs(
+    "rw": _pairs_download(
         "2,034 pairs of rare words scored for Luong, Socher and Manning (2013)",
         "EN-RW-STANFORD.txt",
         "5108d54dfc746f44f9c3d7e31d2857c37cf71430bc1594175a61a3b89bb0ae1f",
@@ -105,7 +105,7 @@ DOWNLOADS = {
 
 
 def download_name(typed: str) -> str:
-    """The name in `DOWNLOADS`, whatever its letter case."""
+    """Return the key of `DOWNLOADS` that matches `typed`, ignoring letter case."""
     for name in DOWNLOADS:
         if name.lower() == typed.lower():
             return name
@@ -113,6 +113,7 @@ def download_name(typed: str) -> str:
 
 
 def destination(name: str, folder: Path | None = None) -> Path:
+    """Return the path at which a data set is saved: in `folder`, or by default in the data folder."""
     return (folder or data_dir() / "fetched") / DOWNLOADS[name].file
 
 
@@ -121,26 +122,28 @@ def is_fetched(name: str) -> bool:
 
 
 def fetched_path(name: str) -> Path:
+    """Return the path of a fetched data set, or raise an error that says how to fetch it."""
     if not is_fetched(name):
         raise NotFoundError(f"{name} has not been fetched yet. Get it with: glovelab fetch {name}")
     return destination(name)
 
 
 def fetch(name: str, *, folder: Path | None = None, on_progress: Callable[[int, int], None]) -> Path:
-    """Download a set, unless a sound copy is there. It appears whole and with the right hash, or not at all.
+    """Download a data set, unless a valid copy is already there, and return its path.
 
-    `on_progress` is told the bytes so far, and the total or 0 if the server gives none.
+    The file appears complete and with the right hash (where one is known), or not at all. `on_progress` is
+    given the bytes so far, and the total or 0 if the server gives none.
     """
     import pooch
 
     download, path = DOWNLOADS[name], destination(name, folder)
     pooch.get_logger().setLevel("ERROR")
     path.parent.mkdir(parents=True, exist_ok=True)
-    downloader = pooch.HTTPDownloader(progressbar=_Progress(on_progress), chunk_size=1 << 18)
+    downloader = pooch.HTTPDownloader(progressbar=_PoochProgress(on_progress), chunk_size=1 << 18)
     try:
         pooch.retrieve(download.url, download.digest, path.name, path.parent, downloader=downloader)
     except OSError as error:
-        if error.errno:  # the disk's fault; those of the network have no number
+        if error.errno:  # a disk error; network errors have no errno
             raise
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = f"it answered {status}" if status else "the connection failed"
@@ -156,16 +159,16 @@ def fetch(name: str, *, folder: Path | None = None, on_progress: Callable[[int, 
 
 
 @dataclass
-class _Progress:
-    """What pooch expects of a progress bar."""
+class _PoochProgress:
+    """An adapter from pooch's progress bar interface to an `on_progress` callback."""
 
-    tell: Callable[[int, int], None]
+    on_progress: Callable[[int, int], None]
     total: int = 0
     done: int = 0
 
     def update(self, size: int) -> None:
         self.done += size
-        self.tell(min(self.done, self.total or self.done), self.total)
+        self.on_progress(min(self.done, self.total or self.done), self.total)
 
     def reset(self) -> None:
         self.done = 0

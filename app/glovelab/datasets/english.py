@@ -1,4 +1,7 @@
-"""The built-in English vectors, and some real rows of the same text's table. See corpus/README.md."""
+"""The built-in English vectors, and some rows of the same text's co-occurrence matrix.
+
+See corpus/README.md.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,20 +23,20 @@ from glovelab.resources import CORPUS
 FOLDER = CORPUS / "english"
 FORMAT = 1
 
-_LEVELS = 127
+_MAX_LEVEL = 127
 
 
 @dataclass(frozen=True, eq=False)
 class EnglishRows:
-    """Whole rows of a table for a few hundred `words`. Columns are places in `contexts`."""
+    """Whole rows of a co-occurrence matrix for a few hundred `words`. Columns are indices of `contexts`."""
 
     words: tuple[str, ...]
     contexts: tuple[str, ...]
     """The text's vocabulary, commonest first."""
     table: CooccurrenceMatrix
-    """Of the size of `contexts`, with the rows of all other words left empty."""
+    """(contexts, contexts) with the rows of all other words left empty."""
     totals: NDArray[np.float64]
-    """The sum of every context's row in the whole table, which is also the sum of its column."""
+    """(contexts,) the sum of each context's row in the whole table, which is also the sum of its column."""
     length: int
     """The number of running words in the text."""
     min_count: int
@@ -41,36 +44,42 @@ class EnglishRows:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        return {word: place for place, word in enumerate(self.contexts)}
+        """The index of each word in `contexts`."""
+        return {word: position for position, word in enumerate(self.contexts)}
 
     def find(self, word: str, *, setting: str | None = None) -> int:
-        """The place in `contexts` of a word that has a row, forgiving case and spaces."""
+        """Return the index in `contexts` of a word that has a row, ignoring case and surrounding spaces."""
         if fold(word) not in self.words:
             raise UnknownWordError(word, self.words, setting=setting)
         return self.index[fold(word)]
 
     def row(self, word: str) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+        """Return the columns and the counts of the filled cells in a word's row."""
         return self.table.row(self.find(word))
 
 
 @cache
 def english_vectors(folder: Path = FOLDER) -> Vectors:
+    """Return the built-in English vectors. They are loaded once, and their matrix is read-only."""
     stored = _load(folder / "vectors.npz")
     matrix = stored["levels"] * stored["steps"][:, None]
     matrix.flags.writeable = False
-    return Vectors(_unpacked(stored["words"]), matrix)
+    return Vectors(_decode_words(stored["words"]), matrix)
 
 
 @cache
 def english_rows(folder: Path = FOLDER) -> EnglishRows:
+    """Return the built-in rows of the English co-occurrence matrix. They are loaded once."""
     stored = _load(folder / "rows.npz")
-    contexts, lengths = _unpacked(stored["contexts"]), stored["lengths"]
+    contexts, lengths = _decode_words(stored["contexts"]), stored["lengths"]
     starts = np.concatenate([[0], np.cumsum(lengths)])
-    columns = (np.cumsum(_numbers(stored["gaps"]), dtype=np.int64) % len(contexts)).astype(np.int32)
+    columns = (np.cumsum(_from_byte_planes(stored["gaps"]), dtype=np.int64) % len(contexts)).astype(np.int32)
     return EnglishRows(
         words=tuple(contexts[i] for i in np.flatnonzero(lengths)),
         contexts=contexts,
-        table=CooccurrenceMatrix(len(contexts), starts, columns, stored["values"][_numbers(stored["which"])]),
+        table=CooccurrenceMatrix(
+            len(contexts), starts, columns, stored["values"][_from_byte_planes(stored["which"])]
+        ),
         totals=stored["totals"].astype(np.float64),
         length=int(stored["length"]),
         min_count=int(stored["min_count"]),
@@ -79,10 +88,10 @@ def english_rows(folder: Path = FOLDER) -> EnglishRows:
 
 
 def save_vectors(vectors: Vectors, folder: Path = FOLDER) -> None:
-    """One byte a number, with a step for each word."""
-    steps = (np.abs(vectors.matrix).max(axis=1) / _LEVELS).astype(np.float32)
+    """Write vectors.npz, with each number quantised to one byte and a step size for each word."""
+    steps = (np.abs(vectors.matrix).max(axis=1) / _MAX_LEVEL).astype(np.float32)
     levels = np.round(vectors.matrix / steps[:, None]).astype(np.int8)
-    _save(folder / "vectors.npz", words=_packed(vectors.words), levels=levels, steps=steps)
+    _save(folder / "vectors.npz", words=_encode_words(vectors.words), levels=levels, steps=steps)
 
 
 def save_rows(
@@ -94,19 +103,25 @@ def save_rows(
     reach: int,
     folder: Path = FOLDER,
 ) -> None:
-    """Some rows of `table`, exactly. Columns are kept as gaps and counts by reference, which pack well."""
-    kept = corpus.trimmed(min_count)
-    chosen = np.isin(np.arange(table.size), [kept.index[word] for word in words])
-    cells = chosen[table.rows]
-    values, which, uses = np.unique(table.counts[cells], return_inverse=True, return_counts=True)
-    commonest = np.argsort(-uses, kind="stable")
+    """Write rows.npz, with the rows of `table` for `words`, exactly.
+
+    Columns are stored as the gaps between them, and counts as indices of their distinct values, because
+    both compress well.
+    """
+    trimmed = corpus.trimmed(min_count)
+    is_saved_row = np.isin(np.arange(table.size), [trimmed.index[word] for word in words])
+    is_saved_cell = is_saved_row[table.rows]
+    values, value_ids, frequencies = np.unique(
+        table.counts[is_saved_cell], return_inverse=True, return_counts=True
+    )
+    by_frequency = np.argsort(-frequencies, kind="stable")
     _save(
         folder / "rows.npz",
-        contexts=_packed(kept.words),
-        lengths=np.diff(table.starts) * chosen,
-        gaps=_planes(np.diff(table.columns[cells], prepend=0) % table.size),
-        values=values[commonest],
-        which=_planes(np.argsort(commonest)[which]),
+        contexts=_encode_words(trimmed.words),
+        lengths=np.diff(table.starts) * is_saved_row,
+        gaps=_to_byte_planes(np.diff(table.columns[is_saved_cell], prepend=0) % table.size),
+        values=values[by_frequency],
+        which=_to_byte_planes(np.argsort(by_frequency)[value_ids]),
         totals=np.bincount(table.rows, table.counts, table.size).astype(np.float32),
         length=corpus.length,
         min_count=min_count,
@@ -114,21 +129,24 @@ def save_rows(
     )
 
 
-def _planes(numbers: NDArray[Any]) -> NDArray[np.uint8]:
-    """(4, n) the lowest byte of each number, then the next, and so on. The high ones compress to nothing."""
+def _to_byte_planes(numbers: NDArray[Any]) -> NDArray[np.uint8]:
+    """Return (4, n): the lowest byte of each of n numbers, then the next, and so on.
+
+    The rows of high bytes compress to almost nothing.
+    """
     return numbers.astype("<u4").view(np.uint8).reshape(-1, 4).T.copy()
 
 
-def _numbers(planes: NDArray[np.uint8]) -> NDArray[np.uint32]:
+def _from_byte_planes(planes: NDArray[np.uint8]) -> NDArray[np.uint32]:
     return planes.T.copy().view("<u4").ravel()
 
 
-def _packed(words: Sequence[str]) -> NDArray[np.uint8]:
+def _encode_words(words: Sequence[str]) -> NDArray[np.uint8]:
     return np.frombuffer("\n".join(words).encode(), np.uint8)
 
 
-def _unpacked(letters: NDArray[np.uint8]) -> tuple[str, ...]:
-    return tuple(letters.tobytes().decode().split("\n"))
+def _decode_words(encoded: NDArray[np.uint8]) -> tuple[str, ...]:
+    return tuple(encoded.tobytes().decode().split("\n"))
 
 
 def _save(path: Path, **arrays: Any) -> None:

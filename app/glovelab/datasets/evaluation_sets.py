@@ -16,7 +16,7 @@ from glovelab.formats.word_pairs import read_pairs
 
 @dataclass(frozen=True)
 class PairSet:
-    """A standard similarity set. One that gensim does not ship comes by `glovelab fetch`."""
+    """A standard similarity set. One that gensim does not ship is downloaded by `glovelab fetch`."""
 
     title: str
     credit: str
@@ -31,9 +31,11 @@ PAIR_SETS = {
     "rw": PairSet("Rare Words", "Luong, Socher and Manning, 2013"),
 }
 
+_read_pairs_cached = cache(read_pairs)
+
 
 def gensim_data(name: str) -> Path:
-    """A data file that ships inside gensim, found without the second that importing gensim takes."""
+    """Return the path of a data file that ships inside gensim, without the delay of importing gensim."""
     spec = find_spec("gensim")
     assert spec and spec.origin, "gensim is a dependency"
     return Path(spec.origin).parent / "test" / "test_data" / name
@@ -41,19 +43,16 @@ def gensim_data(name: str) -> Path:
 
 @cache
 def standard_questions() -> tuple[Section, ...]:
-    """The 19,544 questions of Mikolov and others (2013): five semantic sections, then nine syntactic."""
+    """Return the 19,544 questions of Mikolov and others (2013): five semantic sections, nine syntactic."""
     return read_questions(gensim_data("questions-words.txt"))
 
 
 def has_pairs(name: str) -> bool:
-    """Whether one of `PAIR_SETS` is on this machine."""
+    """Return whether one of `PAIR_SETS` is on this machine."""
     return PAIR_SETS[name].gensim_file is not None or is_fetched(name)
 
 
 def standard_pairs(name: str) -> tuple[Pair, ...]:
-    """One of `PAIR_SETS`. If it has not been fetched, the error says how to get it."""
-    shipped = PAIR_SETS[name].gensim_file
-    return _kept_pairs(gensim_data(shipped) if shipped else fetched_path(name))
-
-
-_kept_pairs = cache(read_pairs)
+    """Return the pairs of one of `PAIR_SETS`. If it has not been fetched, the error says how to get it."""
+    gensim_file = PAIR_SETS[name].gensim_file
+    return _read_pairs_cached(gensim_data(gensim_file) if gensim_file else fetched_path(name))

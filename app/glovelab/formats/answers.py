@@ -1,4 +1,4 @@
-"""The file that a student hands in: which sheet it was, and what they typed. It holds no marks."""
+"""The answers file that a student hands in: which sheet it was, and what they typed. It holds no marks."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,15 +9,19 @@ from glovelab.errors import GloveLabError
 from glovelab.formats.text_file import TextFile
 
 FORMAT = 1
-_MOST_BYTES = 200_000
+_MAX_BYTES = 200_000
 
 
-class _Stamp(BaseModel):
+class _VersionHeader(BaseModel):
+    """The field that is checked before the rest of the file."""
+
     glovelab_answers: int
     """The format's version."""
 
 
-class Answers(_Stamp):
+class Answers(_VersionHeader):
+    """The contents of an answers file."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     name: Annotated[str, Field(max_length=200)]
@@ -27,22 +31,23 @@ class Answers(_Stamp):
     """The hash of the teacher's seed."""
     settings: dict[str, str]
     text_digest: str
-    """Tells a corpus that has changed from the one that the student worked on."""
+    """A hash of the corpus, which shows whether it has changed since the student worked on it."""
     answers: dict[str, str | None]
     """What was typed for each question of the sheet, by the question's name."""
 
 
 def read_answers(path: Path) -> Answers:
-    text = TextFile(path, name="The file", limit=_MOST_BYTES).read().lstrip("\ufeff")
+    """Return the answers in a file, or raise an error that says why it is not a valid answers file."""
+    text = TextFile(path, name="The file", limit=_MAX_BYTES).read().lstrip("\ufeff")
     try:
-        if (version := _Stamp.model_validate_json(text).glovelab_answers) != FORMAT:
+        if (version := _VersionHeader.model_validate_json(text).glovelab_answers) != FORMAT:
             raise GloveLabError(
                 f"The file is in format {version}, and this GloveLab reads {FORMAT}. Upgrade it."
             )
         return Answers.model_validate_json(text)
     except ValidationError as error:
-        first = error.errors()[0]
-        where = "".join(f"{str(part)[:40]}: " for part in first["loc"][:2])
+        first_error = error.errors()[0]
+        location = "".join(f"{str(part)[:40]}: " for part in first_error["loc"][:2])
         raise GloveLabError(
-            f"This is not an answers file from a worksheet ({where}{first['msg']})."
+            f"This is not an answers file from a worksheet ({location}{first_error['msg']})."
         ) from None

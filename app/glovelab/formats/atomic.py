@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all."""
+"""Atomic writes: a file appears complete or not at all."""
 
 import os
 import secrets
@@ -9,7 +9,7 @@ from pathlib import Path
 
 @contextmanager
 def atomically(path: Path) -> Iterator[Path]:
-    """Yield a draft path beside `path`, and move it into place only if the block ends well."""
+    """Yield a temporary path beside `path`, and move it into place only if the block raises no error."""
     draft = path.with_name(f".draft-{secrets.token_hex(4)}-{path.name}")
     try:
         yield draft
@@ -21,5 +21,6 @@ def atomically(path: Path) -> Iterator[Path]:
 
 
 def write_chunks(path: Path, chunks: Iterable[bytes]) -> None:
+    """Write chunks of bytes to a file, atomically."""
     with atomically(path) as draft, draft.open("wb") as out:
         out.writelines(chunks)

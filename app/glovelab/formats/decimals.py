@@ -10,32 +10,34 @@ from glovelab.glove.model import Floats
 
 
 def text_lines(words: tuple[str, ...], matrix: Floats) -> Iterator[bytes]:
+    """Yield chunks of lines, each line a word and then its row of `matrix` (words, width)."""
     for rows in row_slices(matrix):
-        numbers = _six_decimals(check_before_writing(matrix[rows]))
+        numbers = _format_rows(check_before_writing(matrix[rows]))
         yield b"".join(word.encode() + line for word, line in zip(words[rows], numbers, strict=True))
 
 
-def _pieces(texts: Iterable[str]) -> NDArray[np.uint32]:
-    """Texts of up to four characters, each padded with NULs and held as one number."""
+def _pack_pieces(texts: Iterable[str]) -> NDArray[np.uint32]:
+    """Return texts of up to four characters, each padded with NULs and held as one uint32."""
     return np.array([text.encode() for text in texts], "S4").view(np.uint32)
 
 
-_WHOLE = _pieces(f" {sign}{whole}" for sign in ("", "-") for whole in range(100))
-_THOUSANDTHS = _pieces(f".{digits:03}" for digits in range(1000))
-_MILLIONTHS = _pieces(f"{digits:03}" for digits in range(1000))
-_NEWLINE = _pieces(["\n"])
+# Lookup tables for `_format_rows`. They are built by the function above, so they must follow it.
+_WHOLE = _pack_pieces(f" {sign}{whole}" for sign in ("", "-") for whole in range(100))
+_THOUSANDTHS = _pack_pieces(f".{digits:03}" for digits in range(1000))
+_MILLIONTHS = _pack_pieces(f"{digits:03}" for digits in range(1000))
+_NEWLINE = _pack_pieces(["\n"])
 
 
-def _six_decimals(matrix: Floats) -> list[bytes]:
-    """Each row as C's " %f" prints it: [-1.25, 3] gives b" -1.250000 3.000000\\n".
+def _format_rows(matrix: Floats) -> list[bytes]:
+    """Return each row as C's " %f" prints it: [-1.25, 3] gives b" -1.250000 3.000000\\n".
 
     Formatting millions of numbers one at a time would take longer than a pass of training. So each is cut
     into three pieces, " -1", ".250" and "000", and whole arrays of pieces are looked up at once.
     """
-    sizes = np.abs(matrix, dtype=np.float64)
-    if sizes.max() >= 99:
+    magnitudes = np.abs(matrix, dtype=np.float64)
+    if magnitudes.max() >= 99:
         return [b"".join(b" %f" % number for number in row) + b"\n" for row in matrix.tolist()]
-    millionths = np.rint(sizes * 1e6).astype(np.int32)
+    millionths = np.rint(magnitudes * 1e6).astype(np.int32)
     thousandths = millionths // 1000
     whole = thousandths // 1000
     pieces = np.empty((len(matrix), 3 * matrix.shape[1] + 1), np.uint32)

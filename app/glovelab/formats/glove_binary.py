@@ -19,16 +19,19 @@ from glovelab.glove.model import Parameters
 
 
 def is_glove_binary(head: bytes) -> bool:
-    """Text read as float64 gives absurdly large or small numbers, and parameters never do."""
-    sizes = np.abs(np.frombuffer(head, "<f8", min(len(head) // 8, 64)))
+    """Return whether a file's first bytes look like float64 parameters.
+
+    Text read as float64 gives absurdly large or small numbers, and parameters never do.
+    """
+    magnitudes = np.abs(np.frombuffer(head, "<f8", min(len(head) // 8, 64)))
     with np.errstate(invalid="ignore"):
-        return len(sizes) >= 4 and bool(
-            sizes.any() and ((sizes == 0) | (sizes > 1e-20) & (sizes < 1e6)).all()
+        return len(magnitudes) >= 4 and bool(
+            magnitudes.any() and ((magnitudes == 0) | (magnitudes > 1e-20) & (magnitudes < 1e6)).all()
         )
 
 
 def glove_binary_batches(read: Callable[[int], bytes], name: str, vocab: Path) -> Iterator[Batch]:
-    """Word rows, then context rows, each with its bias last. The vectors are their sums."""
+    """Yield batches of the vectors W + W̃, without the biases. Their words come from the file `vocab`."""
     if not vocab.is_file():
         raise GloveLabError(
             f"{name} is GloVe's binary format, which holds no words. It needs the vocab.txt of the same run "
@@ -36,13 +39,13 @@ def glove_binary_batches(read: Callable[[int], bytes], name: str, vocab: Path) -
         )
     lines = TextFile(vocab).read().replace("\r", "").split("\n")
     words = [line.strip(" \t").rsplit(" ", 1)[0] for line in lines if line.strip(" \t")]
-    numbers, odd_bytes = bytearray(), 0
+    numbers, leftover_bytes = bytearray(), 0
     while block := read(BLOCK_BYTES):
         with np.errstate(over="ignore"):
             numbers += np.frombuffer(block, "<f8", len(block) // 8).astype(np.float32).tobytes()
-        odd_bytes += len(block) % 8
+        leftover_bytes += len(block) % 8
     flat = np.frombuffer(numbers, np.float32)
-    if odd_bytes or not words or len(flat) % (2 * len(words)) or len(flat) < 4 * len(words):
+    if leftover_bytes or not words or len(flat) % (2 * len(words)) or len(flat) < 4 * len(words):
         raise GloveLabError(
             f"{name} does not hold two rows for each of the {len(words):,} words in vocab.txt. "
             "It is cut short, or the two are from different runs."
@@ -54,7 +57,7 @@ def glove_binary_batches(read: Callable[[int], bytes], name: str, vocab: Path) -
 
 
 def write_glove_binary(path: Path, parameters: Parameters) -> None:
-    """The C program's vectors.bin: float64 word rows, then context rows, each with its bias last."""
+    """Write the parameters as the C program's vectors.bin."""
     halves = (parameters.word, parameters.word_bias), (parameters.context, parameters.context_bias)
     write_chunks(
         path,

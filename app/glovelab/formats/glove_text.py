@@ -21,37 +21,41 @@ from glovelab.formats.vector_batches import Batch, Notify
 from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 
-_LONGEST_LINE = 1 << 20
-_LINES_SAMPLED = 20
+_MAX_LINE_LENGTH = 1 << 20
+_SAMPLE_LINES = 20
 _NUMBER = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE)
 _HEADER = re.compile(rb"\s*(\d{1,10})[ \t]+(\d{1,10})\s*")
 _WEB_PAGE = re.compile(rb"\s*<(!doctype|html|head|body|\?xml)", re.IGNORECASE)
-_LARGEST = float(np.finfo(np.float32).max)
+_MAX_FLOAT32 = float(np.finfo(np.float32).max)
 _TAB, _NEWLINE, _SPACE, _MINUS, _POINT, _ZERO, _NINE = b"\t\n -.09"
 _POWERS_OF_TEN = 10.0 ** np.arange(31)
+_UNKNOWN_MEAN_WORDS = 100  # the C program's <unk> row is the mean of this many rarest words
 
 
 def text_batches(text: TextFile, notify: Notify) -> Iterator[Batch]:
-    """The words and rows of a file, a block at a time. It may begin with a line of two counts."""
-    blocks = _whole_lines(text)
+    """Yield the words and vectors of a file, a block at a time.
+
+    The file may begin with word2vec's header: a line with the number of words and the width.
+    """
+    blocks = _line_blocks(text)
     first = next(blocks, b"")
     if not first.strip():
         raise GloveLabError(f"{text.name} holds no vectors.")
     lines = first.split(b"\n")
-    start, width, promised = _layout(lines, text.name, notify)
+    start, width, declared_rows = _detect_layout(lines, text.name, notify)
     line, rows, last_word = start + 1, 0, ""
     for block in chain([b"\n".join(lines[start:])], blocks):
         words, matrix = _read_block(block, width, text.name, line)
         yield words, matrix
         line, rows, last_word = line + block.count(b"\n"), rows + len(words), (words or [last_word])[-1]
     # The C program leaves its <unk> row out of the count.
-    if promised is not None and promised not in (rows, rows - (last_word == UNKNOWN_TOKEN)):
-        cause = " It may have been cut short." if rows < promised else ""
-        notify(f"{text.name} says that it has {promised:,} words, and has {rows:,}.{cause}")
+    if declared_rows is not None and declared_rows not in (rows, rows - (last_word == UNKNOWN_TOKEN)):
+        cause = " It may have been cut short." if rows < declared_rows else ""
+        notify(f"{text.name} says that it has {declared_rows:,} words, and has {rows:,}.{cause}")
 
 
-def _whole_lines(text: TextFile) -> Iterator[bytes]:
-    """The text as UTF-8, in blocks that end with a newline. U+0085 and its like do not end a line."""
+def _line_blocks(text: TextFile) -> Iterator[bytes]:
+    """Yield the text as UTF-8, in blocks that end with a newline. U+0085 and its like do not end a line."""
     pending = b""
     for chunk in text:
         pending += chunk.encode(errors="replace")
@@ -59,47 +63,48 @@ def _whole_lines(text: TextFile) -> Iterator[bytes]:
             pending = pending.replace(b"\r\n", b"\n")
             pending = pending[:-1].replace(b"\r", b"\n") + pending[-1:]
         end = pending.rfind(b"\n") + 1
-        if len(pending) - end > _LONGEST_LINE:
+        if len(pending) - end > _MAX_LINE_LENGTH:
             raise GloveLabError(f"{text.name} has a line of over a megabyte, so it is not a vector file.")
-        if len(pending) > _LONGEST_LINE // 2 and end:
+        if len(pending) > _MAX_LINE_LENGTH // 2 and end:
             yield pending[:end]
             pending = pending[end:]
     if pending:
         yield pending.rstrip(b"\r\n") + b"\n"
 
 
-def _layout(lines: list[bytes], name: str, notify: Notify) -> tuple[int, int, int | None]:
-    """From the opening lines: where the rows start, their width, and how many a header promises."""
-    filled = [(number, line) for number, line in enumerate(lines) if line.strip()][:_LINES_SAMPLED]
-    if _WEB_PAGE.match(filled[0][1]):
+def _detect_layout(lines: list[bytes], name: str, notify: Notify) -> tuple[int, int, int | None]:
+    """Return the index of the first row's line, the width, and the number of rows if a header gives it."""
+    sample = [(number, line) for number, line in enumerate(lines) if line.strip()][:_SAMPLE_LINES]
+    if _WEB_PAGE.match(sample[0][1]):
         raise GloveLabError(f"{name} is a web page, not vectors. The download probably failed: get it again.")
-    widths = [_trailing_numbers(line) for _, line in filled]
+    widths = [_count_trailing_numbers(line) for _, line in sample]
     [(width, _)] = Counter(
-        widths[1:] + widths[:1] if _HEADER.fullmatch(filled[0][1]) else widths
+        widths[1:] + widths[:1] if _HEADER.fullmatch(sample[0][1]) else widths
     ).most_common(1)
     if width == 0:
-        number, line = filled[widths.index(0)]
+        number, line = sample[widths.index(0)]
         raise GloveLabError(
-            f"{name}, line {number + 1}: “{_shown(line)}” is not a word and then its numbers. They must be "
+            f"{name}, line {number + 1}: “{_excerpt(line)}” is not a word and then its numbers. They must be "
             "split by spaces or tabs, with a point for decimals."
         )
-    titles = len(list(takewhile(lambda count: count == 0, widths)))
-    if titles:
-        notify(f"{name} begins with “{_shown(filled[0][1])}”, which has no numbers and was left out.")
-    start, line = filled[titles]
+    title_lines = len(list(takewhile(lambda count: count == 0, widths)))
+    if title_lines:
+        notify(f"{name} begins with “{_excerpt(sample[0][1])}”, which has no numbers and was left out.")
+    start, line = sample[title_lines]
     header = _HEADER.fullmatch(line)
-    if header and (width > 1 or int(header[2]) == 1 or len(filled) == 1):
-        return start + 1, max(1, min(int(header[2]), _LONGEST_LINE)), int(header[1])
-    if width == 1 and all(line.split()[-1].isdigit() for _, line in filled):
+    if header and (width > 1 or int(header[2]) == 1 or len(sample) == 1):
+        return start + 1, max(1, min(int(header[2]), _MAX_LINE_LENGTH)), int(header[1])
+    if width == 1 and all(line.split()[-1].isdigit() for _, line in sample):
         raise GloveLabError(f"{name} is a list of words and their counts, like vocab.txt. Use vectors.txt.")
     return start, width, None
 
 
-def _trailing_numbers(line: bytes) -> int:
+def _count_trailing_numbers(line: bytes) -> int:
     return len(list(takewhile(_NUMBER.fullmatch, reversed(line.split()[1:]))))
 
 
 def _read_block(block: bytes, width: int, name: str, first_line: int) -> Batch:
+    """Return the words and vectors of a block of whole lines, skipping blank ones."""
     text = np.frombuffer(block, np.uint8)
     ends = np.flatnonzero(text == _NEWLINE)
     starts = np.concatenate([[0], ends + 1])[:-1]
@@ -112,8 +117,8 @@ def _read_block(block: bytes, width: int, name: str, first_line: int) -> Batch:
     for line, (start, word_end) in enumerate(zip(starts.tolist(), word_ends.tolist(), strict=True)):
         if word_end >= 0:
             words.append(block[start:word_end].decode())
-        elif (odd := block[start : ends[line]]).strip():
-            word, numbers = _read_odd_line(odd, width, f"{name}, line {first_line + line}")
+        elif (unusual := block[start : ends[line]]).strip():
+            word, numbers = _read_unusual_line(unusual, width, f"{name}, line {first_line + line}")
             words.append(word)
             matrix[rows[line]] = numbers
         else:
@@ -126,76 +131,85 @@ def _read_block(block: bytes, width: int, name: str, first_line: int) -> Batch:
 def _read_ordinary_lines(
     text: NDArray[np.uint8], starts: NDArray[np.intp], matrix: NDArray[np.float32]
 ) -> NDArray[np.intp]:
-    """Fill a row from each line like "the -0.25 1.5". Gives where its word ends, or −1 for any other line."""
+    """Fill a row of `matrix` (lines, width) from each line like "the -0.25 1.5".
+
+    Return (lines,) the position in `text` where each line's word ends, or −1 for a line of any other form.
+    """
     word_ends = np.full(len(starts), -1, np.intp)
     for row in range(len(starts)):
-        at = starts[row]
-        while text[at] > _SPACE:
-            at += 1
-        word_end, column = at, 0
-        while column < matrix.shape[1] and (text[at] == _SPACE or text[at] == _TAB):
-            negative = text[at + 1] == _MINUS
-            at += 2 if negative else 1
+        position = starts[row]
+        while text[position] > _SPACE:
+            position += 1
+        word_end, column = position, 0
+        while column < matrix.shape[1] and (text[position] == _SPACE or text[position] == _TAB):
+            negative = text[position + 1] == _MINUS
+            position += 2 if negative else 1
             value, digits, point = 0.0, 0, -1
-            while _ZERO <= text[at] <= _NINE or (text[at] == _POINT and point < 0):
-                if text[at] == _POINT:
+            while _ZERO <= text[position] <= _NINE or (text[position] == _POINT and point < 0):
+                if text[position] == _POINT:
                     point = digits
                 else:
-                    value, digits = 10 * value + float(text[at] - _ZERO), digits + 1
-                at += 1
+                    value, digits = 10 * value + float(text[position] - _ZERO), digits + 1
+                position += 1
             if not 0 < digits < len(_POWERS_OF_TEN):
                 break
             value /= _POWERS_OF_TEN[digits - point if point >= 0 else 0]
-            if text[at] == ord("e") and text[at + 1] == _MINUS:  # small numbers are often written 1.5e-05
-                at, exponent = at + 2, 0
-                while _ZERO <= text[at] <= _NINE and exponent < 100:
-                    at, exponent = at + 1, 10 * exponent + int(text[at] - _ZERO)
+            if (
+                text[position] == ord("e") and text[position + 1] == _MINUS
+            ):  # small numbers are often written 1.5e-05
+                position, exponent = position + 2, 0
+                while _ZERO <= text[position] <= _NINE and exponent < 100:
+                    position, exponent = position + 1, 10 * exponent + int(text[position] - _ZERO)
                 if exponent == 0:
                     break
                 value /= 10.0**exponent
             matrix[row, column] = -value if negative else value
             column += 1
-        while text[at] == _SPACE or text[at] == _TAB:
-            at += 1
-        if column == matrix.shape[1] and text[at] == _NEWLINE and word_end > starts[row]:
+        while text[position] == _SPACE or text[position] == _TAB:
+            position += 1
+        if column == matrix.shape[1] and text[position] == _NEWLINE and word_end > starts[row]:
             word_ends[row] = word_end
     return word_ends
 
 
-def _read_odd_line(line: bytes, width: int, where: str) -> tuple[str, list[float]]:
-    """The last `width` fields are the numbers, and all before them is the word, which may be a space."""
+def _read_unusual_line(line: bytes, width: int, location: str) -> tuple[str, list[float]]:
+    """Return the word and the numbers of a line that the compiled loop did not read.
+
+    The last `width` fields are the numbers, and all before them is the word, which may be a space.
+    """
     fields = line.rsplit(None, width)
     if len(fields) == width and line.startswith(b"  "):
         fields.insert(0, b" ")
     word, *numbers = fields
     if len(numbers) < width:
-        raise GloveLabError(f"{where}: “{_shown(word)}” has {len(numbers)} numbers, and should have {width}.")
+        raise GloveLabError(
+            f"{location}: “{_excerpt(word)}” has {len(numbers)} numbers, and should have {width}."
+        )
     *earlier, last = word.split() or [word]
     if earlier and not last.isdigit() and _NUMBER.fullmatch(last):
-        raise GloveLabError(f"{where}: “{_shown(earlier[0])}” has more than the {width} numbers it should.")
+        raise GloveLabError(
+            f"{location}: “{_excerpt(earlier[0])}” has more than the {width} numbers it should."
+        )
     for number in numbers:
-        if not (_NUMBER.fullmatch(number) and abs(float(number)) <= _LARGEST):
+        if not (_NUMBER.fullmatch(number) and abs(float(number)) <= _MAX_FLOAT32):
             raise GloveLabError(
-                f"{where}: “{_shown(word)}” needs {width} finite numbers, but has “{_shown(number)}”."
+                f"{location}: “{_excerpt(word)}” needs {width} finite numbers, but has “{_excerpt(number)}”."
             )
     return (word.strip() or word).decode(), [float(number) for number in numbers]
 
 
-def _shown(text: bytes) -> str:
+def _excerpt(text: bytes) -> str:
     return text.decode(errors="replace").strip()[:40]
 
 
-_RAREST = 100  # the C program's <unk> row is the mean of this many rarest words
-
-
 def write_glove(path: Path, vectors: Vectors) -> None:
-    """The C program's vectors.txt."""
+    """Write vectors as the C program's vectors.txt."""
     write_chunks(path, glove_chunks(vectors))
 
 
 def glove_chunks(vectors: Vectors) -> Iterator[bytes]:
-    """A word and its numbers on each line, then an <unk> row unless the text had that word itself."""
+    """Yield vectors.txt: a word and its numbers on each line, then an <unk> row unless it has one."""
     yield from text_lines(vectors.words, vectors.matrix)
     if UNKNOWN_TOKEN not in vectors.words:
-        rarest = vectors.matrix[-_RAREST:].mean(axis=0, dtype=np.float64, keepdims=True)
-        yield from text_lines((UNKNOWN_TOKEN,), rarest)
+        unknown_row = vectors.matrix[-_UNKNOWN_MEAN_WORDS:].mean(axis=0, dtype=np.float64, keepdims=True)
+        yield from text_lines((UNKNOWN_TOKEN,), unknown_row)

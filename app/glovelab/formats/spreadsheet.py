@@ -25,11 +25,12 @@ MEDIA_TYPE = "text/csv; charset=utf-8"
 # Without this mark, Excel reads the file in the computer's own code page.
 _BYTE_ORDER_MARK = "\ufeff".encode()
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
-_ROWS_A_CHUNK = 2000
+_ROWS_PER_CHUNK = 2000
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
 def cell(value: object) -> str:
-    """A value as a spreadsheet should get it. Numbers are unrounded, and an undefined one is left empty.
+    """Return a value as the text of a cell. Numbers are unrounded, and an undefined one is left empty.
 
     >>> [cell(value) for value in ("=1+1", -2.5, None, True)]
     ["'=1+1", '-2.5', '', 'TRUE']
@@ -47,12 +48,12 @@ def cell(value: object) -> str:
 
 
 def csv_chunks(rows: CsvRows) -> Iterator[bytes]:
-    """The file, a few rows at a time. The first row should be the headings."""
+    """Yield a CSV file, a batch of rows at a time. The first row should be the headings."""
     yield _BYTE_ORDER_MARK
     remaining = iter(rows)
-    while some := list(islice(remaining, _ROWS_A_CHUNK)):
+    while batch := list(islice(remaining, _ROWS_PER_CHUNK)):
         text = io.StringIO()
-        csv.writer(text).writerows(map(cell, row) for row in some)
+        csv.writer(text).writerows(map(cell, row) for row in batch)
         yield text.getvalue().encode(errors="replace")
 
 
@@ -62,9 +63,6 @@ def csv_bytes(rows: CsvRows) -> bytes:
 
 def write_csv(path: Path, rows: CsvRows) -> None:
     write_chunks(path, csv_chunks(rows))
-
-
-_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
 @dataclass(frozen=True)
@@ -92,18 +90,27 @@ def read_rows(
     encoding: str | None = None,
     limit: int | None = None,
 ) -> list[Row]:
-    """Every line, split by whichever separator gives most lines at least `columns` cells."""
+    """Return every line of a file, split into cells.
+
+    The separator is the first of tab, semicolon and comma that gives at least half of the data lines
+    `columns` cells or more. If none does, lines are split at white space.
+    """
     text = TextFile(path, name=name, encoding=encoding, limit=limit)
     lines = re.split(r"\r*\n|\r", text.read())
     sample = [line for line in lines if line.strip(" \t;,") and not line.lstrip('"').startswith(("#", ":"))]
-    fitting = {mark: sum(line.count(mark) >= columns - 1 for line in sample) for mark in "\t;,"}
-    separator = next((mark for mark, count in fitting.items() if 2 * count >= len(sample) > 0), None)
+    lines_matched = {
+        candidate: sum(line.count(candidate) >= columns - 1 for line in sample) for candidate in "\t;,"
+    }
+    separator = next(
+        (candidate for candidate, count in lines_matched.items() if 2 * count >= len(sample) > 0), None
+    )
     return [
-        Row(text.name, number, _cells(line, separator), separator) for number, line in enumerate(lines, 1)
+        Row(text.name, number, _split_cells(line, separator), separator)
+        for number, line in enumerate(lines, 1)
     ]
 
 
-def _cells(line: str, separator: str | None) -> tuple[str, ...]:
+def _split_cells(line: str, separator: str | None) -> tuple[str, ...]:
     if separator in (";", ",") and len(line) < csv.field_size_limit():
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     else:  # Here a lone quotation mark is a word, as in CoNLL and SCWS.

@@ -1,4 +1,4 @@
-"""From bytes on disk to text: unpack, decode, and hand it on a chunk at a time."""
+"""Reading a text file: decompress it, detect its encoding, and decode it a chunk at a time."""
 
 import bz2
 import codecs
@@ -16,14 +16,14 @@ import charset_normalizer
 
 from glovelab.errors import GloveLabError, LimitError
 
-_CHUNK = 1 << 20
-_PACKINGS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+_CHUNK_BYTES = 1 << 20
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     **{b"BZh%d" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ\0": lzma.open,
 }
-_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_NOT_TEXT = {
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_NOT_TEXT_SIGNATURES = {
     b"%PDF-": "a PDF",
     b"\x89PNG": "a PNG image",
     b"\xff\xd8\xff": "a JPEG image",
@@ -37,7 +37,7 @@ _NOT_TEXT = {
     b"Rar!\x1a": "a RAR archive",
     b"\x28\xb5\x2f\xfd": "a Zstandard archive",
 }
-_NOT_TEXT_AT = {
+_NOT_TEXT_SIGNATURES_AT_OFFSET = {
     (8, b"WEBPVP8"): "a WebP image",
     (4, b"ftypheic"): "a HEIC image",
     (257, b"ustar\0"): "a tar archive",
@@ -53,9 +53,9 @@ _ZIPPED_DOCUMENTS = {
 
 
 class TextFile:
-    """The text of a file, plain or packed (.gz, .bz2, .xz, .zip). Iterate over it for chunks of `str`.
+    """The text of a file, plain or compressed (.gz, .bz2, .xz, .zip). Iterate over it for chunks of `str`.
 
-    `encoding` names the encoding, or is None to have it recognised; after reading, it holds the one used.
+    `encoding` names the encoding, or is None to have it detected; after reading, it holds the one used.
     `name` is what messages call the file. Reading stops with a LimitError past `limit` unpacked bytes.
     """
 
@@ -69,7 +69,7 @@ class TextFile:
     ) -> None:
         self.source, self.limit = source, limit
         self.name = name or (source.name if isinstance(source, Path) else "The file")
-        self.encoding = self._named = _known(encoding) if encoding else None
+        self.encoding = self._named_encoding = _canonical_encoding(encoding) if encoding else None
         self.unpacked = 0
         """Bytes of text read so far."""
 
@@ -85,15 +85,15 @@ class TextFile:
             raise GloveLabError(f"{self.name} cannot be read: {reason}.") from error
 
     def read(self) -> str:
-        """The whole text at once."""
+        """Return the whole text."""
         return "".join(self)
 
     def _decode(self, name: str, stream: IO[bytes]) -> Iterator[str]:
-        encoding, decoder, line = self._named, None, 1
+        encoding, decoder, line = self._named_encoding, None, 1
         self.encoding = self.encoding or "utf-8"
         first = True
         while True:
-            block = stream.read(_CHUNK)
+            block = stream.read(_CHUNK_BYTES)
             self.unpacked += len(block)
             if self.limit is not None and self.unpacked > self.limit:
                 raise LimitError(f"{name} unpacks to more than the limit of {self.limit:,} bytes.")
@@ -101,7 +101,7 @@ class TextFile:
                 _require_text(name, block)
             # ASCII reads the same in UTF-8 and Windows-1252, so the choice waits for a block that differs.
             if encoding is None and not (block.isascii() and b"\0" not in block):
-                encoding = self.encoding = _recognise(name, block)
+                encoding = self.encoding = _detect_encoding(name, block)
             if encoding and not decoder:
                 decoder = codecs.getincrementaldecoder(encoding)()
             try:
@@ -113,7 +113,7 @@ class TextFile:
                     setting="encoding",
                 ) from error
             if first and "\0" in chunk:
-                raise _not_text(name, "binary data")
+                raise _not_text_error(name, "binary data")
             yield chunk.removeprefix("\ufeff") if first else chunk
             if not block:
                 return
@@ -121,30 +121,33 @@ class TextFile:
 
 
 def unpack(source: Path | IO[bytes], name: str) -> Iterator[tuple[str, IO[bytes]]]:
-    """The name and unpacked bytes of a file, or of each file in a zip. Packing is known by content."""
-    with ExitStack() as opened:
-        stream: Any = opened.enter_context(source.open("rb")) if isinstance(source, Path) else source
+    """Yield the name and the decompressed stream of a file, or of each file in a zip.
+
+    Compression is detected from the content, not the name.
+    """
+    with ExitStack() as stack:
+        stream: Any = stack.enter_context(source.open("rb")) if isinstance(source, Path) else source
         if stream.seekable():
             head = stream.read(8)
             stream.seek(-len(head), io.SEEK_CUR)
         else:
             head = stream.peek(8)
-        if head.startswith(_ZIP):
+        if head.startswith(_ZIP_SIGNATURES):
             if not stream.seekable():
                 raise GloveLabError(f"{name} is a zip, which cannot be read from a pipe. Give its path.")
-            yield from _members(opened.enter_context(zipfile.ZipFile(stream)), name)
+            yield from _zip_members(stack.enter_context(zipfile.ZipFile(stream)), name)
             return
-        for signature, opener in _PACKINGS.items():
+        for signature, opener in _DECOMPRESSORS.items():
             if head.startswith(signature):
-                stream = opened.enter_context(opener(stream))
+                stream = stack.enter_context(opener(stream))
         yield name, stream
 
 
-def _members(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[str, IO[bytes]]]:
+def _zip_members(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[str, IO[bytes]]]:
     members = sorted(archive.namelist())
     for member, kind in _ZIPPED_DOCUMENTS.items():
         if member in members:
-            raise _not_text(name, kind)
+            raise _not_text_error(name, kind)
     for member in members:
         if member.endswith("/") or member.startswith("__MACOSX/") or Path(member).name.startswith("."):
             continue
@@ -158,21 +161,22 @@ def _members(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[str, IO[byte
             yield f"{member} in {name}", stream
 
 
-def _recognise(name: str, block: bytes) -> str:
-    """The encoding of the text that this block is from."""
+def _detect_encoding(name: str, block: bytes) -> str:
+    """Return the encoding of the text that this block is from: UTF-8, UTF-16 or Windows-1252."""
     end = len(block)
-    if end == _CHUNK:  # More follows, so step back to where a character begins.
-        end = next((at for at in range(end - 2, 0, -2) if block[at] & 0xC0 != 0x80), end)
+    if end == _CHUNK_BYTES:  # More follows, so step back to where a character begins.
+        end = next((position for position in range(end - 2, 0, -2) if block[position] & 0xC0 != 0x80), end)
     match = charset_normalizer.from_bytes(block[:end], cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
         raise GloveLabError(
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, name its encoding.",
             setting="encoding",
         )
-    return _known(match.encoding)
+    return _canonical_encoding(match.encoding)
 
 
-def _known(encoding: str) -> str:
+def _canonical_encoding(encoding: str) -> str:
+    """Return Python's standard name for a text encoding, or raise an error if there is no such encoding."""
     try:
         "a".encode(encoding)
         return codecs.lookup(encoding).name
@@ -184,13 +188,14 @@ def _known(encoding: str) -> str:
 
 
 def _require_text(name: str, head: bytes) -> None:
+    """Raise an error if a file's first bytes are those of a known document, image or archive format."""
     for (offset, signature), kind in (
-        {(0, key): kind for key, kind in _NOT_TEXT.items()} | _NOT_TEXT_AT
+        {(0, key): kind for key, kind in _NOT_TEXT_SIGNATURES.items()} | _NOT_TEXT_SIGNATURES_AT_OFFSET
     ).items():
         if head.startswith(signature, offset):
-            raise _not_text(name, kind)
+            raise _not_text_error(name, kind)
 
 
-def _not_text(name: str, kind: str) -> GloveLabError:
-    way_out = "Unpack it first" if kind.endswith("archive") else "Save its words as a .txt file and use that"
-    return GloveLabError(f"{name} is {kind}, not plain text. {way_out}.")
+def _not_text_error(name: str, kind: str) -> GloveLabError:
+    advice = "Unpack it first" if kind.endswith("archive") else "Save its words as a .txt file and use that"
+    return GloveLabError(f"{name} is {kind}, not plain text. {advice}.")

@@ -1,4 +1,4 @@
-"""Reading vector files: GloVe's and word2vec's, text or binary, packed or not, known by their content."""
+"""Reading any vector file: GloVe's or word2vec's, text or binary, compressed or not, detected by content."""
 
 import io
 import lzma
@@ -23,9 +23,9 @@ from glovelab.formats.word2vec_format import (
 )
 from glovelab.glove.vectors import Vectors
 
-_HEAD = 1 << 16
-_HEADER = re.compile(rb"(\d{1,10}) ([1-9]\d{0,4}) ?\r?\n")
-_OTHER_FORMATS = {
+_HEAD_BYTES = 1 << 16
+_WORD2VEC_HEADER = re.compile(rb"(\d{1,10}) ([1-9]\d{0,4}) ?\r?\n")
+_UNSUPPORTED_FORMATS = {
     b"\xba\x16\x4f\x2f": "a fastText model. Use the .vec file that comes with it",
     b"\x93NUMPY": "a numpy array, which holds no words. Save each word and its numbers on a line",
     **{
@@ -45,31 +45,31 @@ def read_vectors(
     max_words: int | None = None,
     on_notice: Notify | None = None,
 ) -> Vectors:
-    """The vectors in a file, as float32. It is streamed, so memory is little more than the result's.
+    """Return the vectors in a file, as float32. It is streamed, so memory is little more than the result's.
 
     `path` may also be a folder that holds vectors.txt, or a file inside a zip: glove.6B.zip/glove.6B.50d.txt.
     Reading stops after the `commonest` words, and fails past `max_bytes` unpacked bytes or `max_words`.
-    `name` is what messages call the file, and `on_notice` hears of anything odd that did not stop it.
+    `name` is what messages call the file, and `on_notice` is given a warning for each minor problem.
     """
     if path.is_dir():
         path = next(filter(Path.exists, [path / "vectors.txt", path / "vectors.bin"]), path / "vectors.txt")
     name, notify = name or path.name, on_notice or (lambda notice: None)
-    rows = _Rows(name, max_words)
+    builder = _VectorsBuilder(name, max_words)
     try:
-        for member, stream in _chosen_member(path, name):
-            with io.BufferedReader(stream, _HEAD) as buffered:  # type: ignore[type-var]
-                for words, matrix in _batches(buffered, member, path, encoding, max_bytes, notify):
-                    rows.add(words, matrix)
-                    if commonest is not None and len(rows.words) >= commonest:
+        for member, stream in _open_vector_stream(path, name):
+            with io.BufferedReader(stream, _HEAD_BYTES) as buffered:  # type: ignore[type-var]
+                for words, matrix in _read_batches(buffered, member, path, encoding, max_bytes, notify):
+                    builder.add(words, matrix)
+                    if commonest is not None and len(builder.words) >= commonest:
                         break
     except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
         raise GloveLabError(f"{name} cannot be read: {reason}.") from error
-    return rows.vectors(notify).commonest(commonest)
+    return builder.build(notify).commonest(commonest)
 
 
 @dataclass
-class _Rows:
+class _VectorsBuilder:
     """The rows read so far. Numbers go into one growing buffer, which becomes the matrix without a copy."""
 
     name: str
@@ -80,6 +80,7 @@ class _Rows:
     first_repeat: str = ""
 
     def add(self, words: list[str], matrix: np.ndarray) -> None:
+        """Append words and their `matrix` (words, width), skipping any word that was already read."""
         new = np.ones(len(words), bool)
         for row, word in enumerate(words):
             if word in self.words:
@@ -89,7 +90,7 @@ class _Rows:
         if self.max_words is not None and len(self.words) > self.max_words:
             raise LimitError(f"{self.name} has more than the limit of {self.max_words:,} words.")
 
-    def vectors(self, notify: Notify) -> Vectors:
+    def build(self, notify: Notify) -> Vectors:
         if not self.words:
             raise GloveLabError(f"{self.name} holds no vectors.")
         if self.repeats:
@@ -102,8 +103,8 @@ class _Rows:
         )
 
 
-def _chosen_member(path: Path, name: str) -> Iterator[tuple[str, IO[bytes]]]:
-    """The one stream that holds the vectors: the file itself, or the right file of a zip."""
+def _open_vector_stream(path: Path, name: str) -> Iterator[tuple[str, IO[bytes]]]:
+    """Yield the name and the stream that holds the vectors: the file itself, or the right file of a zip."""
     archive = next((folder for folder in path.parents if folder.is_file()), path)
     if not (archive.is_file() and zipfile.is_zipfile(archive)):
         yield from unpack(path, name)
@@ -111,22 +112,22 @@ def _chosen_member(path: Path, name: str) -> Iterator[tuple[str, IO[bytes]]]:
     name = name if archive == path else archive.name
     members = [member.removesuffix(f" in {name}") for member, _ in unpack(archive, name)]
     if archive == path:
-        fitting = [member for member in members if PurePosixPath(member).name == "vectors.txt"] or [
+        candidates = [member for member in members if PurePosixPath(member).name == "vectors.txt"] or [
             member for member in members if not re.search(r"(?i)(^|/)(readme|licen[cs]e|vocab)", member)
         ]
     else:
-        fitting = [member for member in members if member == path.relative_to(archive).as_posix()]
-    if len(fitting) != 1 and members:
+        candidates = [member for member in members if member == path.relative_to(archive).as_posix()]
+    if len(candidates) != 1 and members:
         raise GloveLabError(
             f"{name} holds {', '.join(members[:8])}. Unpack the one that you want, or "
             f"on the command line name it after the zip, as in {name}/{members[0]}."
         )
     for member, stream in unpack(archive, name):
-        if member.removesuffix(f" in {name}") in fitting:
+        if member.removesuffix(f" in {name}") in candidates:
             yield member, stream
 
 
-def _batches(
+def _read_batches(
     buffered: "io.BufferedReader[Any]",
     name: str,
     path: Path,
@@ -134,7 +135,8 @@ def _batches(
     max_bytes: int | None,
     notify: Notify,
 ) -> Iterator[Batch]:
-    head, unpacked = buffered.peek(_HEAD), 0
+    """Detect the format from the first bytes, and return the batches of that format's reader."""
+    head, unpacked = buffered.peek(_HEAD_BYTES), 0
 
     def read(size: int) -> bytes:
         nonlocal unpacked
@@ -144,13 +146,13 @@ def _batches(
             raise LimitError(f"{name} unpacks to more than the limit of {max_bytes:,} bytes.")
         return block
 
-    header = _HEADER.match(head)
+    header = _WORD2VEC_HEADER.match(head)
     if header and is_word2vec_binary(head[header.end() :]):
         read(header.end())
         return word2vec_batches(read, name, count=int(header[1]), width=int(header[2]))
     if is_glove_binary(head):
         return glove_binary_batches(read, name, path.with_name("vocab.txt"))
-    for signature, kind in _OTHER_FORMATS.items():
+    for signature, kind in _UNSUPPORTED_FORMATS.items():
         if head.startswith(signature):
             raise GloveLabError(f"{name} is {kind}.")
     return text_batches(TextFile(buffered, encoding=encoding, name=name, limit=max_bytes), notify)

@@ -21,7 +21,7 @@ def write_vocab(path: Path, words: Sequence[str], counts: NDArray[np.int64]) -> 
 
 
 def read_vocab(path: Path, encoding: str | None = None) -> tuple[tuple[str, ...], NDArray[np.int64]]:
-    """The words and their counts. Blank lines are passed over, as the C program passes over them."""
+    """Return the words and their counts (words,). Blank lines are skipped, as in the C program."""
     counts: dict[str, int] = {}
     text = TextFile(path, encoding=encoding, name=str(path)).read()
     for number, line in enumerate(re.split("\r\n?|\n", text), 1):

@@ -1,4 +1,4 @@
-"""word2vec's format, text or binary: a line of two counts, then a row for each word.
+"""word2vec's format, text or binary: a header with the number of words and the width, then the rows.
 
 The text form differs from GloVe's only by that first line, so `glove_text` reads both.
 """
@@ -21,43 +21,51 @@ from glovelab.formats.vector_batches import (
 )
 from glovelab.glove.vectors import Vectors
 
-_LONGEST_WORD = 10_000
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_MAX_WORD_LENGTH = 10_000
+_CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _ENDS_IN_NUMBER = re.compile(rb"[ \t][-+.,\w]+$")
 
 
 def is_word2vec_binary(rows: bytes) -> bool:
+    """Return whether the first bytes after the header are binary rows and not text."""
     first_row = rows.strip().split(b"\n")[0].rstrip()
-    return bool(_CONTROL.search(rows)) or (b" " in first_row and not _ENDS_IN_NUMBER.search(first_row))
+    return bool(_CONTROL_CHARACTER.search(rows)) or (
+        b" " in first_row and not _ENDS_IN_NUMBER.search(first_row)
+    )
 
 
 def word2vec_batches(read: Callable[[int], bytes], name: str, *, count: int, width: int) -> Iterator[Batch]:
-    """Each record is a word, a space, `width` float32 numbers, and from most programs a newline."""
-    pending, done, size = b"", 0, 4 * width
+    """Yield batches of words and vectors from a binary file whose header has already been read.
+
+    Each record is a word, a space, `width` float32 numbers, and from most programs a newline.
+    """
+    pending, words_read, vector_bytes = b"", 0, 4 * width
     while block := read(BLOCK_BYTES):
         pending, start = pending + block, 0
         words, numbers = [], []
-        while 0 <= (space := pending.find(b" ", start)) < len(pending) - size:
+        while 0 <= (space := pending.find(b" ", start)) < len(pending) - vector_bytes:
             # The original program cuts long words mid-character.
             words.append(pending[start:space].lstrip(b"\n").decode(errors="replace"))
-            start = space + 1 + size
+            start = space + 1 + vector_bytes
             numbers.append(pending[space + 1 : start])
         pending = pending[start:]
         yield checked_batch(name, words, np.frombuffer(b"".join(numbers), "<f4").reshape(-1, width))
-        done += len(words)
-        if len(pending) > size + _LONGEST_WORD:
+        words_read += len(words)
+        if len(pending) > vector_bytes + _MAX_WORD_LENGTH:
             break
-    if done < count or pending.strip():
-        raise GloveLabError(f"{name} is damaged or cut short: {done:,} of its {count:,} words could be read.")
+    if words_read < count or pending.strip():
+        raise GloveLabError(
+            f"{name} is damaged or cut short: {words_read:,} of its {count:,} words could be read."
+        )
 
 
 def write_word2vec(path: Path, vectors: Vectors, *, binary: bool = False) -> None:
-    """word2vec's text or binary format, which gensim's `load_word2vec_format` opens."""
+    """Write vectors in word2vec's text or binary format, which gensim's `load_word2vec_format` opens."""
     write_chunks(path, word2vec_chunks(vectors, binary=binary))
 
 
 def word2vec_chunks(vectors: Vectors, *, binary: bool = False) -> Iterator[bytes]:
-    """A line of two counts, then the rows. A space would end a word early here, so it becomes _."""
+    """Yield the header, then the rows. A space would end a word early in this format, so it becomes _."""
     words = tuple(word.replace(" ", "_") for word in vectors.words)
     yield f"{len(vectors)} {vectors.width}\n".encode()
     if not binary:
