@@ -23,7 +23,7 @@ LONG = {
 
 
 @pytest.fixture(autouse=True)
-def data(tmp_path, monkeypatch):
+def data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
 
@@ -38,7 +38,7 @@ def forbid_tokenising(monkeypatch):
     monkeypatch.setattr(corpora.CorpusSource, "corpus", lambda *_: pytest.fail("the text was read again"))
 
 
-def test_two_topics():
+def test_the_two_topics_corpus_has_its_sizes_topics_and_shared_words():
     corpus = open_corpus("two-topics")
     assert (corpus.length, len(corpus.words), corpus.documents) == (216, 37, 24)
     assert [topic.name for topic in corpus.topics] == ["cooking", "astronomy"]
@@ -65,15 +65,15 @@ def test_a_long_text_is_split_once_and_then_mapped_from_disk(monkeypatch, split)
     if split != "line":
         open_corpus(item, split)
     forbid_tokenising(monkeypatch)
-    kept, fresh = open_corpus(item, split), from_topics(LONG, split=split, shared=["a"])
-    assert (kept.words, kept.topics, kept.shared) == (fresh.words, fresh.topics, ("the", "a"))
-    assert np.array_equal(kept.tokens, fresh.tokens) and np.array_equal(kept.counts, fresh.counts)
-    assert isinstance(kept.tokens.base, np.memmap)
+    cached, fresh = open_corpus(item, split), from_topics(LONG, split=split, shared=["a"])
+    assert (cached.words, cached.topics, cached.shared) == (fresh.words, fresh.topics, ("the", "a"))
+    assert np.array_equal(cached.tokens, fresh.tokens) and np.array_equal(cached.counts, fresh.counts)
+    assert isinstance(cached.tokens.base, np.memmap)
 
 
-def test_tokens_dropped_for_room_are_worked_out_again(data):
+def test_evicted_tokens_are_computed_again(data_dir):
     item = add_text("me", LONG["sea"]).id
-    shutil.rmtree(data / "tokens")
+    shutil.rmtree(data_dir / "tokens")
     assert open_corpus(item).length == 12_000
 
 
@@ -89,7 +89,7 @@ def test_a_big_text_is_read_in_another_process_and_its_errors_come_back(monkeypa
 @pytest.mark.parametrize(
     "work", [partial(os._exit, 9), partial(bytearray, 1 << 60)], ids=["killed", "refused"]
 )
-def test_a_reading_that_runs_out_of_memory_is_a_message(work):
+def test_a_subprocess_that_runs_out_of_memory_raises_a_limit_error(work):
     with pytest.raises(LimitError, match="ran out of memory"):
         subprocesses.run_in_subprocess(work, size=subprocesses.MIN_SUBPROCESS_BYTES)
 
@@ -115,8 +115,8 @@ def test_reading_again_in_another_encoding_replaces_the_entry():
     assert open_corpus(again.id).words == ("je", "żaba")
 
 
-def test_a_library_stored_in_format_1_opens(data):
-    shutil.copytree(SAMPLE, data)
+def test_a_library_stored_in_format_1_opens(data_dir):
+    shutil.copytree(SAMPLE, data_dir)
     stored = {each.name: each.id for each in owners.list_items("sample")}
     corpus = open_corpus(stored["sea.txt, sky.txt"])
     assert corpus.words == ("the", "a", "café", "rose", "star", "wave")
@@ -127,8 +127,8 @@ def test_a_library_stored_in_format_1_opens(data):
     assert open_file(stored["pairs.csv"], "pairs").read_bytes().startswith(b"ice,steam,7")
 
 
-def test_an_id_of_one_kind_is_not_found_as_another(data):
-    shutil.copytree(SAMPLE, data)
+def test_an_id_of_one_kind_is_not_found_as_another(data_dir):
+    shutil.copytree(SAMPLE, data_dir)
     ids = {each.kind: each.id for each in owners.list_items("sample")}
     for attempt in (
         lambda: open_corpus(ids["vectors"]),
@@ -139,7 +139,7 @@ def test_an_id_of_one_kind_is_not_found_as_another(data):
             attempt()
 
 
-def test_a_later_format_is_refused_by_number():
+def test_a_later_format_is_refused_with_its_number():
     item = add_text("me", "a b").id
     record = store.item_dir(item) / "record.json"
     record.write_text(json.dumps({"format": 2}))

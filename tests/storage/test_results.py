@@ -37,7 +37,7 @@ OUTCOME = Outcome(
 )
 
 
-def test_a_result_comes_back_as_it_went_and_so_does_one_stored_in_format_1(tmp_path):
+def test_a_result_round_trips_and_one_stored_in_format_1_loads(tmp_path):
     results.write_result(tmp_path / "new.npz", OUTCOME)
     for path in (tmp_path / "new.npz", SAMPLE):
         read = results.read_result(path, Outcome)
@@ -57,7 +57,7 @@ def test_another_kind_or_format_counts_as_absent(monkeypatch):
     assert results.read_result(SAMPLE, Outcome) is None
 
 
-def test_results_go_with_their_corpus(tmp_path, monkeypatch):
+def test_results_are_deleted_with_their_corpus(tmp_path, monkeypatch):
     monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path))
     gone, kept = "a" * 20, "b" * 20
     for corpus in (gone, kept):

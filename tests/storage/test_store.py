@@ -12,43 +12,43 @@ from glovelab.storage.corpus_uploads import add_text
 
 
 @pytest.fixture(autouse=True)
-def data(tmp_path, monkeypatch):
+def data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path))
     return tmp_path
 
 
-def result(key, size, *, changed=None):
+def write_result_file(key, size, *, mtime=None):
     path = store.folder("results") / store.derived_name(key)
     path.write_bytes(bytes(size))
-    if changed:
-        os.utime(path, (changed, changed))
+    if mtime:
+        os.utime(path, (mtime, mtime))
     return path
 
 
-def test_one_text_is_stored_once_under_each_owners_own_name(data):
+def test_one_text_is_stored_once_under_each_owners_own_name(data_dir):
     mine, yours = add_text("me", "a b c"), add_text("you", "a b c")
     owners.rename("you", yours.id, "yours")
     assert mine.id == yours.id != add_text("you", "a b d").id
     assert [each.name for each in owners.list_items("me")] == ["a b c"]
-    assert len(list(data.glob("items/*"))) == 2
+    assert len(list(data_dir.glob("items/*"))) == 2
 
 
-def test_an_item_and_what_came_of_it_go_with_the_last_reference(data):
+def test_an_item_and_its_derived_files_are_deleted_with_its_last_entry(data_dir):
     text = "a b c\n" * 20_000
     item = add_text("me", text).id
     add_text("you", text)
     open_corpus(item, "paragraph")
-    result(("fit", item, 2), 10)
-    other = result(("fit", "wikipedia", 2), 10)
+    write_result_file(("fit", item, 2), 10)
+    other = write_result_file(("fit", "wikipedia", 2), 10)
 
     owners.delete("me", item)
     assert open_corpus(item).length == 60_000
-    assert len(list(data.glob(f"tokens/{item}*"))) == 2
+    assert len(list(data_dir.glob(f"tokens/{item}*"))) == 2
 
     owners.delete("you", item)
     with pytest.raises(NotFoundError):
         open_corpus(item)
-    assert [path for path in data.rglob("*") if path.is_file() and path.stat().st_size] == [other]
+    assert [path for path in data_dir.rglob("*") if path.is_file() and path.stat().st_size] == [other]
 
 
 def test_only_an_owner_renames_or_deletes():
@@ -62,10 +62,10 @@ def test_only_an_owner_renames_or_deletes():
         owners.rename("me", item, " ")
 
 
-def test_an_owners_secret_is_not_on_the_disk(data):
+def test_an_owners_secret_is_not_on_the_disk(data_dir):
     add_text("my-secret", "a b")
-    for path in data.rglob("*"):
-        assert "my-secret" not in str(path.relative_to(data))
+    for path in data_dir.rglob("*"):
+        assert "my-secret" not in str(path.relative_to(data_dir))
         assert path.is_dir() or b"my-secret" not in path.read_bytes()
 
 
@@ -75,25 +75,25 @@ def test_a_name_that_is_no_stored_id_is_not_found(name):
         open_corpus(name)
 
 
-def test_room_is_made_by_dropping_the_oldest_results(monkeypatch):
+def test_space_is_freed_by_evicting_the_oldest_results(monkeypatch):
     monkeypatch.setenv("GLOVELAB_DISK_MB", "0.01")
-    old, new = result("old", 4000, changed=1), result("new", 4000, changed=2)
+    old, new = write_result_file("old", 4000, mtime=1), write_result_file("new", 4000, mtime=2)
     store.make_room(2000)
     assert old.exists()
     store.make_room(2001)
     assert (old.exists(), new.exists()) == (False, True)
 
 
-def test_nothing_is_dropped_for_what_cannot_fit_anyway(monkeypatch):
+def test_nothing_is_evicted_for_what_cannot_fit_anyway(monkeypatch):
     monkeypatch.setenv("GLOVELAB_DISK_MB", "0.01")
-    item, kept = add_text("me", "a b " * 1000).id, result("kept", 1000)
+    item, kept = add_text("me", "a b " * 1000).id, write_result_file("kept", 1000)
     with pytest.raises(LimitError, match="GLOVELAB_DISK_MB"):
         store.make_room(7000)
     assert kept.exists()
     assert open_corpus(item).length == 2000
 
 
-def test_a_draft_left_by_a_dead_process_is_swept_and_a_live_one_is_not():
+def test_an_abandoned_draft_is_removed_and_a_live_one_is_not():
     dead = store.folder("drafts") / "dead"
     dead.mkdir()
     os.utime(dead, (1, 1))
@@ -102,22 +102,22 @@ def test_a_draft_left_by_a_dead_process_is_swept_and_a_live_one_is_not():
         assert (dead.exists(), live.exists()) == (False, True)
 
 
-def test_a_full_disk_is_a_message_and_leaves_no_draft(data):
+def test_a_full_disk_raises_a_limit_error_and_leaves_no_draft(data_dir):
     with pytest.raises(LimitError, match="disk is full"), store.draft():
         raise OSError(errno.ENOSPC, "No space left on device")
-    assert not list(data.glob("drafts/*"))
+    assert not list(data_dir.glob("drafts/*"))
 
 
-def test_a_data_folder_that_cannot_be_made_is_a_message_and_the_toy_corpus_needs_none(data, monkeypatch):
-    (data / "file").touch()
-    monkeypatch.setenv("GLOVELAB_DATA_DIR", str(data / "file" / "data"))
+def test_an_unwritable_data_folder_is_reported_and_the_toy_corpus_needs_none(data_dir, monkeypatch):
+    (data_dir / "file").touch()
+    monkeypatch.setenv("GLOVELAB_DATA_DIR", str(data_dir / "file" / "data"))
     assert open_corpus("two-topics").length == 216
     with pytest.raises(GloveLabError, match="--data-dir"):
         add_text("me", "a b")
 
 
 # A spawned process cannot import this file, so it is handed its work as source.
-CHURN = """
+ADD_AND_DELETE = """
 from glovelab.storage import owners
 from glovelab.storage.corpora import open_corpus
 from glovelab.storage.corpus_uploads import add_text
@@ -128,8 +128,8 @@ for _ in range(40):
 """
 
 
-def test_processes_adding_and_deleting_one_text_never_take_it_from_each_other(data):
+def test_processes_adding_and_deleting_one_text_never_take_it_from_each_other(data_dir):
     with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
-        for done in [pool.submit(exec, CHURN, {"owner": owner}) for owner in ("me", "you")]:
-            done.result()
-    assert not list(data.glob("items/*"))
+        for future in [pool.submit(exec, ADD_AND_DELETE, {"owner": owner}) for owner in ("me", "you")]:
+            future.result()
+    assert not list(data_dir.glob("items/*"))

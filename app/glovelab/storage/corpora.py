@@ -33,12 +33,12 @@ BUILT_IN = {
 _TWO_TOPICS = ("cooking", "astronomy")
 _TWO_TOPICS_SHARED = ("the", "and", "in", "of", "into", "with", "for")
 
-# A shorter text is split into words as quickly as its numbers are read back.
+# A shorter text is split into words as quickly as its token ids are loaded from the cache.
 MIN_CACHED_BYTES = 50_000
 
 
 class StoredText(BaseModel):
-    """One file of a corpus, kept as `text-<number>` with the very bytes that were sent."""
+    """One file of a corpus, kept as `text-<number>` with exactly the bytes that were sent."""
 
     topic: str | None
     encoding: str
@@ -48,15 +48,20 @@ class StoredText(BaseModel):
 
 
 class CorpusRecord(store.ItemRecord):
+    """The `record.json` of an uploaded corpus."""
+
     kind: Literal["corpus"] = "corpus"
     texts: list[StoredText]
     shared: list[str]
     named_encoding: str | None
-    """The encoding that the sender named, or None if it was recognised."""
+    """The encoding that the sender named, or None if it was detected."""
     pasted: bool
     unpacked: int
+    """The bytes of text, after decompression."""
     length: int
+    """The number of running words."""
     distinct: int
+    """The number of distinct words."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +74,11 @@ class CorpusSource:
 
     @property
     def unpacked(self) -> int:
+        """The bytes of text read so far, after decompression."""
         return sum(file.unpacked for file in self.files)
 
     def chunks(self, files: Sequence[TextFile] | None = None) -> Iterator[str]:
-        """The text of these files, or of all, with a blank line between one file and the next."""
+        """Yield the text of these files, or of all, with a blank line between one file and the next."""
         for number, file in enumerate(files or self.files):
             if number:
                 yield "\n\n"
@@ -84,12 +90,13 @@ class CorpusSource:
                 yield chunk
 
     def corpus(self, split: Split) -> Corpus:
-        most = limits().vocabulary
+        """Read and tokenise the texts, within the server's limits, and return the corpus."""
+        max_words = limits().vocabulary
         try:
             if not self.topics:
-                return from_text(self.chunks(), split=split, max_words=most)
+                return from_text(self.chunks(), split=split, max_words=max_words)
             texts = {topic: self.chunks([file]) for topic, file in zip(self.topics, self.files, strict=True)}
-            return from_topics(texts, split=split, shared=self.shared, max_words=most)
+            return from_topics(texts, split=split, shared=self.shared, max_words=max_words)
         except ServerLimitError:
             raise
         except LimitError:
@@ -97,30 +104,31 @@ class CorpusSource:
 
 
 def open_corpus(name: str, split: Split = "line") -> Corpus:
-    """The corpus with this name or id, with all its words."""
+    """Return the corpus with this name or id, with all its words. A long text's token ids are cached."""
     size = _unpacked_size(name)
     if size < MIN_CACHED_BYTES:
         return corpus_source(name).corpus(split)
-    kept = token_cache.location(name, split)
-    if not kept.exists():
-        run_in_subprocess(partial(_keep, name, split), size=size)
-    # Another process may drop what was kept at any moment, to make room.
-    return token_cache.load(kept) or corpus_source(name).corpus(split)
+    cache_dir = token_cache.location(name, split)
+    if not cache_dir.exists():
+        run_in_subprocess(partial(_cache_tokens, name, split), size=size)
+    # Another process may evict the cached tokens at any moment, to free disk space.
+    return token_cache.load(cache_dir) or corpus_source(name).corpus(split)
 
 
 def describe_corpus(name: str) -> Description:
+    """Return the title and credit of the corpus with this name or id."""
     if name in BUILT_IN:
         return BUILT_IN[name]
     return Description("Pasted text" if corpus_record(name).pasted else "Uploaded text")
 
 
 def corpus_source(name: str) -> CorpusSource:
-    """The text itself, as it was written."""
+    """Return the text files of the corpus with this name or id, as they were written."""
     if name == "two-topics":
-        files = [_utf8(CORPUS / name / f"{topic}.txt") for topic in _TWO_TOPICS]
+        files = [_utf8_file(CORPUS / name / f"{topic}.txt") for topic in _TWO_TOPICS]
         return CorpusSource(files, _TWO_TOPICS, _TWO_TOPICS_SHARED)
     if name == "wikipedia":
-        return CorpusSource([_utf8(wikipedia_file())])
+        return CorpusSource([_utf8_file(wikipedia_file())])
     record = corpus_record(name)
     files = [
         TextFile(text_path(store.item_dir(name), number), encoding=record.named_encoding, name="The text")
@@ -130,6 +138,7 @@ def corpus_source(name: str) -> CorpusSource:
 
 
 def corpus_record(item: str) -> CorpusRecord:
+    """Return the record of an uploaded corpus, or raise NotFoundError."""
     missing = NotFoundError(
         f"There is no corpus “{item[:60]}”. If it was an upload, it may have been deleted. "
         f"Choose {' or '.join(BUILT_IN)}, or add a text of your own.",
@@ -142,7 +151,7 @@ def text_path(folder: Path, number: int) -> Path:
     return folder / f"text-{number}"
 
 
-def _utf8(path: Path) -> TextFile:
+def _utf8_file(path: Path) -> TextFile:
     return TextFile(path, encoding="utf-8")
 
 
@@ -152,17 +161,21 @@ def _unpacked_size(name: str) -> int:
     return wikipedia_file().stat().st_size if name == "wikipedia" else corpus_record(name).unpacked
 
 
-def _keep(name: str, split: Split) -> None:
-    kept = token_cache.location(name, split)
-    with store.locked(kept.name):
-        if not kept.exists():
+def _cache_tokens(name: str, split: Split) -> None:
+    """Tokenise a corpus into the token cache, unless another process has already done so."""
+    cache_dir = token_cache.location(name, split)
+    with store.locked(cache_dir.name):
+        if not cache_dir.exists():
             with store.draft() as folder:
                 token_cache.save(corpus_source(name).corpus(split), folder)
-                store.publish(folder, kept)
+                store.publish(folder, cache_dir)
 
 
 def wikipedia_file() -> Path:
-    """The sample, a paragraph a line. It takes a few seconds the first time, and is then kept."""
+    """Return the path of the Wikipedia sample, a paragraph a line.
+
+    The first call takes a few seconds to write it.
+    """
     path = config.data_dir() / "built-in" / f"wikipedia-{store.FORMAT}.txt"
     if not path.exists():
         with store.locked("wikipedia"):

@@ -26,14 +26,15 @@ from glovelab.storage.store import Upload
 from glovelab.storage.subprocesses import run_in_subprocess, unpacked_nbytes
 
 _SUFFIXES = re.compile(r"(\.(txt|text|md|csv|gz|bz2|xz|zip))+$", re.IGNORECASE)
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]")
 _SAMPLE_LENGTH = 160
 
 
 def add_text(owner: str, text: str) -> LibraryItem:
-    whole = tidy_name(text[:200])
-    opening = " ".join(whole.split()[:5])[:40]
-    return _add_pasted(owner, [text], (), (), opening + "…" * (opening != whole))
+    """Add a pasted text to an owner's library, named after its first few words."""
+    tidied = tidy_name(text[:200])
+    opening = " ".join(tidied.split()[:5])[:40]
+    return _add_pasted(owner, [text], (), (), opening + "…" * (opening != tidied))
 
 
 def add_topics(owner: str, topics: Sequence[tuple[str, str]], *, shared: Sequence[str] = ()) -> LibraryItem:
@@ -65,7 +66,7 @@ def add_files(
         raise GloveLabError("Choose at least one text file.", setting="files")
     topics = _topic_names(uploads) if as_topics and len(uploads) > 1 else []
     name = ", ".join(upload.name for upload in uploads)
-    return _add(owner, uploads, topics, shared, encoding, name, pasted=False)
+    return _add_corpus(owner, uploads, topics, shared, encoding, name, pasted=False)
 
 
 def read_again(owner: str, item: str, encoding: str | None) -> LibraryItem:
@@ -80,13 +81,14 @@ def read_again(owner: str, item: str, encoding: str | None) -> LibraryItem:
             Upload(shutil.copyfile(path, folder / path.name), text.topic or name)
             for path, text in zip(originals, record.texts, strict=True)
         ]
-        again = _add(owner, copies, topics, record.shared, encoding, name, pasted=record.pasted)
-    if again.id != item:
+        new_entry = _add_corpus(owner, copies, topics, record.shared, encoding, name, pasted=record.pasted)
+    if new_entry.id != item:
         owners.delete(owner, item)
-    return again
+    return new_entry
 
 
 def _topic_names(uploads: Sequence[Upload]) -> list[str]:
+    """Return a distinct topic name for each file: its name without suffixes, numbered if it repeats."""
     names: list[str] = []
     for upload in uploads:
         stem = name = tidy_name(_SUFFIXES.sub("", upload.name)) or "topic"
@@ -102,22 +104,25 @@ def _add_pasted(
     owner: str, texts: Sequence[str], topics: Sequence[str], shared: Sequence[str], name: str
 ) -> LibraryItem:
     require_writable()
-    encoded = [_as_file(text) for text in texts]
+    encoded = [_encode_pasted(text) for text in texts]
     store.make_room(sum(map(len, encoded)), what="this text")
     with store.draft() as folder:
         uploads = [Upload(text_path(folder, number), "The text") for number in range(len(texts))]
         for upload, content in zip(uploads, encoded, strict=True):
             upload.path.write_bytes(content)
-        return _add(owner, uploads, topics, shared, "utf-8", name, pasted=True)
+        return _add_corpus(owner, uploads, topics, shared, "utf-8", name, pasted=True)
 
 
-def _as_file(text: str) -> bytes:
-    """Pasted text as bytes. The byte-order mark keeps a text that begins "%PDF-" from being taken for one."""
+def _encode_pasted(text: str) -> bytes:
+    """Return pasted text as the bytes of a file.
+
+    The byte-order mark keeps a text that begins "%PDF-" from being taken for a PDF.
+    """
     # A browser sends a form's line ends as CRLF, and the same text should have one id however it came.
     return text.replace("\r\n", "\n").replace("\0", " ").encode("utf-8-sig", errors="replace")
 
 
-def _add(
+def _add_corpus(
     owner: str,
     uploads: Sequence[Upload],
     topics: Sequence[str],
@@ -127,61 +132,67 @@ def _add(
     *,
     pasted: bool,
 ) -> LibraryItem:
+    """Move the uploads into a draft, check them by reading them, and add the corpus to the library."""
     require_writable()
-    listed = sorted({word for entry in shared for word in tokenize(entry)}) if topics else []
-    with store.draft() as folder, store.draft() as numbers:
+    shared_words = sorted({word for entry in shared for word in tokenize(entry)}) if topics else []
+    with store.draft() as folder, store.draft() as tokens_draft:
         moved = [
             Upload(upload.path.rename(text_path(folder, number)), upload.name)
             for number, upload in enumerate(uploads)
         ]
-        read = partial(_read, moved, topics, listed, encoding or None, pasted, numbers)
+        read = partial(_read_corpus, moved, topics, shared_words, encoding or None, pasted, tokens_draft)
         item, record = run_in_subprocess(read, size=unpacked_nbytes(moved))
         store.write_record(folder, record)
-        reference = owners.add(owner, item, name, draft=folder)
+        library_entry = owners.add(owner, item, name, draft=folder)
         if record.unpacked >= MIN_CACHED_BYTES:
-            store.publish(numbers, token_cache.location(item, "line"))
-        return reference
+            store.publish(tokens_draft, token_cache.location(item, "line"))
+        return library_entry
 
 
-def _read(
+def _read_corpus(
     uploads: Sequence[Upload],
     topics: Sequence[str],
     shared: list[str],
     encoding: str | None,
     pasted: bool,
-    numbers: Path,
+    tokens_draft: Path,
 ) -> tuple[str, CorpusRecord]:
-    """Read the files through, leave their tokens in `numbers`, and give their id and record."""
+    """Read the files in full, and return the corpus's id and record.
+
+    A long text's token ids are saved in the folder `tokens_draft`.
+    """
     files = [TextFile(upload.path, encoding=encoding, name=upload.name) for upload in uploads]
     # A file knows its encoding before it is read only if one was named, and then by its standard name.
-    named = files[0].encoding
-    samples = [_sample(file) for file in files]
+    named_encoding = files[0].encoding
+    samples = [_encoding_sample(file) for file in files]
     source = CorpusSource(files, topics, shared)
     corpus = source.corpus("line")
     _require_words(corpus, setting="files" if not pasted else "topics" if topics else "text")
     if source.unpacked >= MIN_CACHED_BYTES:
-        token_cache.save(corpus, numbers)
+        token_cache.save(corpus, tokens_draft)
     record = CorpusRecord(
         texts=[
             StoredText(topic=topic, encoding=file.encoding or "utf-8", sample=sample)
             for file, sample, topic in zip_longest(files, samples, topics)
         ],
         shared=shared,
-        named_encoding=named,
+        named_encoding=named_encoding,
         pasted=pasted,
         unpacked=source.unpacked,
         length=corpus.length,
         distinct=len(corpus.words),
     )
     digests = [store.file_digest(upload.path) for upload in uploads]
-    return store.content_id("corpus", digests, list(topics), shared, named), record
+    return store.content_id("corpus", digests, list(topics), shared, named_encoding), record
 
 
-def _sample(file: TextFile) -> str:
-    """The file's opening or, if there is one, its first stretch that differs between encodings."""
+def _encoding_sample(file: TextFile) -> str:
+    """Return the file's opening or, if its first chunk has one, the text around a non-ASCII character."""
     opening = next(iter(file), "")
-    telling = _BEYOND_ASCII.search(opening)
-    start = telling.start() - _SAMPLE_LENGTH // 3 if telling and telling.end() > _SAMPLE_LENGTH // 2 else 0
+    non_ascii = _NON_ASCII.search(opening)
+    start = (
+        non_ascii.start() - _SAMPLE_LENGTH // 3 if non_ascii and non_ascii.end() > _SAMPLE_LENGTH // 2 else 0
+    )
     stop = start + _SAMPLE_LENGTH
     pieces, before, after = opening[start:stop].split(), start > 0, stop < len(opening)
     whole_words = pieces[before : len(pieces) - after] if len(pieces) > 5 else pieces
@@ -189,11 +200,9 @@ def _sample(file: TextFile) -> str:
 
 
 def _require_words(corpus: Corpus, *, setting: str) -> None:
-    what_counts = "A word is a run of letters or digits."
+    hint = "A word is a run of letters or digits."
     for topic in corpus.topics:
         if not (corpus.tokens[topic.start : topic.stop] != BREAK).any():
-            raise GloveLabError(
-                f"There are no words in the topic “{topic.name}”. {what_counts}", setting=setting
-            )
+            raise GloveLabError(f"There are no words in the topic “{topic.name}”. {hint}", setting=setting)
     if not corpus.words:
-        raise GloveLabError(f"There are no words in the text. {what_counts}", setting=setting)
+        raise GloveLabError(f"There are no words in the text. {hint}", setting=setting)

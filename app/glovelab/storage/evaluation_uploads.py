@@ -24,7 +24,7 @@ _READERS: dict[FileKind, Callable[..., object]] = {
 
 
 def open_file(item: str, kind: FileKind) -> Path:
-    """Where an uploaded file is. It has already passed the reader for its kind."""
+    """Return the path of an uploaded file. It has already passed the reader for its kind."""
     missing = NotFoundError(
         f"There is no file of {kind} “{item[:60]}”. If it was an upload, it may have been deleted.",
         setting=kind,
@@ -35,6 +35,7 @@ def open_file(item: str, kind: FileKind) -> Path:
 
 
 def add_file(owner: str, upload: Upload, kind: FileKind) -> LibraryItem:
+    """Check an upload with the reader for its kind, and add it to an owner's library."""
     require_writable()
     text = TextFile(upload.path, name=upload.name)
     for _ in text:

@@ -1,4 +1,4 @@
-"""Each browser's own list of what it added. An item is stored once, and goes with its last reference.
+"""Each browser's library of uploads. An item is stored once, and is deleted with its last library entry.
 
 An owner is a secret that the browser keeps. Only its hash reaches the disk.
 """
@@ -15,48 +15,51 @@ from glovelab.errors import GloveLabError, NotFoundError
 from glovelab.formats.atomic import atomically
 from glovelab.storage import store
 
-LONGEST_NAME = 80
+MAX_NAME_LENGTH = 80
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class LibraryItem(store.ItemRecord):
+    """An entry in an owner's library: a stored item's id, the owner's name for it, and when it was added."""
+
     id: str
     name: str
     added: float
 
 
 def list_items(owner: str | None, kind: store.ItemKind | None = None) -> list[LibraryItem]:
-    """What this owner added, newest first."""
+    """Return the entries in an owner's library, newest first, of one `kind` or of all."""
     found = []
-    for path in _shelf(owner).glob("[!.]*.json") if owner else ():
+    for path in _owner_dir(owner).glob("[!.]*.json") if owner else ():
         with suppress(FileNotFoundError):
             found.append(LibraryItem.model_validate_json(path.read_bytes()))
-    return sorted((each for each in found if kind in (None, each.kind)), key=lambda each: -each.added)
+    return sorted((entry for entry in found if kind in (None, entry.kind)), key=lambda entry: -entry.added)
 
 
 def add(owner: str, item: str, name: str, *, draft: Path | None = None) -> LibraryItem:
     """Put a stored item in an owner's library, publishing it from `draft` first if there is one.
 
-    Publishing and referring happen under one lock, so another owner's deletion cannot come between them.
+    The item and its entry are written under one lock, so another owner's deletion cannot come between them.
     """
     require_writable()
     with store.locked():
-        mine = list_items(owner)
-        others = sum(each.id != item for each in mine)
+        entries = list_items(owner)
+        others = sum(entry.id != item for entry in entries)
         require_within_limit("library_items", others + 1, "Your library is full. Delete something from it.")
         if draft:
             store.publish(draft, store.item_dir(item))
         missing = NotFoundError(f"Nothing is stored as “{item[:60]}”. It may have been deleted.")
         kind = store.read_record(item, store.ItemRecord, missing=missing).kind
         # Adding the same thing again keeps the name that its owner may have given it.
-        name = next((each.name for each in mine if each.id == item), tidy_name(name) or item)
-        return _write(owner, LibraryItem(kind=kind, id=item, name=name, added=time.time()))
+        name = next((entry.name for entry in entries if entry.id == item), tidy_name(name) or item)
+        return _write_entry(owner, LibraryItem(kind=kind, id=item, name=name, added=time.time()))
 
 
 def find(owner: str | None, item: str) -> LibraryItem:
-    for reference in list_items(owner):
-        if reference.id == item:
-            return reference
+    """Return an owner's entry for an item, or raise NotFoundError."""
+    for entry in list_items(owner):
+        if entry.id == item:
+            return entry
     raise NotFoundError("That is not in this browser's library.")
 
 
@@ -65,30 +68,31 @@ def rename(owner: str, item: str, name: str) -> LibraryItem:
     if not tidy_name(name):
         raise GloveLabError("A name needs at least one character.", setting="name")
     with store.locked():
-        return _write(owner, find(owner, item).model_copy(update={"name": tidy_name(name)}))
+        return _write_entry(owner, find(owner, item).model_copy(update={"name": tidy_name(name)}))
 
 
 def delete(owner: str, item: str) -> None:
+    """Remove an item from an owner's library, and from the store if no other library has it."""
     require_writable()
     with store.locked():
-        (_shelf(owner) / f"{find(owner, item).id}.json").unlink()
+        (_owner_dir(owner) / f"{find(owner, item).id}.json").unlink()
         with suppress(OSError):
-            _shelf(owner).rmdir()
+            _owner_dir(owner).rmdir()
         if not any(config.data_dir().glob(f"owners/*/{item}.json")):
             store.remove(item)
 
 
 def tidy_name(name: str) -> str:
-    """A name on one line, without control characters, and short enough for a menu."""
-    return " ".join(_UNPRINTABLE.sub(" ", name).split())[:LONGEST_NAME]
+    """Return a name on one line, without control characters, and short enough for a menu."""
+    return " ".join(_UNPRINTABLE.sub(" ", name).split())[:MAX_NAME_LENGTH]
 
 
-def _shelf(owner: str) -> Path:
+def _owner_dir(owner: str) -> Path:
     return config.data_dir() / "owners" / hashlib.sha256(owner.encode()).hexdigest()
 
 
-def _write(owner: str, reference: LibraryItem) -> LibraryItem:
-    _shelf(owner).mkdir(parents=True, exist_ok=True)
-    with atomically(_shelf(owner) / f"{reference.id}.json") as path:
-        path.write_text(reference.model_dump_json(), encoding="utf-8")
-    return reference
+def _write_entry(owner: str, entry: LibraryItem) -> LibraryItem:
+    _owner_dir(owner).mkdir(parents=True, exist_ok=True)
+    with atomically(_owner_dir(owner) / f"{entry.id}.json") as path:
+        path.write_text(entry.model_dump_json(), encoding="utf-8")
+    return entry

@@ -1,10 +1,10 @@
-"""The data folder: items named by a hash of their content, and what was worked out from them.
+"""The data folder: items named by a hash of their content, and what is derived from them.
 
     items/<id>/          an upload: `record.json` and its files; never changed once it is there
-    owners/<browser>/    one reference a file, see `references`
+    owners/<browser>/    a file for each entry in a browser's library, see `owners`
     built-in/            built-in corpora that are prepared on first use
-    tokens/, results/    worked out from items; the oldest go when room is needed
-    drafts/              uploads on their way in
+    tokens/, results/    caches derived from items; the oldest are evicted when space is needed
+    drafts/              temporary folders, for what is still being written
 
 Everything appears by a rename, so any number of processes can share the folder.
 """
@@ -32,13 +32,13 @@ FORMAT = 1
 ItemKind = Literal["corpus", "vectors", "pairs", "questions", "entities"]
 
 _ID = re.compile(r"(?<![0-9a-f])[0-9a-f]{20}(?![0-9a-f])")
-_DISPOSABLE = ("tokens", "results")
+_CACHE_FOLDERS = ("tokens", "results")
 # A draft untouched for this long was left by a process that died.
 _ABANDONED_SECONDS = 3600
 
 
 class ItemRecord(BaseModel):
-    """What every `record.json` starts with."""
+    """The fields that every `record.json` has."""
 
     format: int = FORMAT
     kind: ItemKind
@@ -55,14 +55,14 @@ class Upload(NamedTuple):
 
 
 class Description(NamedTuple):
-    """What a page says about a corpus or a set of vectors."""
+    """The title and credit that a page shows for a corpus or a set of vectors."""
 
     title: str
     credit: str = ""
 
 
 def folder(name: str) -> Path:
-    """A folder inside the data folder, made if need be."""
+    """Return a folder inside the data folder, creating it if need be."""
     path = data_dir() / name
     with disk_errors():
         path.mkdir(parents=True, exist_ok=True)
@@ -71,7 +71,7 @@ def folder(name: str) -> Path:
 
 @contextmanager
 def disk_errors() -> Iterator[None]:
-    """Turn a full or unwritable data folder into a message."""
+    """Turn the OSError of a full or unwritable data folder into a GloveLabError."""
     try:
         yield
     except OSError as error:
@@ -92,11 +92,12 @@ def locked(name: str = "store") -> Iterator[None]:
 
 
 def is_id(name: str) -> bool:
+    """Return whether a name has the form of an item's id."""
     return _ID.fullmatch(name) is not None
 
 
 def content_id(*parts: object) -> str:
-    """The id of whatever these JSON values describe."""
+    """Return an item id: a hash of these JSON values."""
     return hashlib.sha256(json.dumps([FORMAT, *parts]).encode()).hexdigest()[:20]
 
 
@@ -112,7 +113,7 @@ def item_dir(item: str) -> Path:
 
 
 def read_record(item: str, model: type[R], *, missing: NotFoundError) -> R:
-    """An item's record. Raises `missing` if there is no such item, or it is of another kind."""
+    """Return an item's record. Raise `missing` if there is no such item, or it is of another kind."""
     try:
         fields = json.loads((item_dir(item) / "record.json").read_bytes())
         if fields["format"] > FORMAT:
@@ -126,7 +127,7 @@ def read_record(item: str, model: type[R], *, missing: NotFoundError) -> R:
 
 
 def kind_of(name: str) -> ItemKind | None:
-    """What is stored under this name, if anything that we can open."""
+    """Return the kind of the item with this id, or None if there is none that can be opened."""
     with suppress(GloveLabError):
         return read_record(name, ItemRecord, missing=NotFoundError(name)).kind
     return None
@@ -138,7 +139,7 @@ def write_record(draft: Path, record: ItemRecord) -> None:
 
 @contextmanager
 def draft() -> Iterator[Path]:
-    """An empty folder on the store's disk, which is removed at the end unless it was published."""
+    """Yield an empty folder on the store's disk, which is removed at the end unless it was published."""
     with disk_errors():
         path = Path(tempfile.mkdtemp(dir=folder("drafts")))
         try:
@@ -162,7 +163,7 @@ def publish(source: Path, target: Path) -> None:
 
 
 def derived_name(key: object) -> str:
-    """A file name for what is worked out from `key`. It holds each id that the key's `repr` mentions.
+    """Return a file name for what is derived from `key`: a hash, then up to eight item ids from its `repr`.
 
     Whatever has an item's id in its name, in any folder of the data folder, is deleted with that item.
     """
@@ -171,52 +172,60 @@ def derived_name(key: object) -> str:
 
 
 def remove(item: str) -> None:
-    """Delete an item and all that was worked out from it."""
+    """Delete an item and all that was derived from it."""
     for path in [item_dir(item), *data_dir().glob(f"*/*{item}*")]:
         _discard(path)
 
 
 def used_bytes() -> int:
-    """What counts against the quota: all but the data sets that whoever runs the server has fetched."""
-    return sum(_measure(path)[0] for path in data_dir().glob("*") if path.name != "fetched")
+    """Return the bytes that count against the quota: all but the data sets that `glovelab fetch` saved."""
+    return sum(_size_and_mtime(path)[0] for path in data_dir().glob("*") if path.name != "fetched")
 
 
 def make_room(size: int, *, what: str = "this") -> None:
-    """Make sure that `size` more bytes fit in the quota, dropping the oldest results if that is enough."""
-    _sweep_drafts()
+    """Make sure that `size` more bytes fit in the quota, evicting the oldest cached tokens and results.
+
+    If evicting them all would not be enough, evict none and raise an error that names `what`.
+    """
+    _remove_abandoned_drafts()
     excess = used_bytes() + size - limits().disk_mb * MB
     if excess <= 0:
         return
-    spare = [(path, *_measure(path)) for name in _DISPOSABLE for path in data_dir().glob(f"{name}/[!.]*")]
-    if excess > sum(held for _, held, _ in spare):
+    evictable = [
+        (path, *_size_and_mtime(path)) for name in _CACHE_FOLDERS for path in data_dir().glob(f"{name}/[!.]*")
+    ]
+    if excess > sum(nbytes for _, nbytes, _ in evictable):
         raise limit_error("disk_mb", f"There is no room to store {what}. Delete something from your library.")
-    for path, held, _ in sorted(spare, key=lambda entry: entry[2]):
+    for path, nbytes, _ in sorted(evictable, key=lambda entry: entry[2]):
         if excess <= 0:
             break
         _discard(path)
-        excess -= held
+        excess -= nbytes
 
 
-def _sweep_drafts() -> None:
+def _remove_abandoned_drafts() -> None:
     for path in data_dir().glob("drafts/*"):
-        if 0 < _measure(path)[1] < time.time() - _ABANDONED_SECONDS:
+        if 0 < _size_and_mtime(path)[1] < time.time() - _ABANDONED_SECONDS:
             shutil.rmtree(path, ignore_errors=True)
 
 
-def _measure(path: Path) -> tuple[int, float]:
-    """The bytes in a file or folder, and when it last changed. Others may be deleting as we look."""
-    size, changed = 0, 0.0
+def _size_and_mtime(path: Path) -> tuple[int, float]:
+    """Return the bytes in a file or folder, and when it last changed.
+
+    Other processes may be deleting it meanwhile, so errors are ignored.
+    """
+    size, mtime = 0, 0.0
     with suppress(OSError):
         status = path.stat()
         if not path.is_dir():
             return status.st_size, status.st_mtime
-        changed = status.st_mtime
-        for inner_size, inner_changed in map(_measure, path.iterdir()):
-            size, changed = size + inner_size, max(changed, inner_changed)
-    return size, changed
+        mtime = status.st_mtime
+        for inner_size, inner_mtime in map(_size_and_mtime, path.iterdir()):
+            size, mtime = size + inner_size, max(mtime, inner_mtime)
+    return size, mtime
 
 
 def _discard(path: Path) -> None:
-    """Move a file or folder out of sight first, so that nobody opens half of it."""
-    with suppress(FileNotFoundError), draft() as away:
-        path.rename(away / "deleted")
+    """Delete a file or folder, moving it away first so that nobody opens half of it."""
+    with suppress(FileNotFoundError), draft() as trash:
+        path.rename(trash / "deleted")

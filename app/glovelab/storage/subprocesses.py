@@ -1,6 +1,6 @@
 """Reading a big file in a process of its own.
 
-Splitting text into words holds Python's lock for seconds, which would stall every other reader's sliders,
+Splitting text into words holds the GIL for seconds, which would stall every other reader's sliders,
 and the memory that it takes is only given back when the process ends.
 """
 
@@ -23,36 +23,42 @@ from glovelab.storage import store
 
 T = TypeVar("T")
 
-# Less than this is read sooner than a process starts.
+# Reading less than this takes less time than starting a process.
 MIN_SUBPROCESS_BYTES = 5 * MB
 
 
 def run_in_subprocess(work: Callable[[], T], *, size: int) -> T:
-    """Do `work` on `size` bytes. Big pieces of work take turns, so that their memory does not add up."""
+    """Return `work()`, which reads `size` bytes, running it in a child process if `size` is large.
+
+    Such processes run one at a time, so that their memory does not add up.
+    """
     try:
         if size < MIN_SUBPROCESS_BYTES or multiprocessing.current_process().daemon:
             return work()
         spawn = multiprocessing.get_context("spawn")
-        with store.locked("reading"), ProcessPoolExecutor(1, spawn, _watch_parent) as process:
-            return process.submit(work).result()
+        with store.locked("reading"), ProcessPoolExecutor(1, spawn, _exit_with_parent) as pool:
+            return pool.submit(work).result()
     except (MemoryError, BrokenProcessPool):
         raise LimitError("The server ran out of memory while reading this. Try a smaller file.") from None
 
 
-def _watch_parent() -> None:
-    """A reading process whose server was killed would otherwise wait for more work for ever."""
+def _exit_with_parent() -> None:
+    """Make this child process exit when its parent does.
 
-    def end_with(parent: multiprocessing.process.BaseProcess) -> None:
+    If the server were killed, the child would otherwise wait for more work for ever.
+    """
+
+    def wait_and_exit(parent: multiprocessing.process.BaseProcess) -> None:
         parent.join()
         os._exit(1)
 
-    threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
+    threading.Thread(target=wait_and_exit, args=[multiprocessing.parent_process()], daemon=True).start()
 
 
 def unpacked_nbytes(uploads: Iterable[store.Upload]) -> int:
-    """The unpacked size of these files, counted only as far as `run_in_subprocess` needs."""
+    """Return the unpacked size of these files, counted only until it reaches `MIN_SUBPROCESS_BYTES`."""
     size = 0
-    # Damage is for the reader to find and describe.
+    # A damaged file is reported later, by the function that reads it.
     with suppress(OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
         for upload in uploads:
             for _, stream in unpack(*upload):

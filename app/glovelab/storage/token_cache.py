@@ -1,4 +1,4 @@
-"""A corpus kept on disk as numbers, so that a big text is split into words only once."""
+"""A corpus cached on disk as token ids, so that a big text is split into words only once."""
 
 import json
 from pathlib import Path
@@ -10,16 +10,17 @@ from glovelab.glove.corpus import Corpus, Topic
 from glovelab.glove.tokenize import Split
 from glovelab.storage import store
 
-# Raise this when the same text would be split into other words: what was kept is then worked out again.
+# Raise this when the same text would be split into other words: the cache is then rebuilt.
 _VERSION = 1
 
 
 def location(name: str, split: Split) -> Path:
+    """Return the folder in which a corpus's token ids are cached for this `split`."""
     return config.data_dir() / "tokens" / f"{name}-{split}-{_VERSION}"
 
 
 def save(corpus: Corpus, folder: Path) -> None:
-    """Fill a draft, to be published at `location`."""
+    """Write a corpus into the draft `folder`, to be published at `location`."""
     store.make_room(corpus.tokens.nbytes + 24 * len(corpus.words), what="this text's words")
     np.save(folder / "tokens.npy", corpus.tokens)
     np.save(folder / "counts.npy", corpus.counts)
@@ -28,7 +29,7 @@ def save(corpus: Corpus, folder: Path) -> None:
 
 
 def load(folder: Path) -> Corpus | None:
-    """The corpus, with its tokens mapped from disk, or None if it is not kept."""
+    """Return the corpus, with its tokens memory-mapped, or None if it is not cached."""
     try:
         names = json.loads((folder / "names.json").read_bytes())
         counts = np.load(folder / "counts.npy")

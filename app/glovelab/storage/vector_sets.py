@@ -22,7 +22,7 @@ BUILT_IN = {
 
 
 class VectorsRecord(store.ItemRecord):
-    """Beside it are `words.json` and `matrix.npy` (float32)."""
+    """The `record.json` of uploaded vectors. Beside it are `words.json` and `matrix.npy` (float32)."""
 
     kind: Literal["vectors"] = "vectors"
     words: int
@@ -33,7 +33,7 @@ class VectorsRecord(store.ItemRecord):
 
 
 def open_vectors(name: str) -> Vectors:
-    """The vectors with this name or id. An upload's numbers are mapped from disk, not read."""
+    """Return the vectors with this name or id. An upload's matrix is memory-mapped, not read."""
     if name == "english":
         return english_vectors()
     vectors_record(name)
@@ -43,12 +43,14 @@ def open_vectors(name: str) -> Vectors:
 
 
 def describe_vectors(name: str) -> Description:
+    """Return the title and credit of the vectors with this name or id."""
     if name in BUILT_IN:
         return BUILT_IN[name]
     return Description(f"Uploaded vectors, {vectors_record(name).words:,} words")
 
 
 def vectors_record(item: str) -> VectorsRecord:
+    """Return the record of uploaded vectors, or raise NotFoundError."""
     missing = NotFoundError(
         f"There are no vectors “{item[:60]}”. If they were an upload, they may have been deleted. "
         f"Choose {' or '.join(BUILT_IN)}, or add a vector file of your own.",
@@ -58,7 +60,10 @@ def vectors_record(item: str) -> VectorsRecord:
 
 
 def write_vectors(folder: Path, vectors: Vectors, notices: list[str]) -> str:
-    """Fill a draft, and give the id. The same vectors have one id, whatever file they came in."""
+    """Write vectors into the draft `folder`, and return their id.
+
+    The same vectors have one id, whatever file they came in.
+    """
     matrix = np.ascontiguousarray(vectors.matrix, "<f4")
     words = json.dumps(vectors.words).encode()
     store.make_room(matrix.nbytes + len(words), what="these vectors")

@@ -18,19 +18,19 @@ from glovelab.storage.vector_sets import write_vectors
 def add_vectors(owner: str, uploads: Sequence[Upload], *, encoding: str | None = None) -> LibraryItem:
     """Add one vector file, or the files that a run of `glovelab train` or of the C program wrote."""
     require_writable()
-    chosen = _vector_file(uploads)
+    chosen = _choose_vector_file(uploads)
     for upload in uploads:
         if upload is not chosen and _is_vocabulary(upload):
             upload.path.replace(chosen.path.with_name("vocab.txt"))
     with store.draft() as folder:
         item = run_in_subprocess(
-            partial(_read, chosen, encoding or None, folder), size=unpacked_nbytes([chosen])
+            partial(_convert_upload, chosen, encoding or None, folder), size=unpacked_nbytes([chosen])
         )
         return owners.add(owner, item, chosen.name, draft=folder)
 
 
 def import_vectors(path: Path) -> str:
-    """Store a file or a run's folder from this machine, in nobody's library as yet, and give its id."""
+    """Store a file or a run's folder from this machine, in nobody's library as yet, and return its id."""
     notices: list[str] = []
     vectors = read_vectors(path, on_notice=notices.append)
     with store.draft() as folder:
@@ -43,26 +43,27 @@ def _is_vocabulary(upload: Upload) -> bool:
     return "vocab" in upload.name.lower()
 
 
-def _vector_file(uploads: Sequence[Upload]) -> Upload:
+def _choose_vector_file(uploads: Sequence[Upload]) -> Upload:
     if not uploads:
         raise GloveLabError("Choose a vector file.", setting="files")
-    for fitting in (
+    for candidates in (
         uploads,
         [upload for upload in uploads if not _is_vocabulary(upload)],
         [upload for upload in uploads if upload.name == "vectors.txt"],
         [upload for upload in uploads if upload.name == "vectors.bin"],
     ):
-        if len(fitting) == 1:
-            return fitting[0]
+        if len(candidates) == 1:
+            return candidates[0]
     raise GloveLabError("Add one vector file at a time, with its vocab.txt if it needs one.", setting="files")
 
 
-def _read(upload: Upload, encoding: str | None, folder: Path) -> str:
+def _convert_upload(upload: Upload, encoding: str | None, folder: Path) -> str:
+    """Read an uploaded vector file, write it into the draft `folder`, and return its id."""
     notices: list[str] = []
-    return write_vectors(folder, _within_limits(upload, encoding, notices), notices)
+    return write_vectors(folder, _read_within_limits(upload, encoding, notices), notices)
 
 
-def _within_limits(upload: Upload, encoding: str | None, notices: list[str]) -> Vectors:
+def _read_within_limits(upload: Upload, encoding: str | None, notices: list[str]) -> Vectors:
     try:
         return read_vectors(
             upload.path,
