@@ -36,7 +36,7 @@ def test_a_bad_value_names_its_variable(monkeypatch, value):
         limits()
 
 
-def test_every_limit_can_be_refused_by_name():
+def test_limit_name_lists_every_numeric_limit():
     assert set(get_args(LimitName)) == set(Limits.model_fields) - {"read_only"}
 
 

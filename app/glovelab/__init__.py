@@ -1,4 +1,4 @@
-"""GloVe word vectors: count a text, fit vectors to the counts, and question them.
+"""GloVe word vectors: count co-occurrences in a text, fit vectors to them, and query the vectors.
 
 The names here are the Python API. Each is imported when it is first used, so the command starts quickly.
 """
@@ -20,6 +20,7 @@ __all__ = [
     "score_analogies", "score_pairs", "standard_pairs", "standard_questions", "train",
 ]  # fmt: skip
 
+# The public names, by the module that defines them.
 _HOMES = {
     "api": ("count", "read_pairs", "read_questions", "read_vectors", "train"),
     "datasets.english": ("english_vectors",),
@@ -32,9 +33,9 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    for home, names in _HOMES.items():
+    for module, names in _HOMES.items():
         if name in names:
-            return getattr(import_module(f"{__name__}.{home}"), name)
+            return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

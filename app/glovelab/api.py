@@ -17,7 +17,7 @@ from glovelab.training import trainer
 from glovelab.training.progress import ProgressListener
 from glovelab.training.request import TrainingRequest
 
-Place = str | os.PathLike[str]
+StrPath = str | os.PathLike[str]
 
 
 class CountOptions(TypedDict, total=False):
@@ -58,9 +58,9 @@ class TrainOptions(CountOptions, total=False):
 
 
 def train(
-    *sources: Place,
+    *sources: StrPath,
     text: str | Iterable[str] | None = None,
-    out: Place | None = None,
+    out: StrPath | None = None,
     also: Iterable[str] = (),
     resume: bool = False,
     on_pass: Callable[[int, float], object] | None = None,
@@ -71,7 +71,7 @@ def train(
     With `out`, the results are also written there and the run can be resumed. `on_pass` is given each
     pass's number and loss.
     """
-    request = _request(sources, text, dict(options), _Listener(on_pass))
+    request = _make_request(sources, text, dict(options), _CallbackListener(on_pass))
     if out is not None:
         return trainer.train(
             request, Path(out), also=[also] if isinstance(also, str) else list(also), resume=resume
@@ -83,31 +83,33 @@ def train(
 
 
 def count(
-    *sources: Place, text: str | Iterable[str] | None = None, out: Place, **options: Unpack[CountOptions]
+    *sources: StrPath, text: str | Iterable[str] | None = None, out: StrPath, **options: Unpack[CountOptions]
 ) -> Path:
-    """Count into the folder `out`, and return it, ready for `train`."""
-    trainer.count(_request(sources, text, dict(options), _Listener(None)), Path(out))
+    """Count the co-occurrences into the folder `out`, and return its path, ready for `train`."""
+    trainer.count(_make_request(sources, text, dict(options), _CallbackListener(None)), Path(out))
     return Path(out)
 
 
-def read_vectors(path: Place, *, commonest: int | None = None, encoding: str | None = None) -> Vectors:
-    """The vectors in a GloVe or word2vec file, or in a folder that `train` wrote."""
+def read_vectors(path: StrPath, *, commonest: int | None = None, encoding: str | None = None) -> Vectors:
+    """Return the vectors in a GloVe or word2vec file, or in a folder that `train` wrote."""
     return vector_files.read_vectors(
         Path(path), commonest=commonest, encoding=encoding, on_notice=warnings.warn
     )
 
 
-def read_questions(path: Place, *, encoding: str | None = None) -> tuple[Section, ...]:
-    """Analogy questions for `score_analogies`: four words a line, under optional ": section" lines."""
+def read_questions(path: StrPath, *, encoding: str | None = None) -> tuple[Section, ...]:
+    """Read analogy questions for `score_analogies`: four words a line, under optional ": section" lines."""
     return analogy_questions.read_questions(Path(path), encoding=encoding)
 
 
-def read_pairs(path: Place, *, encoding: str | None = None) -> tuple[Pair, ...]:
-    """Pairs for `score_pairs`: two words and a score on each line."""
+def read_pairs(path: StrPath, *, encoding: str | None = None) -> tuple[Pair, ...]:
+    """Read word pairs for `score_pairs`: two words and a score on each line."""
     return word_pairs.read_pairs(Path(path), encoding=encoding)
 
 
-class _Listener(ProgressListener):
+class _CallbackListener(ProgressListener):
+    """A listener that turns notices into Python warnings, and calls `on_pass` after each pass."""
+
     def __init__(self, on_pass: Callable[[int, float], object] | None) -> None:
         self.on_pass = on_pass
 
@@ -119,17 +121,19 @@ class _Listener(ProgressListener):
             self.on_pass(number, loss)
 
 
-def _request(
-    sources: Iterable[Place],
+def _make_request(
+    sources: Iterable[StrPath],
     text: str | Iterable[str] | None,
     options: dict[str, Any],
     listener: ProgressListener,
 ) -> TrainingRequest:
-    how = {
+    run_options = {
         name: options.pop(name)
         for name in ("plain", "threads", "memory", "encoding", "overwrite")
         if name in options
     }
     if text is not None:
         text = [text] if isinstance(text, str) else (document + "\n\n" for document in text)
-    return TrainingRequest([Path(source) for source in sources], text, options, listener=listener, **how)
+    return TrainingRequest(
+        [Path(source) for source in sources], text, options, listener=listener, **run_options
+    )

@@ -1,4 +1,4 @@
-"""Every limit of the server. Whoever runs it sets one with a variable: `cells` is GLOVELAB_CELLS."""
+"""The server's limits and data folder. An environment variable sets each: `cells` is GLOVELAB_CELLS."""
 
 import os
 from functools import lru_cache
@@ -20,15 +20,15 @@ LimitName = Literal[
 
 
 class ReadOnlyError(GloveLabError):
-    """The server stores nothing and starts no jobs."""
+    """The server is read-only: it stores nothing and starts no jobs."""
 
 
 class ServerLimitError(LimitError):
-    """Past one of the limits here. The message already says which, and how to raise it."""
+    """A request is past one of the `Limits`. The message already says which, and how to raise it."""
 
 
 class Limits(BaseModel):
-    """Each description completes the sentence "The limit on … is"."""
+    """The server's limits. Each description completes the sentence "The limit on … is"."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
 
@@ -52,6 +52,7 @@ class Limits(BaseModel):
 
 
 def environment_variable(name: str) -> str:
+    """Return the name of the environment variable that sets a limit."""
     return f"GLOVELAB_{name.upper()}"
 
 
@@ -59,14 +60,16 @@ _VARIABLES = {name: environment_variable(name) for name in Limits.model_fields}
 
 
 def limits() -> Limits:
-    """The limits in force, read from the environment at each call."""
-    return _parsed(tuple(map(os.environ.get, _VARIABLES.values())))
+    """Return the limits in force, read from the environment at each call."""
+    return _parse_limits(tuple(map(os.environ.get, _VARIABLES.values())))
 
 
 @lru_cache(maxsize=1)
-def _parsed(values: tuple[str | None, ...]) -> Limits:
+def _parse_limits(values: tuple[str | None, ...]) -> Limits:
     try:
-        return Limits.model_validate({n: v for n, v in zip(_VARIABLES, values, strict=True) if v})
+        return Limits.model_validate(
+            {name: value for name, value in zip(_VARIABLES, values, strict=True) if value}
+        )
     except ValidationError as error:
         first = error.errors()[0]
         raise GloveLabError(
@@ -75,13 +78,13 @@ def _parsed(values: tuple[str | None, ...]) -> Limits:
 
 
 def format_limit(name: LimitName) -> str:
-    """A limit with its unit: "2,500 MB"."""
+    """Return a limit with its unit: "2,500 MB"."""
     unit = {"mb": " MB", "seconds": " s"}.get(name.rpartition("_")[2], "")
     return f"{getattr(limits(), name):,.12g}{unit}"
 
 
 def limit_error(name: LimitName, problem: str, *, setting: str | None = None) -> LimitError:
-    """An error that gives `problem` (whole sentences, with any way out) and then names the limit."""
+    """Return an error that states `problem` (whole sentences, with any advice) and then names the limit."""
     about = Limits.model_fields[name].description
     return ServerLimitError(
         f"{problem} The limit on {about} is {format_limit(name)}; whoever runs the server can raise it with "
@@ -91,12 +94,13 @@ def limit_error(name: LimitName, problem: str, *, setting: str | None = None) ->
 
 
 def require_within_limit(name: LimitName, amount: float, problem: str, *, setting: str | None = None) -> None:
-    """Refuse if `amount`, in the limit's own unit, is past the limit."""
+    """Raise ServerLimitError if `amount`, in the limit's own unit, is past the limit."""
     if amount > getattr(limits(), name):
         raise limit_error(name, problem, setting=setting)
 
 
 def require_writable() -> None:
+    """Raise ReadOnlyError if the server is read-only."""
     if limits().read_only:
         raise ReadOnlyError(
             "This server is read-only: it stores no uploads and starts no jobs. "
@@ -105,4 +109,5 @@ def require_writable() -> None:
 
 
 def data_dir() -> Path:
+    """Return the data folder: GLOVELAB_DATA_DIR, or else the platform's folder for the user's data."""
     return Path(os.environ.get("GLOVELAB_DATA_DIR") or user_data_path("glovelab", appauthor=False))

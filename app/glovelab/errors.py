@@ -1,4 +1,4 @@
-"""What can be wrong with a request. Each message is written for the person who made it."""
+"""The errors that a request can raise. Each message is written for the person who made the request."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -24,13 +24,15 @@ class UnknownWordError(GloveLabError):
     """A word that is not in the vocabulary, with the nearest spellings that are."""
 
     # Spellings are sought among the commonest words only, so that the answer is quick for any vocabulary.
-    SEARCHED = 30_000
+    MAX_WORDS_SEARCHED = 30_000
 
-    def __init__(self, word: str, known: Sequence[str], *, setting: str | None = None) -> None:
-        self.suggestions = get_close_matches(word[:60], known[: self.SEARCHED], n=3, cutoff=0.7)
-        way_out = (
+    def __init__(self, word: str, vocabulary: Sequence[str], *, setting: str | None = None) -> None:
+        self.suggestions = get_close_matches(
+            word[:60], vocabulary[: self.MAX_WORDS_SEARCHED], n=3, cutoff=0.7
+        )
+        advice = (
             f"Did you mean {' or '.join(self.suggestions)}?"
             if self.suggestions
-            else f"Try one that is, such as {' or '.join(known[len(known) // 20 :][:3])}."
+            else f"Try one that is, such as {' or '.join(vocabulary[len(vocabulary) // 20 :][:3])}."
         )
-        super().__init__(f"“{word[:60]}” is not in the vocabulary. {way_out}", setting=setting)
+        super().__init__(f"“{word[:60]}” is not in the vocabulary. {advice}", setting=setting)

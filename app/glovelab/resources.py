@@ -1,4 +1,4 @@
-"""Where the folders that ship with the package are: at the top of a checkout, or inside a wheel."""
+"""The paths of the folders that ship with the package: at the top of a checkout, or inside a wheel."""
 
 from pathlib import Path
 
