@@ -1,1 +1,1 @@
-"""One module a widget, and the few modules that they share."""
+"""The interactive widgets, one to a module, and the modules that they share."""

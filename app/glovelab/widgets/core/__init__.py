@@ -1,1 +1,1 @@
-"""What every widget is built from: settings, the declaration, the cached pipeline, figures and jobs."""
+"""What every widget is built from: settings, controls, the declaration, the cached pipeline and figures."""

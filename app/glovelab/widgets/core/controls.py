@@ -1,4 +1,4 @@
-"""How a setting is offered to the reader. The range and the help come from its pydantic field."""
+"""The form controls for settings. A control's range and help text come from its pydantic field."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,18 +11,21 @@ ControlKind = Literal["slider", "number", "select", "menu", "switch", "word", "l
 
 @dataclass(frozen=True)
 class Control:
-    """Put one in a setting's `Annotated[...]`. Without `kind`, the setting's type decides."""
+    """How to show a setting in a form. Put one in the setting's `Annotated[...]`.
+
+    Without `kind`, the setting's type decides the kind of control.
+    """
 
     label: str
     kind: ControlKind | None = None
     """`line` is a long one-line box, `text` a box of several lines, `menu` a list from the library."""
     stops: tuple[float, ...] = ()
-    """Where the slider rests, if not at even steps. The box beside it takes any allowed value."""
+    """The slider's values, if they are not evenly spaced. The box beside it takes any allowed value."""
     step: float = 1
     most: str = ""
-    """The attribute of the result that holds the slider's end, where the data decide it."""
+    """The attribute of the result that holds the slider's maximum, if that depends on the data."""
     play: bool = False
-    """Adds buttons that play and step through the slider's values."""
+    """Whether to add buttons that play and step through the slider's values."""
     menu: str = ""
     """Which list of the library to offer: corpus, vectors, pairs, questions or entities."""
     names: Mapping[str, str] = field(default_factory=dict, hash=False)
@@ -31,7 +34,7 @@ class Control:
 
 @dataclass(frozen=True)
 class ControlSpec:
-    """A control together with what its field says."""
+    """A control, with the help text, bounds and options of its pydantic field."""
 
     name: str
     control: Control
@@ -39,11 +42,12 @@ class ControlSpec:
     help: str
     least: float | None
     most: float | None
-    longest: int | None
+    max_length: int | None
     options: tuple[tuple[str, str], ...]
 
 
 def describe(name: str, info: FieldInfo) -> ControlSpec:
+    """Return the control for a pydantic field, inferring whatever its `Control` leaves out."""
     control = next((item for item in info.metadata if isinstance(item, Control)), None)
     control = control or Control(name.replace("_", " ").capitalize())
     bounds = {

@@ -25,6 +25,8 @@ DIVERGING = [[0, "var(--below)"], [0.5, "var(--level)"], [1, "var(--above)"]]
 
 @dataclass(frozen=True)
 class Figure:
+    """A Plotly figure, with a text summary and a data table for readers who cannot see it."""
+
     title: str
     summary: str
     """What the figure shows, in a sentence, for a reader who cannot see it."""
@@ -38,11 +40,15 @@ class Figure:
 
 
 def topic_colour(topic: int) -> str:
+    """Return the colour of a topic, by its index. A negative index means no topic."""
     return MUTED if topic < 0 else f"var(--topic-{topic % TOPIC_COLOURS})"
 
 
 def label(text: str) -> str:
-    """Text that Plotly will not read as markup. Every word and topic name must pass through this."""
+    """Return the text shortened and escaped, so that Plotly will not read it as markup.
+
+    Every word and topic name must pass through this.
+    """
     return escape(text if len(text) <= 24 else f"{text[:23]}…", quote=False).replace("%{", "&#37;{")
 
 
@@ -51,20 +57,23 @@ def labels(texts: Iterable[str]) -> list[str]:
 
 
 def numbers(values: ArrayLike) -> list[Any]:
-    """Values to five significant figures or whole numbers, which is finer than a screen and far shorter."""
+    """Return the values as lists, rounded to five significant figures but keeping every whole digit.
+
+    That is finer than a screen can show, and makes the JSON far shorter.
+    """
     array = np.asarray(values, float)
-    sizes = np.log10(np.abs(array), where=np.isfinite(array) & (array != 0), out=np.zeros(array.shape))
-    scale = 10.0 ** np.clip(4 - np.floor(sizes), 0, 22)
+    exponents = np.log10(np.abs(array), where=np.isfinite(array) & (array != 0), out=np.zeros(array.shape))
+    scale = 10.0 ** np.clip(4 - np.floor(exponents), 0, 22)
     return (np.round(array * scale) / scale).tolist()
 
 
 def short(value: float) -> str:
-    """A number for a label or a summary: four significant figures, or all of its whole part."""
+    """Format a number for a label or a summary: four significant figures, or all of its whole part."""
     return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}").replace("-", "−")
 
 
 def axes(x: str, y: str, *, xaxis: Spec | None = None, yaxis: Spec | None = None, **layout: Any) -> Spec:
-    """A layout with two titled axes."""
+    """Return a layout with two titled axes."""
     return {
         "xaxis": {"title": {"text": x}, **(xaxis or {})},
         "yaxis": {"title": {"text": y}, **(yaxis or {})},
@@ -73,8 +82,9 @@ def axes(x: str, y: str, *, xaxis: Spec | None = None, yaxis: Spec | None = None
 
 
 def line(
-    name: str, x: ArrayLike, y: ArrayLike, colour: str = ACCENT, dash: str = "solid", **more: Any
+    name: str, x: ArrayLike, y: ArrayLike, colour: str = ACCENT, dash: str = "solid", **extra: Any
 ) -> Spec:
+    """Return a line trace. `extra` adds or replaces keys of the trace."""
     style = {"color": colour, "width": 2, "dash": dash}
     return {
         "type": "scatter",
@@ -83,15 +93,16 @@ def line(
         "x": numbers(x),
         "y": numbers(y),
         "line": style,
-    } | more
+    } | extra
 
 
-def dots(name: str, x: ArrayLike, y: ArrayLike, colour: str = ACCENT, size: float = 7, **more: Any) -> Spec:
+def dots(name: str, x: ArrayLike, y: ArrayLike, colour: str = ACCENT, size: float = 7, **extra: Any) -> Spec:
+    """Return a scatter trace. `extra` adds or replaces keys of the trace."""
     style = {
         "color": colour,
         "size": size,
-        "opacity": more.pop("opacity", 1),
-        "symbol": more.pop("symbol", 0),
+        "opacity": extra.pop("opacity", 1),
+        "symbol": extra.pop("symbol", 0),
     }
     spec = {
         "type": "scatter",
@@ -101,13 +112,16 @@ def dots(name: str, x: ArrayLike, y: ArrayLike, colour: str = ACCENT, size: floa
         "y": numbers(y),
         "marker": style,
     }
-    return spec | more
+    return spec | extra
 
 
-def words(name: str, points: ArrayLike, texts: Sequence[str], colour: str = ACCENT, **more: Any) -> Spec:
-    """Labelled points (n, 2). The browser moves or hides labels that would overlap, keeping the earliest."""
+def words(name: str, points: ArrayLike, texts: Sequence[str], colour: str = ACCENT, **extra: Any) -> Spec:
+    """Return a scatter trace of points (n, 2), labelled with `texts`.
+
+    The browser moves or hides labels that would overlap, keeping the earliest.
+    """
     x, y = np.asarray(points, float).reshape(-1, 2).T
-    return dots(name, x, y, colour, **more) | {
+    return dots(name, x, y, colour, **extra) | {
         "mode": "markers+text",
         "text": labels(texts),
         "hovertext": labels(texts),
@@ -120,29 +134,30 @@ def words(name: str, points: ArrayLike, texts: Sequence[str], colour: str = ACCE
 
 
 def bars(
-    name: str, texts: Sequence[str], values: ArrayLike, colour: str | list[str] = ACCENT, **more: Any
+    name: str, texts: Sequence[str], values: ArrayLike, colour: str | list[str] = ACCENT, **extra: Any
 ) -> Spec:
-    """Horizontal bars. Lay them out with `bar_axes`."""
+    """Return a trace of horizontal bars. Lay it out with `bar_axes`."""
     spec = {"type": "bar", "orientation": "h", "name": name, "y": labels(texts), "x": numbers(values)}
-    return spec | {"marker": {"color": colour}} | more
+    return spec | {"marker": {"color": colour}} | extra
 
 
 def bar_axes(x: str, **layout: Any) -> Spec:
+    """Return a layout for horizontal bars, with the first bar at the top."""
     return axes(
         x, "", yaxis={"type": "category", "autorange": "reversed", "showgrid": False, "dtick": 1}, **layout
     )
 
 
 def rule(*, x: float | None = None, y: float | None = None, colour: str = MUTED) -> Spec:
-    """A dotted line across the whole plot, for `layout["shapes"]`."""
-    at = {"x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+    """Return a dotted line across the whole plot at `x` or at `y`, for `layout["shapes"]`."""
+    coordinates = {"x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
     if y is not None:
-        at = {"y0": y, "y1": y, "xref": "paper", "x0": 0, "x1": 1}
-    return {"type": "line", "line": {"color": colour, "width": 1.2, "dash": "dot"}, **at}
+        coordinates = {"y0": y, "y1": y, "xref": "paper", "x0": 0, "x1": 1}
+    return {"type": "line", "line": {"color": colour, "width": 1.2, "dash": "dot"}, **coordinates}
 
 
 def plane(extent: float | None = None, **layout: Any) -> Spec:
-    """A map: no scales, and a unit as long across as it is up."""
+    """Return a layout for a map: hidden axes of equal scale, from −`extent` to `extent` if it is given."""
     axis: Spec = {"visible": False} | ({"range": [-extent, extent]} if extent else {})
     margin = {"l": 8, "r": 8, "t": 8, "b": 8}
     return {"xaxis": axis, "yaxis": axis | {"scaleanchor": "x"}, "margin": margin, **layout}

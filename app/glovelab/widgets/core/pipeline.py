@@ -1,4 +1,7 @@
-"""Text → corpus → table → fit → vectors. Each step is cached under just the settings that it depends on."""
+"""The cached pipeline: text → corpus → table → fit → vectors.
+
+Each step is cached under just the settings that it depends on.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -27,10 +30,11 @@ S = TypeVar("S", bound=Settings)
 OWN_FIT = "fit"
 """The value of `vectors` that means the fit of the current corpus."""
 
-_SECONDS_A_READING = 12e-9
+_SECONDS_PER_PAIR = 12e-9
 
 
 def corpus_key(step: str, settings: Settings) -> CacheKey:
+    """Return the cache key for a step that depends only on the corpus."""
     return (
         step,
         settings.corpus if settings.text is None else None,
@@ -41,10 +45,12 @@ def corpus_key(step: str, settings: Settings) -> CacheKey:
 
 
 def table_key(step: str, settings: Settings) -> CacheKey:
+    """Return the cache key for a step that depends on the corpus and the window."""
     return (*corpus_key(step, settings), settings.reach, settings.distance, settings.side)
 
 
 def fit_key(step: str, settings: Settings) -> CacheKey:
+    """Return the cache key for a step that depends on the table and the training settings."""
     return (
         *table_key(step, settings),
         settings.cap,
@@ -59,7 +65,7 @@ def fit_key(step: str, settings: Settings) -> CacheKey:
 
 
 def with_defaults(settings: S) -> S:
-    """The settings, with a large corpus's defaults for those that were not given."""
+    """Return the settings, with `LARGE_DEFAULTS` for those not given if the corpus is large."""
     if settings.text is not None or whole_corpus(settings).length < LARGE_CORPUS:
         return settings
     return settings.replace(
@@ -68,7 +74,7 @@ def with_defaults(settings: S) -> S:
 
 
 def whole_corpus(settings: Settings) -> Corpus:
-    """The corpus before `min_count` drops any word."""
+    """Return the corpus before `min_count` drops any word."""
     if (text := settings.text) is not None:
         return work.cached(
             ("whole", None, text, settings.split), lambda: from_text(text, split=settings.split)
@@ -80,6 +86,8 @@ def whole_corpus(settings: Settings) -> Corpus:
 
 
 def corpus(settings: Settings) -> Corpus:
+    """Return the corpus without the words that `min_count` drops."""
+
     def trim() -> Corpus:
         whole = whole_corpus(settings)
         if not whole.words:
@@ -92,26 +100,30 @@ def corpus(settings: Settings) -> Corpus:
 
 
 def cells(settings: Settings) -> int:
-    """About how many cells the table fills, known before it is counted."""
+    """Estimate the number of filled cells, without counting the table."""
     return work.cached(
         table_key("cells", settings), lambda: estimate_cells(corpus(settings), settings.reach, settings.side)
     )
 
 
 def table_seconds(settings: Settings) -> float:
-    return _SECONDS_A_READING * (corpus(settings).length * settings.reach + 2 * cells(settings))
+    """Estimate the seconds needed to count the table."""
+    return _SECONDS_PER_PAIR * (corpus(settings).length * settings.reach + 2 * cells(settings))
 
 
 def fit_seconds(settings: Settings) -> float:
-    """The estimate for one fit, not counting its table."""
+    """Estimate the seconds needed for one fit, apart from counting its table."""
     return complexity.estimate_fit_seconds(cells(settings), settings.fit_settings)
 
 
-def any_table(settings: Settings) -> CooccurrenceMatrix:
-    """The table, even if it holds nothing to fit."""
+def unchecked_table(settings: Settings) -> CooccurrenceMatrix:
+    """Return the co-occurrence matrix, even if it holds nothing to fit."""
     size = cells(settings)
-    problem = f"At reach {settings.reach} the table would fill about {size:,} cells. Lower reach or raise min_count."
-    require_within_limit("cells", size, problem, setting="reach")
+    message = (
+        f"At reach {settings.reach} the table would fill about {size:,} cells. "
+        "Lower reach or raise min_count."
+    )
+    require_within_limit("cells", size, message, setting="reach")
     return work.heavy(
         table_key("table", settings),
         CooccurrenceMatrix,
@@ -128,26 +140,30 @@ def any_table(settings: Settings) -> CooccurrenceMatrix:
 
 
 def table(settings: Settings) -> CooccurrenceMatrix:
-    """The table, or a message if it has no pair of different words."""
-    counted = any_table(settings)
-    fitting.require_pairs(counted.size, counted.filled)
-    return counted
+    """Return the co-occurrence matrix, or raise GloveLabError if it holds nothing to fit."""
+    matrix = unchecked_table(settings)
+    fitting.require_pairs(matrix.size, matrix.filled)
+    return matrix
 
 
 @dataclass(frozen=True, eq=False)
 class FitWithTrajectory:
+    """A fit, and the vectors of the words on the map after each of its passes."""
+
     fit: fitting.Fit
     trajectory: NDArray[np.float64] = field(metadata={"alias": "trail"})
-    """(passes, mapped words, width) the vectors of `picks.mapped` after each pass, for playback."""
+    """(passes, map words, width) w + w̃ of `example_words.map_words` after each pass, for playback."""
 
 
 def fit_with_trajectory(settings: Settings) -> FitWithTrajectory:
+    """Return the cached fit for these settings, with its trajectory."""
+
     def train() -> FitWithTrajectory:
-        mapped = example_words.map_words(corpus(settings))
-        trajectory = mapped_array(settings.passes, len(mapped), settings.width)
+        map_ranks = example_words.map_words(corpus(settings))
+        trajectory = mapped_array(settings.passes, len(map_ranks), settings.width)
 
         def on_pass(number: int, loss: float, parameters: Parameters) -> None:
-            trajectory[number - 1] = parameters.word[mapped] + parameters.context[mapped]
+            trajectory[number - 1] = parameters.word[map_ranks] + parameters.context[map_ranks]
             work.report(number / settings.passes, loss)
 
         return FitWithTrajectory(
@@ -162,16 +178,20 @@ def fit_with_trajectory(settings: Settings) -> FitWithTrajectory:
 
 
 def fit(settings: Settings) -> fitting.Fit:
+    """Return the cached fit for these settings."""
     return fit_with_trajectory(settings).fit
 
 
 def uncached_fit(settings: Settings, *, biases: bool = True) -> fitting.Fit:
-    """A fit that is not kept: one of many, inside a `work.heavy` that keeps their summary."""
+    """Train and return a fit without caching it.
+
+    This is for one fit of many, inside a `work.heavy` that caches their summary.
+    """
     return fitting.fit(table(settings), replace(settings.fit_settings, biases=biases), threads=work.threads())
 
 
 def fit_vectors(settings: Settings) -> Vectors:
-    """w + w̃ for the corpus and settings."""
+    """Return the embedding w + w̃ of the cached fit."""
     parameters = fit(settings).parameters
     return work.cached(
         fit_key("vectors", settings), lambda: Vectors(corpus(settings).words, parameters.vectors)
@@ -179,7 +199,7 @@ def fit_vectors(settings: Settings) -> Vectors:
 
 
 def vectors(settings: VectorSettings) -> Vectors:
-    """Whichever vectors the `vectors` setting names."""
+    """Return the vectors that the `vectors` setting names: the corpus's own fit, or a stored set."""
     if settings.vectors == OWN_FIT:
         return fit_vectors(settings)
     describe_vectors(settings.vectors)
@@ -187,11 +207,15 @@ def vectors(settings: VectorSettings) -> Vectors:
 
 
 def vectors_key(step: str, settings: VectorSettings) -> CacheKey:
+    """Return the cache key for a step that depends on the vectors that `vectors` names."""
     return fit_key(step, settings) if settings.vectors == OWN_FIT else (step, settings.vectors)
 
 
-def find(settings: Settings, word: str, setting: str) -> int:
-    """The rank of a word that the reader typed, forgiving its case and the spaces around it."""
+def find_word(settings: Settings, word: str, setting: str) -> int:
+    """Return the rank of a word that the reader typed, ignoring its case and the spaces around it.
+
+    If the word is not in the vocabulary, raise an error that names `setting`.
+    """
     kept, whole, word = corpus(settings), whole_corpus(settings), fold(word)
     if word in kept.index:
         return kept.index[word]
@@ -204,8 +228,11 @@ def find(settings: Settings, word: str, setting: str) -> int:
     raise UnknownWordError(word, kept.words, setting=setting)
 
 
-def chosen_word(settings: Settings, setting: str, *favourites: str, place: int = 0) -> int:
-    """The rank of the word in a setting. If none is given: a favourite, or else a telling word."""
+def chosen_word(settings: Settings, setting: str, *favourites: str, position: int = 0) -> int:
+    """Return the rank of the word that a setting holds.
+
+    If it holds none, use the first favourite in the corpus, or else the content word at `position`.
+    """
     if (word := getattr(settings, setting)) is not None:
-        return find(settings, word, setting)
-    return example_words.example(corpus(settings), favourites, place)
+        return find_word(settings, word, setting)
+    return example_words.example(corpus(settings), favourites, position)

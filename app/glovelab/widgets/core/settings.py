@@ -36,7 +36,7 @@ _MIN_COUNTS = (1, 2, 3, 4, 5, 7, 10, 20, 50, 100)
 
 
 class Settings(BaseModel):
-    """A widget with settings of its own subclasses this."""
+    """The settings of the corpus, the window and the fit. A widget subclasses this to add its own."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -89,7 +89,10 @@ class Settings(BaseModel):
 
     @classmethod
     def parse(cls, raw: Mapping[str, Any]) -> Self:
-        """Settings from a query. An empty box means "not given", except that an empty text is a text."""
+        """Return validated settings from a query, or raise GloveLabError.
+
+        An empty value means "not given", except that an empty `text` counts as a text.
+        """
         given = {name: value for name, value in raw.items() if name not in cls.model_fields or value != ""}
         if "text" in raw:
             given["text"] = raw["text"]
@@ -99,7 +102,7 @@ class Settings(BaseModel):
             raise explain(error.errors()[0], tuple(cls.model_fields)) from None
 
     def replace(self, **changes: Value) -> Self:
-        """The same settings with a few changed."""
+        """Return a copy with these settings changed. The new values are not validated."""
         return self.model_copy(update=changes)
 
     @property
@@ -110,7 +113,7 @@ class Settings(BaseModel):
 
 
 class VectorSettings(Settings):
-    """For a widget that works on any vectors. Get them from `pipeline.vectors`."""
+    """The settings of a widget that works on any vectors. Get the vectors from `pipeline.vectors`."""
 
     vectors: Annotated[str, Control("Vectors", menu="vectors")] = Field(
         "english",
@@ -120,11 +123,11 @@ class VectorSettings(Settings):
 
 
 SHARED = tuple(VectorSettings.model_fields)
-"""The settings that hold for a whole page, and follow the reader from page to page."""
+"""The names of the settings that apply to a whole page, and carry over from page to page."""
 
 
 def explain(problem: ErrorDetails, known: tuple[str, ...] = ()) -> GloveLabError:
-    """One of pydantic's complaints, as a sentence that names the setting, its value and the way out."""
+    """Return a pydantic error as a GloveLabError that names the setting, its value and what is allowed."""
     name = str(problem["loc"][-1])[:60] if problem["loc"] else "The request"
     if problem["type"] == "extra_forbidden":
         options = f" The settings are {', '.join(known)}." if known else ""
@@ -133,9 +136,9 @@ def explain(problem: ErrorDetails, known: tuple[str, ...] = ()) -> GloveLabError
         return GloveLabError(f"{name} is missing.", setting=name)
     value = str(problem["input"])
     value = value if len(value) <= 40 else f"{value[:40]}…"
-    wanted = problem["msg"].removeprefix("Value error, ").split(", unable to")[0].rstrip(".")
+    requirement = problem["msg"].removeprefix("Value error, ").split(", unable to")[0].rstrip(".")
     for subject in ("Input ", "String "):
-        wanted = wanted.replace(subject, "It ")
+        requirement = requirement.replace(subject, "It ")
     if name == "text" and problem["type"] == "string_too_long":
-        wanted += ". Add a longer text as a corpus, in the lab"
-    return GloveLabError(f"{name} cannot be “{value}”. {wanted}.", setting=name)
+        requirement += ". Add a longer text as a corpus, in the lab"
+    return GloveLabError(f"{name} cannot be “{value}”. {requirement}.", setting=name)

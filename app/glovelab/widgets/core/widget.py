@@ -1,4 +1,4 @@
-"""A widget is declared once: settings, a function to a typed result, and a template of the same name."""
+"""Declaring a widget: its settings, a function to a typed result, and a template of the same name."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -14,15 +14,23 @@ from glovelab.widgets.core.settings import Settings, Value
 
 Compute = TypeVar("Compute", bound=Callable[[Any], "Result"])
 
+DECLARED: dict[str, "Widget"] = {}
+"""The widgets declared so far, by name."""
+
 
 class Result(BaseModel):
-    """A widget's findings, which are its JSON. What only serves drawing belongs in its methods."""
+    """The base of every widget's result. Its fields are the widget's JSON.
+
+    Whatever is needed only for drawing belongs in methods.
+    """
 
     settings: dict[str, Value] = Field({}, description="Every setting that gave this result, spelt out.")
 
 
 @dataclass(frozen=True)
 class Widget:
+    """A declared widget: its name, its description, its two models and the function that computes it."""
+
     name: str
     title: str
     about: str
@@ -34,17 +42,22 @@ class Widget:
 
     @cached_property
     def fields(self) -> dict[str, ControlSpec]:
+        """The control for each setting, by name."""
         return {name: describe(name, info) for name, info in self.settings.model_fields.items()}
 
     def resolve(self, raw: Mapping[str, Any]) -> Settings:
-        """The settings of a query, with the defaults that suit its corpus filled in."""
+        """Return the settings of a query, with the defaults that suit its corpus filled in."""
         return pipeline.with_defaults(self.settings.parse(raw))
 
     def spelt_out(self, raw: Mapping[str, Any]) -> dict[str, Value]:
+        """Return the value of every setting for a query, defaults included."""
         return self.resolve(raw).model_dump()
 
     def answer(self, settings: Settings) -> Result:
-        """The result. A setting left to the widget is spelt out from the result's field of the same name."""
+        """Compute the result, and record the settings in it.
+
+        A setting that was None takes the value that the widget picked: the result's field of the same name.
+        """
         result = self.compute(settings)
         values = settings.model_dump()
         for name, value in values.items():
@@ -53,14 +66,16 @@ class Widget:
         return result.model_copy(update={"settings": values})
 
     def run(self, raw: Mapping[str, Any]) -> Result:
+        """Compute the result for a query."""
         return self.answer(self.resolve(raw))
 
 
-DECLARED: dict[str, Widget] = {}
-
-
 def widget(name: str, title: str, *, controls: str = "") -> Callable[[Compute], Compute]:
-    """Declare a function as a widget. Its annotations give the two models, and its docstring the docs."""
+    """Return a decorator that declares a function as a widget.
+
+    The function's annotations give the settings and result models, and its docstring is the description
+    that readers see. `controls` names the settings to offer, separated by spaces.
+    """
 
     def declare(compute: Compute) -> Compute:
         if name in DECLARED:

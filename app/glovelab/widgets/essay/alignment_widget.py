@@ -1,4 +1,4 @@
-"""Part 7: two fits of one table, before and after one is turned to face the other."""
+"""Part 7: two fits of one table from different seeds, before and after Procrustes alignment."""
 
 from typing import Annotated
 
@@ -14,7 +14,7 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import playback
-from glovelab.widgets.essay.fit_summary import SAMPLED_CELLS, sample, sampled_objective
+from glovelab.widgets.essay.fit_summary import MAX_SAMPLED_CELLS, sample_cells, sampled_loss
 
 
 class AlignmentSettings(Settings):
@@ -26,7 +26,7 @@ class AlignmentSettings(Settings):
     )
 
 
-class Together(BaseModel):
+class FitComparison(BaseModel):
     agreement: float = Field(description="The mean cosine between a word's vectors in the two fits.")
     average_objective: float = Field(description="The objective of the two fits' average.")
 
@@ -34,17 +34,18 @@ class Together(BaseModel):
 class AlignmentResult(Result):
     other_seed: int
     cells: int = Field(
-        description=f"The cells in the objectives: all, or up to {SAMPLED_CELLS:,} evenly spaced."
+        description=f"The cells in the objectives: all, or up to {MAX_SAMPLED_CELLS:,} evenly spaced."
     )
     objectives: list[float] = Field(description="Of the first fit and of the second.")
-    before: Together
-    after: Together
+    before: FitComparison
+    after: FitComparison
 
     def maps(self, settings: AlignmentSettings) -> list[Figure]:
-        first, second, turned = two_fits(settings, self.other_seed)
+        """Return a map of each fit, both projected on the principal axes of the first."""
+        first, second, aligned = two_fits(settings, self.other_seed)
         ranks = example_words.map_words(pipeline.corpus(settings))
-        units = [unit_rows(each.vectors[ranks]) for each in (first, turned if settings.aligned else second)]
-        view = geometry.principal_axes(units[0])
+        units = [unit_rows(each.vectors[ranks]) for each in (first, aligned if settings.aligned else second)]
+        axes = geometry.principal_axes(units[0])
         titles = [
             f"Seed {settings.seed}",
             f"Seed {self.other_seed}, {'aligned' if settings.aligned else 'as it came'}",
@@ -57,7 +58,7 @@ class AlignmentResult(Result):
             Figure(
                 title,
                 summary,
-                playback.topic_traces(settings, ranks, unit @ view),
+                playback.topic_traces(settings, ranks, unit @ axes),
                 figures.plane(1.05, showlegend=False),
                 340,
             )
@@ -66,7 +67,7 @@ class AlignmentResult(Result):
 
 
 def two_fits(settings: Settings, other_seed: int) -> tuple[Parameters, Parameters, Parameters]:
-    """The first, the second, and the second turned to face the first."""
+    """Return the parameters of the first fit, of the second, and of the second rotated to match the first."""
     first, second = (
         pipeline.fit(settings.replace(seed=seed)).parameters for seed in (settings.seed, other_seed)
     )
@@ -80,17 +81,17 @@ def two_fits(settings: Settings, other_seed: int) -> tuple[Parameters, Parameter
 def alignment(settings: AlignmentSettings) -> AlignmentResult:
     """How far two starts agree, and what their average is worth, before and after alignment."""
     other_seed = settings.seed + 1 if settings.other_seed is None else settings.other_seed
-    (first, second, turned), table = two_fits(settings, other_seed), pipeline.table(settings)
+    (first, second, aligned), table = two_fits(settings, other_seed), pipeline.table(settings)
 
-    def together(other: Parameters) -> Together:
+    def compare_with_first(other: Parameters) -> FitComparison:
         average = Parameters(*((a + b) / 2 for a, b in zip(first, other, strict=True)))
         cosines = (unit_rows(first.vectors) * unit_rows(other.vectors)).sum(axis=1)
-        return Together(agreement=cosines.mean(), average_objective=sampled_objective(settings, average))
+        return FitComparison(agreement=cosines.mean(), average_objective=sampled_loss(settings, average))
 
     return AlignmentResult(
         other_seed=other_seed,
-        cells=len(table.counts[sample(table)]),
-        objectives=[sampled_objective(settings, each) for each in (first, second)],
-        before=together(second),
-        after=together(turned),
+        cells=len(table.counts[sample_cells(table)]),
+        objectives=[sampled_loss(settings, each) for each in (first, second)],
+        before=compare_with_first(second),
+        after=compare_with_first(aligned),
     )

@@ -1,4 +1,4 @@
-"""Part 3: what the biases take up, seen by fitting without them."""
+"""Part 3: what the bias terms learn, shown by fitting with and without them."""
 
 import numpy as np
 from pydantic import Field
@@ -12,10 +12,10 @@ from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay.fit_summary import FitSummary, fit_summary, summarise_fit
 from glovelab.widgets.essay.metrics import correlation
 
-_PLOTTED = 300
+_MAX_PLOTTED_WORDS = 300
 
 
-class Biased(FitSummary):
+class BiasFitSummary(FitSummary):
     length_correlation: float | None = Field(description="Between a word vector's length and ln frequency.")
 
 
@@ -23,20 +23,21 @@ class BiasesResult(Result):
     correlation: float | None = Field(
         description="Between bias and ln frequency. Null if either is constant."
     )
-    with_biases: Biased
-    without_biases: Biased
+    with_biases: BiasFitSummary
+    without_biases: BiasFitSummary
 
     def scatter(self, settings: Settings) -> Figure:
+        """Return a scatter plot of word bias against log frequency."""
         corpus, biases = pipeline.corpus(settings), pipeline.fit(settings).parameters.word_bias
         size = len(corpus.words)
         ranks = (
             np.arange(size)
-            if size <= _PLOTTED
-            else np.unique(np.geomspace(1, size, _PLOTTED).astype(int) - 1)
+            if size <= _MAX_PLOTTED_WORDS
+            else np.unique(np.geomspace(1, size, _MAX_PLOTTED_WORDS).astype(int) - 1)
         )
         points = np.column_stack([np.log(corpus.counts[ranks]), biases[ranks]])
         trace = figures.words("words", points, [corpus.words[rank] for rank in ranks], figures.BIAS, size=6)
-        trace["text"] = [text if place < 8 else "" for place, text in enumerate(trace["text"])]
+        trace["text"] = [text if index < 8 else "" for index, text in enumerate(trace["text"])]
         trend = "cannot be measured" if self.correlation is None else f"is {self.correlation:.2f}"
         summary = f"Each dot is a word. The correlation between its bias and its log frequency {trend}."
         return Figure(
@@ -47,18 +48,18 @@ class BiasesResult(Result):
 @widget("biases", "Switch the biases off", controls="reach width passes rule")
 def biases(settings: Settings) -> BiasesResult:
     """How closely the word biases follow frequency, and the same fit with its biases held at zero."""
-    frequency = np.log(pipeline.corpus(settings).counts)
+    log_frequency = np.log(pipeline.corpus(settings).counts)
 
-    def described(found: FitSummary, fit: Fit) -> Biased:
+    def with_length_correlation(summary: FitSummary, fit: Fit) -> BiasFitSummary:
         lengths = np.linalg.norm(fit.parameters.word, axis=1)
-        return Biased(**dict(found), length_correlation=correlation(frequency, lengths))
+        return BiasFitSummary(**dict(summary), length_correlation=correlation(log_frequency, lengths))
 
-    def both() -> BiasesResult:
+    def compare_fits() -> BiasesResult:
         fit, without = pipeline.fit(settings), pipeline.uncached_fit(settings, biases=False)
         return BiasesResult(
-            correlation=correlation(frequency, fit.parameters.word_bias),
-            with_biases=described(fit_summary(settings), fit),
-            without_biases=described(summarise_fit(settings, without), without),
+            correlation=correlation(log_frequency, fit.parameters.word_bias),
+            with_biases=with_length_correlation(fit_summary(settings), fit),
+            without_biases=with_length_correlation(summarise_fit(settings, without), without),
         )
 
     pipeline.fit(settings)  # the figure needs it, so a job must keep it
@@ -66,7 +67,7 @@ def biases(settings: Settings) -> BiasesResult:
     return work.heavy(
         pipeline.fit_key("biases", settings),
         BiasesResult,
-        both,
+        compare_fits,
         seconds=seconds,
         what="fitting without biases",
     )

@@ -1,4 +1,4 @@
-"""Single cells of the table, by name, and the figures that sum up all of them."""
+"""Looking up cells of the co-occurrence table, summarising it, and drawing it as a heatmap."""
 
 from typing import Annotated, Any
 
@@ -13,11 +13,13 @@ from glovelab.widgets.core import example_words, figures, pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings, Word
 
-MOST_SHOWN = 40
-_LARGEST = 100
+MAX_SHOWN = 40
+_MAX_LARGEST_CELLS = 100
 
 
 class CellSettings(Settings):
+    """The settings of a widget that shows one chosen cell."""
+
     first: Annotated[Word, Control("Row")] = Field(None, description="The centre word of the chosen cell.")
     second: Annotated[Word, Control("Column")] = Field(None, description="Its neighbour.")
 
@@ -29,7 +31,7 @@ class Cell(BaseModel):
 
 
 class Totals(BaseModel):
-    """The table in a few numbers."""
+    """Summary statistics of a co-occurrence table."""
 
     words: int = Field(description="Distinct words: the table has a row and a column for each.")
     cells: int
@@ -62,47 +64,56 @@ def totals(table: CooccurrenceMatrix) -> Totals:
 
 
 def cached_totals(settings: Settings) -> Totals:
-    table = pipeline.any_table(settings)
+    table = pipeline.unchecked_table(settings)
     return work.cached(pipeline.table_key("totals", settings), lambda: totals(table))
 
 
 def largest_cells(settings: Settings) -> NDArray[np.int64]:
-    """The places of the hundred largest counts, largest first. Equal ones stay in the table's order."""
-    counts = pipeline.any_table(settings).counts
+    """Return the indices in `table.counts` of the hundred largest counts, largest first.
+
+    Equal counts stay in the table's order.
+    """
+    counts = pipeline.unchecked_table(settings).counts
 
     def find() -> NDArray[np.int64]:
-        bar = np.partition(counts, -_LARGEST)[-_LARGEST] if len(counts) > _LARGEST else 0
-        places = np.flatnonzero(counts >= bar)
-        return places[np.argsort(-counts[places], kind="stable")[:_LARGEST]]
+        threshold = (
+            np.partition(counts, -_MAX_LARGEST_CELLS)[-_MAX_LARGEST_CELLS]
+            if len(counts) > _MAX_LARGEST_CELLS
+            else 0
+        )
+        indices = np.flatnonzero(counts >= threshold)
+        return indices[np.argsort(-counts[indices], kind="stable")[:_MAX_LARGEST_CELLS]]
 
     return work.cached(pipeline.table_key("largest", settings), find)
 
 
-def position(table: CooccurrenceMatrix, place: int) -> tuple[int, int]:
-    """The row and column of the cell in this place of the table's list."""
-    return int(np.searchsorted(table.starts, place, side="right")) - 1, int(table.columns[place])
+def row_and_column(table: CooccurrenceMatrix, index: int) -> tuple[int, int]:
+    """Return the row and column of the cell at this index in `table.counts`."""
+    return int(np.searchsorted(table.starts, index, side="right")) - 1, int(table.columns[index])
 
 
-def cell_at(settings: Settings, place: int) -> Cell:
-    table, words = pipeline.any_table(settings), pipeline.corpus(settings).words
-    row, column = position(table, place)
-    return Cell(row=words[row], column=words[column], count=table.counts[place])
+def cell_at(settings: Settings, index: int) -> Cell:
+    """Return the words and the count of the cell at this index in `table.counts`."""
+    table, words = pipeline.unchecked_table(settings), pipeline.corpus(settings).words
+    row, column = row_and_column(table, index)
+    return Cell(row=words[row], column=words[column], count=table.counts[index])
 
 
 def dense_row(table: CooccurrenceMatrix, row: int) -> NDArray[np.float64]:
-    """(V,) one row with its zeros."""
+    """Return one row of the table as a dense array (V,)."""
     columns, counts = table.row(row)
     dense = np.zeros(table.size)
     dense[columns] = counts
     return dense
 
 
-def block(table: CooccurrenceMatrix, ranks: NDArray[np.int64]) -> NDArray[np.float64]:
-    """The counts among a few words, as a small square."""
+def dense_block(table: CooccurrenceMatrix, ranks: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Return the dense counts (n, n) among the words with these ranks (n,)."""
     return np.array([dense_row(table, row)[ranks] for row in ranks])
 
 
-def readings(settings: Settings) -> int:
+def window_pair_count(settings: Settings) -> int:
+    """Return the number of (centre, context) pairs in the corpus."""
     corpus = pipeline.corpus(settings)
     return work.cached(
         pipeline.table_key("readings", settings),
@@ -111,34 +122,37 @@ def readings(settings: Settings) -> int:
 
 
 def chosen_cell(settings: CellSettings, *favourites: str) -> tuple[int, int]:
-    """The reader's row and column. Where one is not given, it is picked to make a filled cell."""
-    table, corpus = pipeline.any_table(settings), pipeline.corpus(settings)
+    """Return the row and column that the reader chose, picking any that was not given.
+
+    A picked row has filled cells, and a picked column makes a filled cell if the row has any.
+    """
+    table, corpus = pipeline.unchecked_table(settings), pipeline.corpus(settings)
     row = pipeline.chosen_word(settings, "first", *favourites)
     if settings.first is None and not len(table.row(row)[0]):
-        row = position(table, largest_cells(settings)[0])[0]
+        row = row_and_column(table, largest_cells(settings)[0])[0]
     if settings.second is not None:
-        return row, pipeline.find(settings, settings.second, "second")
-    telling = example_words.content_words(corpus)
-    counts = dense_row(table, row)[telling]
-    # A telling partner makes a better example than "the", which would win on count alone.
-    better = counts[: max(2, 4 * len(telling) // 5)]
-    return row, int(telling[better.argmax() if better.any() else counts.argmax()])
+        return row, pipeline.find_word(settings, settings.second, "second")
+    content_ranks = example_words.content_words(corpus)
+    counts = dense_row(table, row)[content_ranks]
+    # A content word makes a better example than "the", which would win on count alone.
+    preferred = counts[: max(2, 4 * len(content_ranks) // 5)]
+    return row, int(content_ranks[preferred.argmax() if preferred.any() else counts.argmax()])
 
 
 def shown_words(settings: Settings, *, by_topic: bool) -> NDArray[np.int64]:
-    """The commonest words, in order of frequency or gathered by topic with the shared words last."""
+    """Return the ranks of the commonest words, by frequency or grouped by topic with shared words last."""
     corpus = pipeline.corpus(settings)
-    ranks = np.arange(min(len(corpus.words), MOST_SHOWN))
+    ranks = np.arange(min(len(corpus.words), MAX_SHOWN))
     if not (by_topic and corpus.topics):
         return ranks
-    ranks = np.sort(example_words.content_words(corpus)[:MOST_SHOWN])
+    ranks = np.sort(example_words.content_words(corpus)[:MAX_SHOWN])
     return ranks[np.argsort(corpus.topic_of[ranks] % (len(corpus.topics) + 1), kind="stable")]
 
 
 def heatmap(
     words: list[str], values: NDArray[np.float64], name: str, **style: Any
 ) -> tuple[figures.Spec, figures.Spec]:
-    """A trace and a layout for a square of words, where nan is a blank cell."""
+    """Return the trace and layout for a heatmap of `values` (n, n) between n words. A nan is left blank."""
     labels = figures.labels(words)
     trace: figures.Spec = {
         "type": "heatmap",

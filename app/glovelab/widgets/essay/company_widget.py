@@ -1,4 +1,4 @@
-"""Part 1: one word's row of the table."""
+"""Part 1: one word's context words, which are its row of the table."""
 
 import numpy as np
 from pydantic import Field
@@ -10,7 +10,7 @@ from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells
 from glovelab.widgets.essay.cells import Cell
 
-LISTED = 14
+MAX_LISTED = 14
 
 
 class CompanySettings(Settings):
@@ -22,11 +22,12 @@ class CompanyResult(Result):
     occurrences: int
     partners: int = Field(description="The filled cells of its row.")
     row_total: float
-    row: list[Cell] = Field(description=f"The {LISTED} largest.")
+    row: list[Cell] = Field(description=f"The {MAX_LISTED} largest.")
     readings: int = Field(description="How many times one walk of the text meets a word and a neighbour.")
     filled: int = Field(description="The filled cells of the whole table.")
 
     def bars(self, settings: Settings) -> Figure:
+        """Return a bar chart of the largest counts in the row."""
         corpus, words = pipeline.corpus(settings), [cell.column for cell in self.row]
         colours = [figures.topic_colour(corpus.topic_of[corpus.index[word]]) for word in words]
         counts = [cell.count for cell in self.row]
@@ -54,9 +55,9 @@ def company(settings: CompanySettings) -> CompanyResult:
         partners=len(columns),
         row_total=counts.sum(),
         row=[
-            Cell(row=word, column=corpus.words[columns[place]], count=counts[place])
-            for place in np.argsort(-counts, kind="stable")[:LISTED]
+            Cell(row=word, column=corpus.words[columns[index]], count=counts[index])
+            for index in np.argsort(-counts, kind="stable")[:MAX_LISTED]
         ],
-        readings=cells.readings(settings),
+        readings=cells.window_pair_count(settings),
         filled=table.filled,
     )

@@ -1,4 +1,4 @@
-"""Part 1: the corpus as the engine reads it."""
+"""Part 1: how the corpus is split into documents and words, and which words are dropped."""
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -11,10 +11,10 @@ from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
 
-PRINTED_WORDS = 320
-LONGEST_PRINTED = 45
-LISTED = 30
-_LONG_DOCUMENT = 150
+PREVIEW_WORDS = 320
+MAX_PREVIEW_DOCUMENT_LENGTH = 45
+MAX_LISTED = 30
+_LONG_DOCUMENT_LENGTH = 150
 
 
 class Passage(BaseModel):
@@ -33,42 +33,47 @@ class CorpusResult(Result):
     distinct: int
     documents: int = Field(description="The stretches of text that a window may not cross.")
     passages: list[Passage]
-    shared: list[str] = Field(description=f"The {LISTED} commonest words that belong to no one topic.")
+    shared: list[str] = Field(description=f"The {MAX_LISTED} commonest words that belong to no one topic.")
     dropped_words: int = Field(description="Running words that min_count removes.")
     dropped_distinct: int
-    dropped: list[str] = Field(description=f"The {LISTED} commonest of them.")
+    dropped: list[str] = Field(description=f"The {MAX_LISTED} commonest of them.")
     notices: list[str]
 
 
-def passage(whole: Corpus, topic: str | None, start: int, stop: int, room: int) -> Passage:
+def passage(whole: Corpus, topic: str | None, start: int, stop: int, word_budget: int) -> Passage:
+    """Summarise `whole.tokens[start:stop]`, with a preview of its first documents.
+
+    The preview ends once it has `word_budget` words or 16 documents.
+    """
     tokens = whole.tokens[start:stop]
     ends = np.flatnonzero(tokens == BREAK)
     opening: list[list[str]] = []
-    for begin, end in zip([0, *ends[:room] + 1], ends[:room], strict=False):
-        words = [whole.words[token][:60] for token in tokens[begin:end][:LONGEST_PRINTED]]
-        opening.append(words + ["…"] * bool(end - begin > LONGEST_PRINTED))
-        if sum(map(len, opening)) >= room or len(opening) == 16:
+    for begin, end in zip([0, *ends[:word_budget] + 1], ends[:word_budget], strict=False):
+        words = [whole.words[token][:60] for token in tokens[begin:end][:MAX_PREVIEW_DOCUMENT_LENGTH]]
+        opening.append(words + ["…"] * bool(end - begin > MAX_PREVIEW_DOCUMENT_LENGTH))
+        if sum(map(len, opening)) >= word_budget or len(opening) == 16:
             break
     return Passage(topic=topic, words=len(tokens) - len(ends), documents=len(ends), opening=opening)
 
 
 def notices(settings: Settings, whole: Corpus) -> list[str]:
-    found = []
+    """Return warnings about how the text was split into words and documents."""
+    messages = []
     if needs_segmenting(whole.words):
-        found.append(
+        messages.append(
             "This text is written without spaces, so whole phrases are being read as words. "
             "It needs segmenting first: put a space between its words."
         )
     if whole.documents == whole.length:
-        found.append("Each document holds one word, so no pair is within reach. Try another split.")
-    elif settings.split != "sentence" and whole.length > _LONG_DOCUMENT * whole.documents:
-        found.append(
+        messages.append("Each document holds one word, so no pair is within reach. Try another split.")
+    elif settings.split != "sentence" and whole.length > _LONG_DOCUMENT_LENGTH * whole.documents:
+        messages.append(
             "The documents are long, so windows cross full stops. Splitting by sentence prevents that."
         )
-    return found
+    return messages
 
 
-def read(settings: Settings) -> CorpusResult:
+def summarise_corpus(settings: Settings) -> CorpusResult:
     whole, kept = pipeline.whole_corpus(settings), pipeline.corpus(settings)
     title, credit = ("Typed text", "") if settings.text is not None else describe_corpus(settings.corpus)
     spans: list[tuple[str | None, int, int]] = [*whole.topics] or [(None, 0, len(whole.tokens))]
@@ -78,11 +83,11 @@ def read(settings: Settings) -> CorpusResult:
         words=kept.length,
         distinct=len(kept.words),
         documents=whole.documents,
-        passages=[passage(whole, *span, max(20, PRINTED_WORDS // len(spans))) for span in spans],
-        shared=kept.shared[:LISTED],
+        passages=[passage(whole, *span, max(20, PREVIEW_WORDS // len(spans))) for span in spans],
+        shared=kept.shared[:MAX_LISTED],
         dropped_words=whole.length - kept.length,
         dropped_distinct=len(whole.words) - len(kept.words),
-        dropped=whole.words[len(kept.words) :][:LISTED],
+        dropped=whole.words[len(kept.words) :][:MAX_LISTED],
         notices=notices(settings, whole),
     )
 
@@ -90,4 +95,4 @@ def read(settings: Settings) -> CorpusResult:
 @widget("corpus", "The text, as it is read", controls="corpus text split min_count")
 def corpus(settings: Settings) -> CorpusResult:
     """How the corpus was split into documents and words, and which words were dropped."""
-    return work.cached(pipeline.corpus_key("read", settings), lambda: read(settings))
+    return work.cached(pipeline.corpus_key("read", settings), lambda: summarise_corpus(settings))

@@ -1,4 +1,4 @@
-"""Part 3: from the ratio to GloVe's equation, with the numbers of one fit at each step."""
+"""Part 3: from the ratio of probabilities to GloVe's equation, with one fit's numbers at each step."""
 
 from typing import Annotated
 
@@ -14,7 +14,7 @@ from glovelab.widgets.essay import cells
 from glovelab.widgets.essay.ratio_widget import RatioSettings, ratio
 
 STEPS = 7
-_OTHER_TRIPLES = 250
+_MAX_PLOTTED_TRIPLES = 250
 
 
 class DerivationSettings(RatioSettings):
@@ -41,17 +41,21 @@ class DerivationResult(Result):
 
     @property
     def log_probability(self) -> float:
+        """ln P(k | i), the log probability of the probe given the first word."""
         return float(np.log(self.counts[0] / self.totals[0]))
 
     def agreement(self, settings: Settings) -> Figure:
-        """The same comparison for other triples of words whose two cells are both filled."""
+        """Return a plot of fitted against counted ratios, for triples whose two cells are filled."""
         table, ranks = pipeline.table(settings), example_words.map_words(pipeline.corpus(settings))
-        counts, totals = cells.block(table, ranks), np.array([table.row(rank)[1].sum() for rank in ranks])
+        counts, totals = (
+            cells.dense_block(table, ranks),
+            np.array([table.row(rank)[1].sum() for rank in ranks]),
+        )
         i, j, k = np.random.default_rng(0).integers(len(ranks), size=(3, 20_000))
-        i, j, k = (x[(counts[i, k] * counts[j, k] > 0) & (i != j)][:_OTHER_TRIPLES] for x in (i, j, k))
+        i, j, k = (x[(counts[i, k] * counts[j, k] > 0) & (i != j)][:_MAX_PLOTTED_TRIPLES] for x in (i, j, k))
         predict, scale = pipeline.fit(settings).parameters.predict, totals[j] / totals[i]
         counted = counts[i, k] / counts[j, k] * scale
-        fitted = _exp(predict(ranks[i], ranks[k]) - predict(ranks[j], ranks[k])) * scale
+        fitted = _clipped_exp(predict(ranks[i], ranks[k]) - predict(ranks[j], ranks[k])) * scale
         ends = [min([0.5, *counted]), max([2, *counted])]
         traces = [
             figures.line("equal", ends, ends, figures.FAINT, "dot", hoverinfo="skip", showlegend=False),
@@ -61,15 +65,15 @@ class DerivationResult(Result):
             traces.append(
                 figures.dots("your three", [self.counted_ratio], [self.fitted_ratio], figures.DOT, 12)
             )
-        log = {"type": "log", "dtick": 1}
-        layout = figures.axes("counted ratio", "the fit’s ratio", xaxis=log, yaxis=log)
+        log_axis = {"type": "log", "dtick": 1}
+        layout = figures.axes("counted ratio", "the fit’s ratio", xaxis=log_axis, yaxis=log_axis)
         summary = (
             "Each dot is a choice of i, j and k. On the dotted line the fit gives back the counted ratio."
         )
         return Figure("Does the fit keep the ratios?", summary, traces, layout, 300)
 
 
-def _exp(power: np.ndarray) -> np.ndarray:
+def _clipped_exp(power: np.ndarray) -> np.ndarray:
     return np.exp(np.clip(power, -600, 600))
 
 
@@ -77,10 +81,12 @@ def _exp(power: np.ndarray) -> np.ndarray:
 def derivation(settings: DerivationSettings) -> DerivationResult:
     """The numbers in each step of the derivation, ending with the fit's ratio beside the counted one."""
     corpus, ratios = pipeline.corpus(settings), ratio(settings)
-    wanted = (
-        None if settings.probe is None else corpus.words[pipeline.find(settings, settings.probe, "probe")]
+    requested = (
+        None
+        if settings.probe is None
+        else corpus.words[pipeline.find_word(settings, settings.probe, "probe")]
     )
-    probe = next(probe for probe in ratios.probes if wanted in (None, probe.word))
+    probe = next(probe for probe in ratios.probes if requested in (None, probe.word))
     pair, k = [corpus.index[ratios.first], corpus.index[ratios.second]], corpus.index[probe.word]
     parameters, counts = pipeline.fit(settings).parameters, [probe.first_count, probe.second_count]
     predictions = parameters.predict(pair, k)
@@ -96,5 +102,5 @@ def derivation(settings: DerivationSettings) -> DerivationResult:
         context_bias=parameters.context_bias[k],
         distance=np.linalg.norm(parameters.word[pair[0]] - parameters.word[pair[1]]),
         counted_ratio=probe.ratio,
-        fitted_ratio=_exp(predictions[0] - predictions[1]) * ratios.second_total / ratios.first_total,
+        fitted_ratio=_clipped_exp(predictions[0] - predictions[1]) * ratios.second_total / ratios.first_total,
     )

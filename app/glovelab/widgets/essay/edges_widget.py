@@ -1,4 +1,7 @@
-"""Part 7: the edge cases, each one run on request."""
+"""Part 7: the edge cases, each one run on request.
+
+Each function in `CASES` runs one case, and returns what happened as text for the reader.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -39,7 +42,8 @@ class EdgesResult(Result):
     finding: str | None = Field(description="What happened, in a sentence. Null until a case is named.")
 
 
-def _refusal(attempt: Callable[[], object]) -> str:
+def _error_message(attempt: Callable[[], object]) -> str:
+    """Call `attempt`, and return the message of its GloveLabError, or say that it raised none."""
     try:
         attempt()
     except GloveLabError as error:
@@ -47,7 +51,8 @@ def _refusal(attempt: Callable[[], object]) -> str:
     return "It was accepted."
 
 
-def _seeds(settings: Settings) -> list[Settings]:
+def _two_seeds(settings: Settings) -> list[Settings]:
+    """Return these settings, and the same with the next seed."""
     return [settings, settings.replace(seed=settings.seed + 1)]
 
 
@@ -55,7 +60,7 @@ def _unseen(settings: Settings) -> str:
     (i, j), words = empty_cell(CellSettings(**dict(settings))), pipeline.corpus(settings).words
     if cells.dense_row(pipeline.table(settings), i)[j]:
         return f"“{words[i]}” meets every word of this text, so its row has no empty cell."
-    one, other = (float(pipeline.fit(each).parameters.predict(i, j)) for each in _seeds(settings))
+    one, other = (float(pipeline.fit(each).parameters.predict(i, j)) for each in _two_seeds(settings))
     return f"{words[i]}–{words[j]} is empty. One start predicts {one:.2f} for ln X, the next {other:.2f}."
 
 
@@ -67,16 +72,17 @@ def _below_one(settings: Settings) -> str:
     )
 
 
-def _typed(text: str, shown: str) -> Callable[[Settings], str]:
+def _text_case(text: str, description: str) -> Callable[[Settings], str]:
+    """Return a case that tries to fit `text`, and reports the error."""
     return lambda settings: (
-        f"Given {shown}, the engine says: {_refusal(lambda: pipeline.fit(Settings(text=text)))}"
+        f"Given {description}, the engine says: {_error_message(lambda: pipeline.fit(Settings(text=text)))}"
     )
 
 
 def _seen_once(settings: Settings) -> str:
     corpus = pipeline.corpus(settings)
     word, equations = corpus.words[-1], len(pipeline.table(settings).row(len(corpus.words) - 1)[0])
-    one, other = (pipeline.fit_vectors(each).neighbours(word, 1)[0].word for each in _seeds(settings))
+    one, other = (pipeline.fit_vectors(each).neighbours(word, 1)[0].word for each in _two_seeds(settings))
     return (
         f"The rarest word, “{word}”, has a count of {corpus.counts[-1]}. Its word vector and bias are "
         f"{settings.width + 1} numbers, for {equations} filled cells. Its nearest word is “{one}” "
@@ -89,20 +95,20 @@ def _unknown_word(settings: Settings) -> str:
     word = corpus.words[example_words.example(corpus, ["moon"])] + "s"
     while word in pipeline.whole_corpus(settings).index:
         word += "s"
-    return _refusal(lambda: pipeline.find(settings, word, "word"))
+    return _error_message(lambda: pipeline.find_word(settings, word, "word"))
 
 
 def _coordinate(settings: Settings) -> str:
     words = pipeline.corpus(settings).words
-    one, other = (words[pipeline.fit_vectors(each).matrix[:, 0].argmax()] for each in _seeds(settings))
+    one, other = (words[pipeline.fit_vectors(each).matrix[:, 0].argmax()] for each in _two_seeds(settings))
     return f"The largest first coordinate belongs to “{one}” from one start, and to “{other}” from the next."
 
 
 def _two_fits(settings: Settings) -> str:
-    found = alignment(AlignmentSettings(**dict(settings)))
+    result = alignment(AlignmentSettings(**dict(settings)))
     return (
-        f"A word’s vectors from two starts have a mean cosine of {found.before.agreement:.2f} as they come, "
-        f"and {found.after.agreement:.2f} after alignment."
+        f"A word’s vectors from two starts have a mean cosine of {result.before.agreement:.2f} as they come, "
+        f"and {result.after.agreement:.2f} after alignment."
     )
 
 
@@ -125,7 +131,8 @@ def _cap(settings: Settings) -> str:
     )
 
 
-def _scored(settings: Settings, vectors: np.ndarray) -> str:
+def _format_score(settings: Settings, vectors: np.ndarray) -> str:
+    """Return the name and value of the score of these vectors (V, width), as text."""
     score = scorer_for(settings).of(vectors).score
     return "no score" if score is None else f"{scorer_for(settings).name} {score:.3f}"
 
@@ -133,14 +140,17 @@ def _scored(settings: Settings, vectors: np.ndarray) -> str:
 def _width(settings: Settings) -> str:
     fits = {width: pipeline.fit(settings.replace(width=width)) for width in (2, 8, 50)}
     return " ".join(
-        f"Width {width}: objective {short(fit.final_loss)}, {_scored(settings, fit.parameters.vectors)}."
+        f"Width {width}: objective {short(fit.final_loss)}, "
+        f"{_format_score(settings, fit.parameters.vectors)}."
         for width, fit in fits.items()
     )
 
 
 def _sum(settings: Settings) -> str:
-    found = pipeline.fit(settings).parameters
-    word, context, both = (_scored(settings, each) for each in (found.word, found.context, found.vectors))
+    parameters = pipeline.fit(settings).parameters
+    word, context, both = (
+        _format_score(settings, each) for each in (parameters.word, parameters.context, parameters.vectors)
+    )
     return f"From w, {word}; from w̃, {context}; from their sum, {both}."
 
 
@@ -161,7 +171,9 @@ def _word_order(settings: Settings) -> str:
 
 def _two_senses(settings: Settings) -> str:
     corpus = pipeline.corpus(settings)
-    ranks = [example_words.example(corpus, [word], place) for place, word in enumerate(("onion", "comet"))]
+    ranks = [
+        example_words.example(corpus, [word], position) for position, word in enumerate(("onion", "comet"))
+    ]
     rows = np.array([cells.dense_row(pipeline.table(settings), rank) for rank in ranks])
     one, other, merged = unit_rows(np.vstack([rows, rows.sum(axis=0)]))
     a, b = (corpus.words[rank] for rank in ranks)
@@ -174,8 +186,8 @@ def _two_senses(settings: Settings) -> str:
 CASES: dict[Case, Callable[[Settings], str]] = {
     "unseen": _unseen,
     "below-one": _below_one,
-    "one-word": _typed("a a a", "“a a a”"),
-    "no-pair": _typed("a\nb", "“a” and “b” on two lines"),
+    "one-word": _text_case("a a a", "“a a a”"),
+    "no-pair": _text_case("a\nb", "“a” and “b” on two lines"),
     "seen-once": _seen_once,
     "unknown-word": _unknown_word,
     "coordinate": _coordinate,
@@ -192,5 +204,7 @@ CASES: dict[Case, Callable[[Settings], str]] = {
 @widget("edges", "Run the edge cases")
 def edges(settings: EdgesSettings) -> EdgesResult:
     """Runs one of the cases in which the method is undefined or easy to misread."""
-    plain = Settings.model_construct(**settings.model_dump(exclude={"case"}))
-    return EdgesResult(case=settings.case, finding=CASES[settings.case](plain) if settings.case else None)
+    base_settings = Settings.model_construct(**settings.model_dump(exclude={"case"}))
+    return EdgesResult(
+        case=settings.case, finding=CASES[settings.case](base_settings) if settings.case else None
+    )

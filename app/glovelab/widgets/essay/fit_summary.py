@@ -1,4 +1,4 @@
-"""What the essay reports of any fit."""
+"""What the essay's widgets report of a fit: its losses, its scores and a word's neighbours."""
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -13,10 +13,12 @@ from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.essay.metrics import Quality, scorer_for
 
-SAMPLED_CELLS = 30_000
+MAX_SAMPLED_CELLS = 30_000
 
 
 class FitSummary(Quality):
+    """A fit's scores, its losses, and statistics of its parameters."""
+
     losses: list[float] = Field(description="Each pass's Σ f·e², added up while the parameters moved.")
     first_pass: float
     last_pass: float
@@ -34,6 +36,7 @@ class TopicNeighbour(BaseModel):
 
 
 def summarise_fit(settings: Settings, fit: Fit) -> FitSummary:
+    """Return the summary of any fit of the table that `settings` describes."""
     table, parameters = pipeline.table(settings), fit.parameters
     filled = table.to_scipy()
     filled.data[:] = 1
@@ -51,38 +54,45 @@ def summarise_fit(settings: Settings, fit: Fit) -> FitSummary:
 
 
 def fit_summary(settings: Settings) -> FitSummary:
+    """Return the cached summary of the fit for these settings."""
     fit = pipeline.fit(settings)
     return work.cached(pipeline.fit_key("outcome", settings), lambda: summarise_fit(settings, fit))
 
 
-def near(settings: Settings, word: str, cosine: float) -> TopicNeighbour:
+def topic_neighbour(settings: Settings, word: str, cosine: float) -> TopicNeighbour:
+    """Return a word as a neighbour, with its cosine and the name of its topic."""
     corpus = pipeline.corpus(settings)
     topic = corpus.topic_of[corpus.index[word]]
     return TopicNeighbour(word=word, cosine=cosine, topic=corpus.topics[topic].name if topic >= 0 else None)
 
 
-def nearest(settings: Settings, vectors: Vectors, word: str, count: int) -> list[TopicNeighbour]:
-    return [near(settings, *found) for found in vectors.neighbours(word, count)]
+def topic_neighbours(settings: Settings, vectors: Vectors, word: str, count: int) -> list[TopicNeighbour]:
+    """Return a word's `count` nearest neighbours by cosine, each with its topic."""
+    return [topic_neighbour(settings, *neighbour) for neighbour in vectors.neighbours(word, count)]
 
 
-def sample(table: CooccurrenceMatrix, most: int = SAMPLED_CELLS) -> slice:
-    """All the cells of a small table, or evenly spaced ones of a large one."""
-    return slice(None, None, -(-table.filled // most))
+def sample_cells(table: CooccurrenceMatrix, max_cells: int = MAX_SAMPLED_CELLS) -> slice:
+    """Return a slice of at most `max_cells` evenly spaced filled cells: all of them, in a small table."""
+    return slice(None, None, -(-table.filled // max_cells))
 
 
-def sampled_objective(settings: Settings, parameters: Parameters) -> float:
-    """The objective, summed over `sample` so that a slider can follow it on any table."""
+def sampled_loss(settings: Settings, parameters: Parameters) -> float:
+    """Return the loss summed over `sample_cells`, which is quick enough to follow a slider on any table."""
     table = pipeline.table(settings)
-    cells = sample(table)
+    cells = sample_cells(table)
     errors = parameters.predict(table.rows[cells], table.columns[cells]) - np.log(table.counts[cells])
     return float(weights(table.counts[cells], settings.cap, settings.alpha) @ errors**2)
 
 
 def loss_axes(*curves: Floats | list[float]) -> figures.Spec:
-    """Passes against loss, on a log scale if the loss falls far enough to need one."""
+    """Return a layout for loss against pass, on a log scale if the losses span more than a factor of ten."""
     values = np.concatenate(curves)
-    fall = values.max() / values.min() if values.min() > 0 else 0
-    scale = {"type": "log", "dtick": "D2" if fall < 300 else None} if fall > 10 else {"rangemode": "tozero"}
-    whole = {"dtick": 1} if len(curves[0]) < 7 else {}
-    title = "loss (log scale)" if fall > 10 else "loss"
-    return figures.axes("pass", title, xaxis=whole, yaxis=scale)
+    loss_ratio = values.max() / values.min() if values.min() > 0 else 0
+    scale = (
+        {"type": "log", "dtick": "D2" if loss_ratio < 300 else None}
+        if loss_ratio > 10
+        else {"rangemode": "tozero"}
+    )
+    pass_ticks = {"dtick": 1} if len(curves[0]) < 7 else {}
+    title = "loss (log scale)" if loss_ratio > 10 else "loss"
+    return figures.axes("pass", title, xaxis=pass_ticks, yaxis=scale)

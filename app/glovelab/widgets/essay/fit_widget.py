@@ -12,7 +12,13 @@ from glovelab.widgets.core.figures import Figure, short
 from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import playback
-from glovelab.widgets.essay.fit_summary import FitSummary, TopicNeighbour, fit_summary, loss_axes, nearest
+from glovelab.widgets.essay.fit_summary import (
+    FitSummary,
+    TopicNeighbour,
+    fit_summary,
+    loss_axes,
+    topic_neighbours,
+)
 from glovelab.widgets.essay.metrics import Quality, scorer_for
 
 NEIGHBOURS = 5
@@ -38,7 +44,10 @@ class FitResult(FitSummary, Result):
         return len(self.losses)
 
     def so_far(self, settings: Settings) -> tuple[int, Quality, list[TopicNeighbour]]:
-        """The pass, quality and neighbours to show. Earlier passes are kept only for the words on the map."""
+        """Return the pass to show, with the scores and the neighbours after that pass.
+
+        Earlier passes are kept only for the words on the map, so a larger vocabulary always gets the last.
+        """
         if self.at == self.passes or self.words > example_words.MAP_SIZE:
             return self.passes, self, self.neighbours
         vectors = Vectors(
@@ -47,10 +56,11 @@ class FitResult(FitSummary, Result):
         return (
             self.at,
             scorer_for(settings).of(vectors.matrix),
-            nearest(settings, vectors, self.word, NEIGHBOURS),
+            topic_neighbours(settings, vectors, self.word, NEIGHBOURS),
         )
 
     def curve(self, height: int = 190) -> Figure:
+        """Return the loss curve, with marks for the final loss and for the pass shown."""
         traces = [
             figures.line("during each pass", np.arange(self.passes) + 1, self.losses, figures.ACCENT),
             figures.dots("at rest", [self.passes], [self.at_rest], figures.INK, 9, symbol="diamond-open"),
@@ -60,18 +70,19 @@ class FitResult(FitSummary, Result):
         return Figure("The loss", summary, traces, loss_axes(self.losses, [self.at_rest]), height)
 
     def map(self, settings: Settings) -> Figure:
+        """Return the map of the words after the pass shown."""
         corpus, frames = pipeline.corpus(settings), playback.frames(settings)
         ranks, points = example_words.map_words(corpus), frames[self.at - 1]
         traces = playback.topic_traces(settings, ranks, points)
         traces += [playback.ring(self.word, point) for point in points[ranks == corpus.index[self.word]]]
-        which = "Each word" if len(ranks) == self.words else f"{len(ranks)} common words, each"
-        how = (
+        subject = "Each word" if len(ranks) == self.words else f"{len(ranks)} common words, each"
+        placement = (
             "at its own coordinates, with the whole map turned to hold it steady"
             if settings.width <= 2
             else f"by its direction, flattened from {settings.width} dimensions"
         )
         layout = figures.plane(1.08 * float(np.abs(frames).max()), showlegend=bool(corpus.topics))
-        summary = f"{which} placed {how}. Choose one to list its neighbours."
+        summary = f"{subject} placed {placement}. Choose one to list its neighbours."
         return Figure(f"The words after pass {self.at}", summary, traces, layout, 440, picks=["word"])
 
 
@@ -79,13 +90,13 @@ class FitResult(FitSummary, Result):
 def fit(settings: FitWidgetSettings) -> FitResult:
     """Fits vectors to the corpus, and gives the loss of each pass, the objective and a word's neighbours."""
     word = pipeline.corpus(settings).words[pipeline.chosen_word(settings, "word", "moon")]
-    found, table = fit_summary(settings), pipeline.table(settings)
+    summary, table = fit_summary(settings), pipeline.table(settings)
     return FitResult(
-        **dict(found),
+        **dict(summary),
         words=table.size,
         pairs=table.filled,
         unknowns=2 * table.size * (settings.width + 1),
         word=word,
-        neighbours=nearest(settings, pipeline.fit_vectors(settings), word, NEIGHBOURS),
+        neighbours=topic_neighbours(settings, pipeline.fit_vectors(settings), word, NEIGHBOURS),
         at=min(settings.at or settings.passes, settings.passes),
     )

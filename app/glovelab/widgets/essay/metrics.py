@@ -1,4 +1,4 @@
-"""How the essay judges vectors: by the corpus's topics, or else by people's similarity scores."""
+"""How the essay scores vectors: by the corpus's topics, or else by human similarity ratings."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -16,14 +16,16 @@ from glovelab.jobs import work
 from glovelab.widgets.core import example_words, pipeline
 from glovelab.widgets.core.settings import Settings
 
-MOST_JUDGED = 400
-"""Purity compares every pair of words, so only the commonest of each topic are judged."""
-FEWEST_PAIRS = 20
+MAX_SCORED_WORDS = 400
+"""Purity compares every pair of words, so only the commonest of each topic are scored."""
+MIN_PAIRS = 20
 
 Measure = Literal["separation", "similarity"]
 
 
 class Quality(BaseModel):
+    """The scores of a set of vectors. One that does not apply to the corpus is None."""
+
     separation: float | None = Field(None, description="Mean cosine within topics, minus that across.")
     within: float | None = Field(None, description="Mean cosine between two words of one topic.")
     across: float | None = Field(None, description="Mean cosine between words of different topics.")
@@ -33,76 +35,86 @@ class Quality(BaseModel):
 
     @property
     def score(self) -> float | None:
+        """The main score: separation if there is one, or else word similarity."""
         return self.similarity if self.separation is None else self.separation
 
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
+    """Scores vectors for one corpus, by topic separation or by word similarity."""
+
     measure: Measure | None
     reason: str | None
     ranks: NDArray[np.int64]
-    """The words whose cosines are needed."""
-    answers: NDArray[np.int64] | Floats
-    """Each word's topic, or people's score for each pair."""
+    """(n,) the words whose cosines are needed."""
+    targets: NDArray[np.int64] | Floats
+    """(n,) each word's topic, or (pairs,) the human rating of each pair."""
     pairs: NDArray[np.int64] | None = None
-    """(2, pairs) places in `ranks`."""
+    """(2, pairs) indices into `ranks`."""
 
     @property
     def name(self) -> str:
+        """The name of the measure, as readers see it."""
         return "word similarity" if self.measure == "similarity" else "separation"
 
     def cosines(self, vectors: Floats) -> Floats:
+        """Return the cosines (n, n) among the words in `ranks`, from the vectors (V, width) of all words."""
         unit = unit_rows(vectors[self.ranks].astype(float))
         return unit @ unit.T
 
     def of(self, vectors: Floats) -> Quality:
+        """Return the scores of these vectors (V, width)."""
         return self.of_cosines(self.cosines(vectors))
 
     def of_cosines(self, cosines: Floats) -> Quality:
+        """Return the scores, from the cosines (n, n) among the words in `ranks`."""
         if self.measure != "separation":
             return Quality(similarity=self._similarity(cosines), reason=self.reason)
-        topics = self.answers.astype(np.int64)
+        topics = self.targets.astype(np.int64)
         within, across = (float(each.mean()) for each in geometry.split_by_topic(cosines, topics))
         return Quality(
             separation=within - across, within=within, across=across, purity=geometry.purity(cosines, topics)
         )
 
     def _similarity(self, cosines: Floats) -> float | None:
+        """Return Spearman's correlation between the pairs' cosines and their human ratings, or None."""
         if self.pairs is None:
             return None
         from scipy.stats import rankdata  # slow to import, and the toy corpus never needs it
 
-        return correlation(rankdata(cosines[tuple(self.pairs)].round(12)), rankdata(self.answers))
+        return correlation(rankdata(cosines[tuple(self.pairs)].round(12)), rankdata(self.targets))
 
 
 def scorer_for(settings: Settings) -> Scorer:
+    """Return the cached scorer for the corpus."""
     return work.cached(
         pipeline.corpus_key("judge", settings), lambda: _make_scorer(pipeline.corpus(settings))
     )
 
 
 def _make_scorer(corpus: Corpus) -> Scorer:
-    telling = example_words.content_words(corpus)
-    ranks = np.sort(telling[corpus.topic_of[telling] >= 0][:MOST_JUDGED])
+    """Return a scorer that uses topics if it can, or else WordSim-353, or else gives no score."""
+    content_ranks = example_words.content_words(corpus)
+    ranks = np.sort(content_ranks[corpus.topic_of[content_ranks] >= 0][:MAX_SCORED_WORDS])
     topics = corpus.topic_of[ranks]
     if 2 <= len(set(topics)) < len(topics):
         return Scorer("separation", None, ranks, topics)
-    lack = "The topics have too few words of their own" if corpus.topics else "This text has no topics"
+    cause = "The topics have too few words of their own" if corpus.topics else "This text has no topics"
     pairs = [(fold(first), fold(second), score) for first, second, score in standard_pairs("wordsim-353")]
     known = [
         (corpus.index[a], corpus.index[b], score) for a, b, score in pairs if corpus.index.keys() >= {a, b}
     ]
-    if len(known) < FEWEST_PAIRS:
+    if len(known) < MIN_PAIRS:
         reason = (
-            f"{lack}, and too few of the word pairs that people have scored are in it, so there is no score."
+            f"{cause}, and too few of the word pairs that people have scored are in it, so there is no score."
         )
         return Scorer(None, reason, ranks[:0], topics[:0])
     first, second, scores = zip(*known, strict=True)
-    ranks, places = np.unique([first, second], return_inverse=True)
-    reason = f"{lack}, so it is judged on the {len(known)} pairs of WordSim-353 whose words it has."
-    return Scorer("similarity", reason, ranks, np.array(scores), places.reshape(2, -1))
+    ranks, indices = np.unique([first, second], return_inverse=True)
+    reason = f"{cause}, so it is judged on the {len(known)} pairs of WordSim-353 whose words it has."
+    return Scorer("similarity", reason, ranks, np.array(scores), indices.reshape(2, -1))
 
 
 def correlation(x: Floats, y: Floats) -> float | None:
-    """Pearson's, or None if either side never varies."""
+    """Return Pearson's correlation between two arrays (n,), or None if either is constant."""
     return float(np.corrcoef(x, y)[0, 1]) if min(np.ptp(x), np.ptp(y)) > 1e-12 else None

@@ -11,7 +11,7 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay.fit_summary import TopicNeighbour, fit_summary, nearest
+from glovelab.widgets.essay.fit_summary import TopicNeighbour, fit_summary, topic_neighbours
 from glovelab.widgets.essay.metrics import Quality, scorer_for
 
 
@@ -26,19 +26,22 @@ class NeighboursResult(Quality, Result):
     neighbours: list[TopicNeighbour]
 
     def examples(self, settings: Settings) -> list[str]:
+        """Return up to three words of the corpus for the reader to try."""
         favourites = (("moon",), ("chef", "king"), ("onion", "music"))
-        unnamed = settings.replace(word=None)
+        without_word = settings.replace(word=None)
         ranks = [
-            pipeline.chosen_word(unnamed, "word", *each, place=place) for place, each in enumerate(favourites)
+            pipeline.chosen_word(without_word, "word", *each, position=position)
+            for position, each in enumerate(favourites)
         ]
         return [pipeline.corpus(settings).words[rank] for rank in dict.fromkeys(ranks)]
 
     def histogram(self, settings: Settings) -> Figure:
-        judged = scorer_for(settings)
-        cosines = judged.cosines(pipeline.fit_vectors(settings).matrix)
+        """Return histograms of the cosines within topics and across topics."""
+        scorer = scorer_for(settings)
+        cosines = scorer.cosines(pipeline.fit_vectors(settings).matrix)
         edges = np.linspace(-1, 1, 21)
         traces, means = [], []
-        groups = geometry.split_by_topic(cosines, judged.answers.astype(np.int64))
+        groups = geometry.split_by_topic(cosines, scorer.targets.astype(np.int64))
         for name, group, number in zip(("within a topic", "across topics"), groups, (0, 2), strict=True):
             shares = np.histogram(np.clip(group, -1, 1), edges)[0] / len(group)
             traces.append(
@@ -64,5 +67,5 @@ def neighbours(settings: NeighboursSettings) -> NeighboursResult:
         **fit_summary(settings).model_dump(include=set(Quality.model_fields)),
         word=word,
         topic=corpus.topics[topic].name if topic >= 0 else None,
-        neighbours=nearest(settings, pipeline.fit_vectors(settings), word, settings.count),
+        neighbours=topic_neighbours(settings, pipeline.fit_vectors(settings), word, settings.count),
     )

@@ -1,4 +1,7 @@
-"""The flat map of a fit's words, turned so that it moves with the settings and does not flip."""
+"""The two-dimensional map of a fit's words, pass by pass.
+
+The map is rotated to match a fixed layout, so that it does not flip when the settings change.
+"""
 
 from typing import Any
 
@@ -13,64 +16,73 @@ from glovelab.widgets.core import example_words, figures, pipeline
 from glovelab.widgets.core.settings import LARGE_CORPUS, Settings
 from glovelab.widgets.essay import cells
 
+_SHAPES = ("circle", "diamond", "square", "triangle-up", "circle")
+
 
 def frames(settings: Settings) -> Floats:
-    """(passes, mapped words, 2). Every pass is seen from the viewpoint that suits the last one."""
+    """Return the map's points after each pass, with shape (passes, map words, 2).
+
+    Every pass uses the projection that was chosen for the last one.
+    """
     trajectory = pipeline.fit_with_trajectory(settings).trajectory
 
     def project() -> Floats:
         if settings.width <= 2:
-            flat = np.pad(trajectory, [(0, 0), (0, 0), (0, 2 - settings.width)])
+            projected = np.pad(trajectory, [(0, 0), (0, 0), (0, 2 - settings.width)])
         else:
-            # The second and third axes often trade places, so the view is chosen among the first three.
+            # The second and third axes often swap, so the projection is chosen among the first three.
             axes = geometry.principal_axes(unit_rows(trajectory[-1]), 3)
-            # Scaling after flattening gives the same as before it, without a copy of the whole trajectory.
-            flat = (
+            # Normalising after projecting gives the same points, and avoids copying the whole trajectory.
+            projected = (
                 trajectory
                 @ axes
                 / row_norms(trajectory.reshape(-1, settings.width)).reshape(len(trajectory), -1, 1)
             )
-        return flat @ geometry.procrustes_rotation(flat[-1], _reference(settings))
+        return projected @ geometry.procrustes_rotation(projected[-1], _reference_layout(settings))
 
     return work.cached(pipeline.fit_key("frames", settings), project)
 
 
-def _reference(settings: Settings) -> Floats:
-    """A layout that does not change as the walk's settings do: the default fit's, if that is quick."""
+def _reference_layout(settings: Settings) -> Floats:
+    """Return points (map words, 2) that do not depend on the training settings.
+
+    They come from the default fit if the corpus is small enough to fit quickly, or else from the counts.
+    """
     corpus = pipeline.corpus(settings)
     if corpus.length < LARGE_CORPUS:
-        usual = Settings(
+        defaults = Settings(
             corpus=settings.corpus, text=settings.text, split=settings.split, min_count=settings.min_count
         )
-        unit = unit_rows(pipeline.fit_with_trajectory(usual).trajectory[-1])
+        unit = unit_rows(pipeline.fit_with_trajectory(defaults).trajectory[-1])
     else:
-        unit = unit_rows(np.sqrt(cells.block(pipeline.table(settings), example_words.map_words(corpus))))
+        unit = unit_rows(
+            np.sqrt(cells.dense_block(pipeline.table(settings), example_words.map_words(corpus)))
+        )
     return (unit - unit.mean(axis=0)) @ geometry.principal_axes(unit)
 
 
 def topic_traces(
     settings: Settings, ranks: NDArray[np.int64], points: Floats, **style: Any
 ) -> list[figures.Spec]:
-    """Labelled points, a trace for each topic and one for the shared words."""
+    """Return labelled points (n, 2) as traces: one for each topic, and one for the shared words."""
     corpus = pipeline.corpus(settings)
     names = [*(topic.name for topic in corpus.topics), "shared" if corpus.topics else "words"]
     traces = []
     for topic in [*range(len(corpus.topics)), -1]:
-        own = corpus.topic_of[ranks] == topic
-        if own.any():
+        in_topic = corpus.topic_of[ranks] == topic
+        if in_topic.any():
             colour = figures.topic_colour(topic) if corpus.topics else figures.ACCENT
-            words = [corpus.words[rank] for rank in ranks[own]]
+            words = [corpus.words[rank] for rank in ranks[in_topic]]
             shape = "circle-open" if topic < 0 and corpus.topics else _SHAPES[topic % len(_SHAPES)]
             traces.append(
-                figures.words(figures.label(names[topic]), points[own], words, colour, symbol=shape, **style)
+                figures.words(
+                    figures.label(names[topic]), points[in_topic], words, colour, symbol=shape, **style
+                )
             )
     return traces
 
 
-_SHAPES = ("circle", "diamond", "square", "triangle-up", "circle")
-
-
 def ring(name: str, point: Floats) -> figures.Spec:
-    """Marks the chosen word."""
+    """Return a trace that circles the chosen word's point (2,)."""
     style = {"symbol": "circle-open", "showlegend": False, "hoverinfo": "skip"}
     return figures.dots(figures.label(name), point[:1], point[1:], figures.INK, 17, **style)

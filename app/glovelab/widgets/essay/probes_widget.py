@@ -1,4 +1,4 @@
-"""Part 3: the ratio on real text, from rows that ship with the package."""
+"""Part 3: the ratio of probabilities on real text, from rows of counts that ship with the package."""
 
 from typing import Annotated
 
@@ -12,7 +12,7 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import widget
 from glovelab.widgets.essay import cells
-from glovelab.widgets.essay.ratio_widget import Probe, RatioResult, compare
+from glovelab.widgets.essay.ratio_widget import Probe, RatioResult, compare_words
 
 
 class ProbesSettings(Settings):
@@ -31,24 +31,25 @@ class ProbesResult(RatioResult):
     reach: int = Field(description="The reach that it was counted at.")
 
     def with_rows(self) -> list[str]:
+        """Return the words that can be compared, which are those whose rows ship with the package."""
         return sorted(english_rows().words)
 
 
 @widget("probes", "Ice against steam, on real text", controls="first second probes")
 def probes(settings: ProbesSettings) -> ProbesResult:
     """The ratio probe on ten million words of English, counted beforehand with fixed settings."""
-    english, named = english_rows(), [fold(word) for word in settings.probes.replace(",", " ").split()]
+    english, probe_words = english_rows(), [fold(word) for word in settings.probes.replace(",", " ").split()]
     ranks = [english.find(settings.first, setting="first"), english.find(settings.second, setting="second")]
-    for word in named:
+    for word in probe_words:
         if word not in english.index:
             raise UnknownWordError(word, english.contexts, setting="probes")
     rows = np.array([cells.dense_row(english.table, rank) for rank in ranks])
     names = english.contexts[ranks[0]], english.contexts[ranks[1]]
-    found = compare(english.contexts, names, rows, [english.index[word] for word in named])
-    by_word = {probe.word: probe for probe in found.probes}
+    result = compare_words(english.contexts, names, rows, [english.index[word] for word in probe_words])
+    by_word = {probe.word: probe for probe in result.probes}
     return ProbesResult(
-        **dict(found),
-        asked=[by_word[word] for word in named],
+        **dict(result),
+        asked=[by_word[word] for word in probe_words],
         words=english.length,
         reach=english.window.reach,
     )

@@ -1,4 +1,4 @@
-"""Part 3: two words compared through every other, by the ratio of their probabilities."""
+"""Part 3: two words compared by the ratio of their co-occurrence probabilities with probe words."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -15,8 +15,8 @@ from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells
 
-ALL_PROBES = 60
-"""Up to this many words, every one is a probe. Past it, the most telling are."""
+MAX_WORDS_FOR_ALL_PROBES = 60
+"""Up to this many words, every one is a probe. With more, only the most informative are."""
 
 Group = Literal["both", "only_first", "only_second", "neither"]
 _GROUPS: tuple[Group, ...] = ("both", "only_first", "only_second", "neither")
@@ -48,20 +48,24 @@ class RatioResult(Result):
     only_first: int
     only_second: int
     neither: int
-    probes: list[Probe] = Field(description=f"Every word or, of more than {ALL_PROBES}, the most telling.")
+    probes: list[Probe] = Field(
+        description=f"Every word or, of more than {MAX_WORDS_FOR_ALL_PROBES}, the most telling."
+    )
 
     def among(self, *groups: Group) -> list[Probe]:
+        """Return the probes that are in any of these groups."""
         return [probe for probe in self.probes if probe.group in groups]
 
     def probabilities(self) -> Figure:
+        """Return a bar chart of each probe's probability given each of the two words."""
         probes = self.among("both", "only_first", "only_second")[:24]
         words = [probe.word for probe in probes]
         traces = [
             figures.bars(
-                figures.label(self.first), words, [p.given_first for p in probes], figures.SERIES[0]
+                figures.label(self.first), words, [probe.given_first for probe in probes], figures.SERIES[0]
             ),
             figures.bars(
-                figures.label(self.second), words, [p.given_second for p in probes], figures.SERIES[2]
+                figures.label(self.second), words, [probe.given_second for probe in probes], figures.SERIES[2]
             ),
         ]
         top = max(probes, key=lambda probe: probe.given_first + probe.given_second)
@@ -71,6 +75,7 @@ class RatioResult(Result):
         )
 
     def ratios(self) -> Figure:
+        """Return a bar chart of the ratios, for the probes seen beside both words."""
         probes = self.among("both")
         words, ratios = [probe.word for probe in probes], np.array([probe.ratio for probe in probes])
         colours = [figures.SERIES[0 if ratio > 1 else 2] for ratio in ratios]
@@ -84,22 +89,27 @@ class RatioResult(Result):
             hoverinfo="y+text",
         )
         layout = figures.bar_axes("ratio (log scale)", shapes=[figures.rule(x=1)])
-        far = float(np.abs(np.log10(ratios)).max()) + 0.15
-        layout["xaxis"] |= {"type": "log", "range": [-far, far], "dtick": 1 if far > 1 else "D2"}
+        extent = float(np.abs(np.log10(ratios)).max()) + 0.15
+        layout["xaxis"] |= {"type": "log", "range": [-extent, extent], "dtick": 1 if extent > 1 else "D2"}
         summary = f"Probes right of 1 belong with “{self.first}”, and those left of it with “{self.second}”."
         table = [["Probe", "Ratio"], *zip(words, ratios.tolist(), strict=True)]
         return Figure("Ratios", summary, [trace], layout, 90 + 27 * len(probes), table=table)
 
 
-def compare(words: Sequence[str], names: tuple[str, str], rows: Floats, wanted: Sequence[int]) -> RatioResult:
-    """From two dense rows (2, V). The `wanted` probes are always listed."""
+def compare_words(
+    words: Sequence[str], names: tuple[str, str], rows: Floats, required: Sequence[int]
+) -> RatioResult:
+    """Return the ratios between two words, from their dense rows (2, V).
+
+    The probes whose ranks are in `required` are always listed.
+    """
     totals = rows.sum(axis=1)
-    given = rows / totals[:, None]
+    probabilities = rows / totals[:, None]
     groups = 2 * (rows[0] == 0) + (rows[1] == 0)
     ranks = (
         np.arange(len(words))
-        if len(words) <= ALL_PROBES
-        else np.union1d(_telling(rows, totals, groups), wanted)
+        if len(words) <= MAX_WORDS_FOR_ALL_PROBES
+        else np.union1d(_informative_probes(rows, totals, groups), required)
     )
 
     def probe(k: int) -> Probe:
@@ -108,49 +118,62 @@ def compare(words: Sequence[str], names: tuple[str, str], rows: Floats, wanted: 
             group=_GROUPS[groups[k]],
             first_count=rows[0, k],
             second_count=rows[1, k],
-            given_first=given[0, k],
-            given_second=given[1, k],
-            ratio=given[0, k] / given[1, k] if rows[1, k] else None,
+            given_first=probabilities[0, k],
+            given_second=probabilities[1, k],
+            ratio=probabilities[0, k] / probabilities[1, k] if rows[1, k] else None,
             reason=None if rows[1, k] else f"It was never seen beside “{names[1]}”, so the divisor is zero.",
         )
 
     probes = [probe(int(k)) for k in ranks]
-    probes.sort(key=lambda p: (_GROUPS.index(p.group), -(p.ratio or 0), -p.given_first - p.given_second))
+    probes.sort(
+        key=lambda each: (
+            _GROUPS.index(each.group),
+            -(each.ratio or 0),
+            -each.given_first - each.given_second,
+        )
+    )
     sizes = dict(zip(_GROUPS, np.bincount(groups, minlength=4).tolist(), strict=True))
     return RatioResult(
         first=names[0], second=names[1], first_total=totals[0], second_total=totals[1], probes=probes, **sizes
     )
 
 
-def _telling(rows: Floats, totals: Floats, groups: Floats) -> list[int]:
-    """The probes whose counts lean furthest each way, for their size, and the commonest for contrast."""
-    together = rows.sum(axis=0)
-    lean = (rows[0] - together * totals[0] / totals.sum()) / np.sqrt(together + 1)
-    balance = np.log((rows[0] + 1) / (rows[1] + 1) * totals[1] / totals[0])
-    evidence = lean * np.abs(balance)
-    wishes = [(0, evidence, 4), (0, -evidence, 4), (0, together, 2), (1, together, 2), (2, together, 2)]
+def _informative_probes(rows: Floats, totals: Floats, groups: Floats) -> list[int]:
+    """Return the ranks of the probes that most favour each word, and of the commonest for contrast.
+
+    A probe's evidence is its smoothed log ratio, weighted by how far its count is from the expected one.
+    `rows` has shape (2, V), `totals` (2,) and `groups` (V,), which holds indices in `_GROUPS`.
+    """
+    combined = rows.sum(axis=0)
+    residual = (rows[0] - combined * totals[0] / totals.sum()) / np.sqrt(combined + 1)
+    log_ratio = np.log((rows[0] + 1) / (rows[1] + 1) * totals[1] / totals[0])
+    evidence = residual * np.abs(log_ratio)
+    quotas = [(0, evidence, 4), (0, -evidence, 4), (0, combined, 2), (1, combined, 2), (2, combined, 2)]
     chosen: list[int] = []
-    for group, merit, count in wishes:
+    for group, score, count in quotas:
         members = np.flatnonzero(groups == group)
-        chosen += members[np.argsort(-merit[members], kind="stable")[:count]].tolist()
+        chosen += members[np.argsort(-score[members], kind="stable")[:count]].tolist()
     return chosen
 
 
-def two_words(settings: RatioSettings) -> tuple[int, int]:
-    """The reader's two words. One left out is picked to differ from the other, and to have company."""
+def chosen_words(settings: RatioSettings) -> tuple[int, int]:
+    """Return the ranks of the reader's two words.
+
+    A word not given is picked to differ from the other, and to have context words.
+    """
     corpus, table = pipeline.corpus(settings), pipeline.table(settings)
     pairs = [("chef", "astronomer"), ("war", "music")]
     favourites = next((pair for pair in pairs if corpus.index.keys() >= set(pair)), ())
-    order = np.array(
+    candidates = np.array(
         [*(corpus.index[word] for word in favourites), *example_words.content_words(corpus)[:2000], 0, 1]
     )
-    order = order[np.argsort(np.diff(table.starts)[order] == 0, kind="stable")]
+    candidates = candidates[np.argsort(np.diff(table.starts)[candidates] == 0, kind="stable")]
     first, second = (
-        None if word is None else pipeline.find(settings, word, name)
+        None if word is None else pipeline.find_word(settings, word, name)
         for name, word in (("first", settings.first), ("second", settings.second))
     )
-    first = int(order[order != second][0]) if first is None else first
-    second = int(order[order != first][0]) if second is None else second
+    first = int(candidates[candidates != second][0]) if first is None else first
+    second = int(candidates[candidates != first][0]) if second is None else second
     for name, rank in (("first", first), ("second", second)):
         if not len(table.row(rank)[0]):
             raise GloveLabError(
@@ -164,7 +187,7 @@ def two_words(settings: RatioSettings) -> tuple[int, int]:
 @widget("ratio", "Probe two words", controls="first second probe reach corpus")
 def ratio(settings: RatioSettings) -> RatioResult:
     """P(k | first) / P(k | second) for probe words k, grouped by which of the two they were seen beside."""
-    words, (first, second) = pipeline.corpus(settings).words, two_words(settings)
+    words, (first, second) = pipeline.corpus(settings).words, chosen_words(settings)
     rows = np.array([cells.dense_row(pipeline.table(settings), rank) for rank in (first, second)])
-    wanted = [] if settings.probe is None else [pipeline.find(settings, settings.probe, "probe")]
-    return compare(words, (words[first], words[second]), rows, wanted)
+    required = [] if settings.probe is None else [pipeline.find_word(settings, settings.probe, "probe")]
+    return compare_words(words, (words[first], words[second]), rows, required)

@@ -1,4 +1,4 @@
-"""Part 5: the same fit at several reaches, each from many starts."""
+"""Part 5: the same fit at several reaches, each from many seeds."""
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -11,10 +11,10 @@ from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells, seeds
 from glovelab.widgets.essay.fit_summary import summarise_fit
 from glovelab.widgets.essay.metrics import Measure, scorer_for
-from glovelab.widgets.essay.seeds import Spread, StartsSettings
+from glovelab.widgets.essay.seeds import SeedsSettings, Spread
 
 
-class AtReach(BaseModel):
+class ReachSummary(BaseModel):
     reach: int
     pairs: int
     below_one: int
@@ -30,27 +30,31 @@ class ReachResult(Result):
     starts: int
     measure: Measure | None
     reason: str | None = Field(description="Why the measure is not separation.")
-    reaches: list[AtReach]
+    reaches: list[ReachSummary]
 
-    def at(self, reach: int) -> AtReach:
+    def at(self, reach: int) -> ReachSummary:
+        """Return the summary for one reach."""
         return next(each for each in self.reaches if each.reach == reach)
 
     def clouds(self, settings: Settings, *, objective: bool) -> Figure:
+        """Return a strip plot of each seed's score at each reach, or of its final loss if `objective`."""
         name = "objective at rest" if objective else scorer_for(settings).name
-        spreads = [found for each in self.reaches if (found := each.objectives if objective else each.scores)]
-        reaches, places = [each.reach for each in self.reaches], np.arange(len(spreads))
-        x = (places[:, None] + 0.5 * seeds.jitter(self.starts)).ravel()
+        spreads = [
+            spread for each in self.reaches if (spread := each.objectives if objective else each.scores)
+        ]
+        reaches, positions = [each.reach for each in self.reaches], np.arange(len(spreads))
+        x = (positions[:, None] + 0.5 * seeds.jitter(self.starts)).ravel()
         y, means = np.ravel([each.values for each in spreads]), [each.mean for each in spreads]
         colour = figures.SERIES[2 if objective else 0]
         traces = [
             figures.dots("one start", x, y, colour, 5, opacity=0.5, hoverinfo="y"),
-            figures.line("mean", places, means, figures.INK, mode="lines+markers", hoverinfo="y"),
+            figures.line("mean", positions, means, figures.INK, mode="lines+markers", hoverinfo="y"),
         ]
         traces[0]["customdata"] = [[reach] for reach in reaches for _ in range(self.starts)]
         traces[1]["customdata"] = [[reach] for reach in reaches]
-        ticks = {"tickvals": places.tolist(), "ticktext": list(map(str, reaches)), "showgrid": False}
-        here = reaches.index(settings.reach)
-        band = {"type": "rect", "x0": here - 0.4, "x1": here + 0.4, "yref": "paper", "y0": 0, "y1": 1}
+        ticks = {"tickvals": positions.tolist(), "ticktext": list(map(str, reaches)), "showgrid": False}
+        current = reaches.index(settings.reach)
+        band = {"type": "rect", "x0": current - 0.4, "x1": current + 0.4, "yref": "paper", "y0": 0, "y1": 1}
         band |= {"fillcolor": "var(--wash)", "line": {"width": 0}, "layer": "below"}
         best = reaches[int(np.argmin(means) if objective else np.argmax(means))]
         summary = (
@@ -66,14 +70,16 @@ class ReachResult(Result):
         return Figure(title, summary, traces, layout, 300, picks=["reach"], table=table)
 
 
-def at_reach(settings: Settings, count: int) -> AtReach:
-    def measure() -> AtReach:
+def summarise_reach(settings: Settings, seed_count: int) -> ReachSummary:
+    """Return the statistics of the table and of the fits from `seed_count` seeds, at `settings.reach`."""
+
+    def measure() -> ReachSummary:
         first, totals = (
             summarise_fit(settings, pipeline.uncached_fit(settings)),
             cells.cached_totals(settings),
         )
-        scores, _, objectives = seeds.scores(settings, count).T
-        return AtReach(
+        scores, _, final_losses = seeds.scores(settings, seed_count).T
+        return ReachSummary(
             reach=settings.reach,
             pairs=totals.filled,
             below_one=totals.below_one,
@@ -82,33 +88,39 @@ def at_reach(settings: Settings, count: int) -> AtReach:
             mean_dot_product=first.mean_dot_product,
             at_rest=first.at_rest,
             scores=seeds.spread(scores),
-            objectives=seeds.spread(objectives),
+            objectives=seeds.spread(final_losses),
         )
 
-    return work.cached((*pipeline.fit_key("at reach", settings), count), measure)
+    return work.cached((*pipeline.fit_key("at reach", settings), seed_count), measure)
 
 
 @widget("reach", "Sweep the reach", controls="reach distance passes width starts")
-def reach(settings: StartsSettings) -> ReachResult:
+def reach(settings: SeedsSettings) -> ReachResult:
     """The table and the fit at several reaches, and the spread of the score over many starts at each."""
-    usual = (1, 2, 3, 5, 8) if pipeline.corpus(settings).length < LARGE_CORPUS else (1, 2, 3, 5, 10)
-    count = settings.how_many(sum(seeds.seconds_a_start(settings.replace(reach=each)) for each in usual))
-    cases = [settings.replace(reach=each) for each in sorted({*usual, settings.reach})]
-    costs = [pipeline.table_seconds(case) + (count + 1) * seeds.seconds_a_start(case) for case in cases]
+    default_reaches = (1, 2, 3, 5, 8) if pipeline.corpus(settings).length < LARGE_CORPUS else (1, 2, 3, 5, 10)
+    seed_count = settings.seed_count(
+        sum(seeds.seconds_per_seed(settings.replace(reach=each)) for each in default_reaches)
+    )
+    cases = [settings.replace(reach=each) for each in sorted({*default_reaches, settings.reach})]
+    costs = [pipeline.table_seconds(case) + (seed_count + 1) * seeds.seconds_per_seed(case) for case in cases]
 
     def sweep() -> ReachResult:
         reaches = []
         for case in cases:
-            reaches.append(at_reach(case, count))
+            reaches.append(summarise_reach(case, seed_count))
             work.report(sum(costs[: len(reaches)]) / sum(costs))
         return ReachResult(
-            starts=count,
+            starts=seed_count,
             measure=scorer_for(settings).measure,
             reason=scorer_for(settings).reason,
             reaches=reaches,
         )
 
-    key = (*pipeline.fit_key("sweep", cases[0]), count, *(case.reach for case in cases))
+    key = (*pipeline.fit_key("sweep", cases[0]), seed_count, *(case.reach for case in cases))
     return work.heavy(
-        key, ReachResult, sweep, seconds=sum(costs), what=f"sweeping {len(cases)} reaches from {count} starts"
+        key,
+        ReachResult,
+        sweep,
+        seconds=sum(costs),
+        what=f"sweeping {len(cases)} reaches from {seed_count} starts",
     )

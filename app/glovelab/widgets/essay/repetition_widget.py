@@ -16,7 +16,7 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
 
-MOST_WORDS = 200_000_000
+MAX_WORDS = 200_000_000
 
 
 class RepetitionSettings(Settings):
@@ -25,7 +25,7 @@ class RepetitionSettings(Settings):
     )
 
 
-class Repeated(BaseModel):
+class RepetitionCounts(BaseModel):
     copies: int
     words: int
     readings: int
@@ -34,20 +34,21 @@ class Repeated(BaseModel):
 
 
 class RepetitionResult(Result):
-    repeats: list[Repeated]
+    repeats: list[RepetitionCounts]
     distinct: int
     square: int = Field(description="The numbers in a square table.")
     vector_numbers: int = Field(description="The numbers in the reported vectors.")
 
     def lines(self) -> Figure:
+        """Return a plot of the (centre, context) pairs and the filled cells against the number of copies."""
         copies, first, last = [each.copies for each in self.repeats], self.repeats[0], self.repeats[-1]
-        both = {"mode": "lines+markers"}
+        style = {"mode": "lines+markers"}
         traces = [
             figures.line(
-                "readings", copies, [each.readings for each in self.repeats], figures.SERIES[2], **both
+                "readings", copies, [each.readings for each in self.repeats], figures.SERIES[2], **style
             ),
             figures.line(
-                "filled cells", copies, [each.pairs for each in self.repeats], figures.COUNT, "dash", **both
+                "filled cells", copies, [each.pairs for each in self.repeats], figures.COUNT, "dash", **style
             ),
         ]
         summary = (
@@ -60,28 +61,32 @@ class RepetitionResult(Result):
         return Figure("One walk of the text, and one pass over the table", summary, traces, layout, 250)
 
 
-def repeat(settings: RepetitionSettings, times: list[int]) -> RepetitionResult:
+def count_repetitions(settings: RepetitionSettings, copy_counts: list[int]) -> RepetitionResult:
+    """Count the table of the corpus repeated each number of times in `copy_counts`.
+
+    `vector_numbers` is left at zero for the caller to fill in, so that the result is the same at any width.
+    """
     corpus, size, repeats = pipeline.corpus(settings), pipeline.table(settings).size, []
-    for copies in times:
-        longer = replace(corpus, counts=corpus.counts * copies, tokens=np.tile(corpus.tokens, copies))
+    for copies in copy_counts:
+        repeated = replace(corpus, counts=corpus.counts * copies, tokens=np.tile(corpus.tokens, copies))
         table = count(
-            longer,
+            repeated,
             reach=settings.reach,
             distance=settings.distance,
             side=settings.side,
             threads=work.threads(),
         )
-        readings = count_window_pairs(longer, settings.reach, settings.side)
+        window_pair_count = count_window_pairs(repeated, settings.reach, settings.side)
         repeats.append(
-            Repeated(
+            RepetitionCounts(
                 copies=copies,
-                words=longer.length,
-                readings=readings,
+                words=repeated.length,
+                readings=window_pair_count,
                 pairs=table.filled,
                 largest=table.counts.max(),
             )
         )
-        work.report(sum(each.copies for each in repeats) / sum(times))
+        work.report(sum(each.copies for each in repeats) / sum(copy_counts))
     return RepetitionResult(repeats=repeats, distinct=size, square=size**2, vector_numbers=0)
 
 
@@ -89,17 +94,21 @@ def repeat(settings: RepetitionSettings, times: list[int]) -> RepetitionResult:
 def repetition(settings: RepetitionSettings) -> RepetitionResult:
     """The corpus counted again with 1, 2, 4 … copies of itself, and the size of a square table."""
     words = pipeline.corpus(settings).length * settings.copies
-    if words > MOST_WORDS:
+    if words > MAX_WORDS:
         raise LimitError(
-            f"copies {settings.copies} makes {words:,} words, past the {MOST_WORDS:,} allowed. Use fewer.",
+            f"copies {settings.copies} makes {words:,} words, past the {MAX_WORDS:,} allowed. Use fewer.",
             setting="copies",
         )
-    times = sorted({settings.copies, *(2**power for power in range(settings.copies.bit_length()))})
+    copy_counts = sorted({settings.copies, *(2**power for power in range(settings.copies.bit_length()))})
     key, seconds = (
         (*pipeline.table_key("repetition", settings), settings.copies),
-        sum(times) * pipeline.table_seconds(settings) / 2,
+        sum(copy_counts) * pipeline.table_seconds(settings) / 2,
     )
-    found = work.heavy(
-        key, RepetitionResult, lambda: repeat(settings, times), seconds=seconds, what="counting the copies"
+    result = work.heavy(
+        key,
+        RepetitionResult,
+        lambda: count_repetitions(settings, copy_counts),
+        seconds=seconds,
+        what="counting the copies",
     )
-    return found.model_copy(update={"vector_numbers": found.distinct * settings.width})
+    return result.model_copy(update={"vector_numbers": result.distinct * settings.width})

@@ -1,4 +1,4 @@
-"""Part 5: how near the fit comes to the table."""
+"""Part 5: the residuals, which are the errors of the fit's predictions of ln X."""
 
 import numpy as np
 from pydantic import Field
@@ -10,10 +10,10 @@ from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells
 from glovelab.widgets.essay.cells import Cell, CellSettings
-from glovelab.widgets.essay.fit_summary import SAMPLED_CELLS, sample
+from glovelab.widgets.essay.fit_summary import MAX_SAMPLED_CELLS, sample_cells
 
-_PLOTTED = 600
-_GRID = 24
+_MAX_SAMPLED_POINTS = 600
+_MAX_HEATMAP_WORDS = 24
 
 
 class Equation(Cell):
@@ -28,16 +28,19 @@ class Equation(Cell):
 
 
 class ResidualsResult(Result):
-    cells: int = Field(description=f"The cells measured: all, or up to {SAMPLED_CELLS:,} evenly spaced.")
+    cells: int = Field(description=f"The cells measured: all, or up to {MAX_SAMPLED_CELLS:,} evenly spaced.")
     typical_error: float = Field(description="The root of the weighted mean of e².")
     explained: float | None = Field(description="Weighted R² of ln X. Null if all counts are equal.")
     worst: Equation = Field(description="The cell with the largest error.")
     example: Equation = Field(description="A well-counted pair of telling words.")
 
     def scatter(self, settings: Settings) -> Figure:
+        """Return a plot of prediction against ln X, for a sample of the cells and for the largest."""
         table, words = pipeline.table(settings), pipeline.corpus(settings).words
-        places = np.union1d(np.arange(table.filled)[sample(table, _PLOTTED)], cells.largest_cells(settings))
-        rows, columns, targets = table.rows[places], table.columns[places], np.log(table.counts[places])
+        indices = np.union1d(
+            np.arange(table.filled)[sample_cells(table, _MAX_SAMPLED_POINTS)], cells.largest_cells(settings)
+        )
+        rows, columns, targets = table.rows[indices], table.columns[indices], np.log(table.counts[indices])
         names = [
             f"{figures.label(words[i])}–{figures.label(words[j])}" for i, j in zip(rows, columns, strict=True)
         ]
@@ -49,16 +52,17 @@ class ResidualsResult(Result):
                 "cells", targets, predictions, figures.DOT, 6, opacity=0.5, text=names, hoverinfo="text+x+y"
             ),
         ]
-        which = (
-            "a filled cell" if len(places) == table.filled else "one of a sample of cells, or of the largest"
+        subject = (
+            "a filled cell" if len(indices) == table.filled else "one of a sample of cells, or of the largest"
         )
-        summary = f"Each dot is {which}. A perfect fit would put them all on the dotted line."
+        summary = f"Each dot is {subject}. A perfect fit would put them all on the dotted line."
         layout = figures.axes("target, ln X", "prediction", showlegend=False)
         return Figure("Prediction against target", summary, traces, layout, 400)
 
     def heatmap(self, settings: Settings) -> Figure:
-        ranks = np.arange(min(_GRID, len(pipeline.corpus(settings).words)))
-        counts = cells.block(pipeline.table(settings), ranks)
+        """Return a heatmap of the errors among the commonest words."""
+        ranks = np.arange(min(_MAX_HEATMAP_WORDS, len(pipeline.corpus(settings).words)))
+        counts = cells.dense_block(pipeline.table(settings), ranks)
         errors = pipeline.fit(settings).parameters.predict(ranks[:, None], ranks) - np.log(
             np.where(counts, counts, np.nan)
         )
@@ -69,6 +73,7 @@ class ResidualsResult(Result):
 
 
 def equation(settings: Settings, i: int, j: int) -> Equation:
+    """Return the terms of the fit's prediction for the filled cell in row i and column j."""
     parameters, words = pipeline.fit(settings).parameters, pipeline.corpus(settings).words
     count, prediction = cells.dense_row(pipeline.table(settings), i)[j], float(parameters.predict(i, j))
     return Equation(
@@ -88,7 +93,9 @@ def equation(settings: Settings, i: int, j: int) -> Equation:
 def residuals(settings: Settings) -> ResidualsResult:
     """The fit's errors: their typical size, the share of ln X's variation explained, and the worst cell."""
     parameters, table = pipeline.fit(settings).parameters, pipeline.table(settings)
-    rows, columns, counts = (array[sample(table)] for array in (table.rows, table.columns, table.counts))
+    rows, columns, counts = (
+        array[sample_cells(table)] for array in (table.rows, table.columns, table.counts)
+    )
     targets, f = np.log(counts), weights(counts, settings.cap, settings.alpha)
     errors = parameters.predict(rows, columns) - targets
     mean_square = np.average(errors**2, weights=f)

@@ -1,4 +1,4 @@
-"""Part 7: turn both tables of vectors, and see what changes."""
+"""Part 7: rotating the word and context vectors together changes coordinates, but no loss or cosine."""
 
 from typing import Annotated
 
@@ -15,9 +15,9 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import playback
-from glovelab.widgets.essay.fit_summary import SAMPLED_CELLS, sample, sampled_objective
+from glovelab.widgets.essay.fit_summary import MAX_SAMPLED_CELLS, sample_cells, sampled_loss
 
-_DRAWN = 12
+_MAX_PLOTTED_WORDS = 12
 
 
 class RotationSettings(Settings):
@@ -32,20 +32,21 @@ class RotationResult(Result):
     before: list[float] = Field(description="The word's first two coordinates.")
     after: list[float]
     cells: int = Field(
-        description=f"The cells in the objectives: all, or up to {SAMPLED_CELLS:,} evenly spaced."
+        description=f"The cells in the objectives: all, or up to {MAX_SAMPLED_CELLS:,} evenly spaced."
     )
     objective_before: float
     objective_after: float
     largest_cosine_change: float = Field(description="Among the words of the playground's map.")
 
     def dial(self, settings: RotationSettings) -> Figure:
-        flat, ranks = (
+        """Return a plot of the first two coordinates after rotation, with the chosen word's path."""
+        coordinates, ranks = (
             pipeline.fit_vectors(settings).matrix[:, :2],
             example_words.map_words(pipeline.corpus(settings)),
         )
-        furthest = ranks[np.argsort(-np.linalg.norm(flat[ranks], axis=1))[:_DRAWN]]
+        furthest = ranks[np.argsort(-np.linalg.norm(coordinates[ranks], axis=1))[:_MAX_PLOTTED_WORDS]]
         ranks = np.union1d(furthest, [pipeline.corpus(settings).index[self.word]])
-        points = flat[ranks] @ geometry.rotation_matrix(2, settings.angle)
+        points = coordinates[ranks] @ geometry.rotation_matrix(2, settings.angle)
         radius = float(np.linalg.norm(points, axis=1).max())
         arc = np.array(
             [self.before @ geometry.rotation_matrix(2, angle) for angle in np.linspace(0, settings.angle, 40)]
@@ -69,6 +70,7 @@ class RotationResult(Result):
 
 
 def _cosines(vectors: Floats) -> Floats:
+    """Return the cosines (n, n) among these vectors (n, width)."""
     unit = unit_rows(vectors.astype(float))
     return unit @ unit.T
 
@@ -90,8 +92,8 @@ def rotation(settings: RotationSettings) -> RotationResult:
         word=corpus.words[rank],
         before=old[rank, :2].tolist(),
         after=new[rank, :2].tolist(),
-        cells=len(table.counts[sample(table)]),
-        objective_before=sampled_objective(settings, before),
-        objective_after=sampled_objective(settings, after),
+        cells=len(table.counts[sample_cells(table)]),
+        objective_before=sampled_loss(settings, before),
+        objective_after=sampled_loss(settings, after),
         largest_cosine_change=np.abs(_cosines(new[ranks]) - _cosines(old[ranks])).max(),
     )

@@ -1,4 +1,4 @@
-"""Part 6: the table's own rows used as vectors, against the fit."""
+"""Part 6: the raw rows of the table used as word vectors, compared with the fit."""
 
 from typing import Any
 
@@ -12,26 +12,26 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells, seeds
-from glovelab.widgets.essay.fit_summary import TopicNeighbour, near, nearest
+from glovelab.widgets.essay.fit_summary import TopicNeighbour, topic_neighbour, topic_neighbours
 from glovelab.widgets.essay.metrics import Measure, Quality, scorer_for
-from glovelab.widgets.essay.seeds import Spread, StartsSettings
+from glovelab.widgets.essay.seeds import SeedsSettings, Spread
 
 NEIGHBOURS = 5
 
 
-class RowsSettings(StartsSettings):
+class RowsSettings(SeedsSettings):
     word: Word = Field(None, description="The word whose neighbours are listed.")
 
 
-class Rival(Quality):
+class RepresentationSummary(Quality):
     neighbours: list[TopicNeighbour]
     numbers_a_word: int
 
 
 class RowsResult(Result):
     word: str
-    raw: Rival
-    fit: Rival = Field(description="From the first start.")
+    raw: RepresentationSummary
+    fit: RepresentationSummary = Field(description="From the first start.")
     starts: int
     measure: Measure | None
     scores: Spread | None = Field(description="The fit's measure at each start. Null if the corpus has none.")
@@ -39,6 +39,7 @@ class RowsResult(Result):
     starts_above_raw: int | None = Field(description="How many starts score above the raw rows.")
 
     def strip(self, name: str, spread: Spread, raw: float) -> Figure:
+        """Return a strip plot of one measure at each seed, with a line at the raw rows' value."""
         heights = seeds.jitter(self.starts)
         traces = [
             figures.dots(
@@ -58,9 +59,13 @@ class RowsResult(Result):
             *([f"start {k}", x] for k, x in enumerate(spread.values)),
         ]
         low, high = min(raw, spread.lowest), max(raw, spread.highest)
-        room = 0.06 * (high - low) + 0.001
+        padding = 0.06 * (high - low) + 0.001
         layout = figures.axes(
-            name, "", xaxis={"range": [low - room, high + room]}, yaxis={"visible": False}, margin={"l": 12}
+            name,
+            "",
+            xaxis={"range": [low - padding, high + padding]},
+            yaxis={"visible": False},
+            margin={"l": 12},
         )
         return Figure(
             f"{name.capitalize()} among {self.starts} starts", summary, traces, layout, 170, table=table
@@ -68,7 +73,7 @@ class RowsResult(Result):
 
 
 def unit_table(settings: Settings) -> Any:
-    """The table as a sparse matrix with rows of length one."""
+    """Return the table as a sparse matrix (V, V) whose rows are scaled to length one."""
 
     def scale() -> Any:
         rows = pipeline.table(settings).to_scipy()
@@ -79,19 +84,22 @@ def unit_table(settings: Settings) -> Any:
 
 
 def raw_quality(settings: Settings) -> Quality:
+    """Return the scores of the table's rows, used as word vectors."""
+
     def measure() -> Quality:
-        judged = unit_table(settings)[scorer_for(settings).ranks]
-        return scorer_for(settings).of_cosines((judged @ judged.T).toarray())
+        scored_rows = unit_table(settings)[scorer_for(settings).ranks]
+        return scorer_for(settings).of_cosines((scored_rows @ scored_rows.T).toarray())
 
     return work.cached(pipeline.table_key("raw quality", settings), measure)
 
 
 def raw_neighbours(settings: Settings, rank: int) -> list[TopicNeighbour]:
+    """Return a word's nearest neighbours, by the cosine between rows of the table."""
     row = cells.dense_row(pipeline.table(settings), rank)
     cosines = unit_table(settings) @ (row / (np.linalg.norm(row) or 1))
     others = [other for other in geometry.argsort_nearest(cosines)[: NEIGHBOURS + 1] if other != rank]
     return [
-        near(settings, pipeline.corpus(settings).words[other], cosines[other])
+        topic_neighbour(settings, pipeline.corpus(settings).words[other], cosines[other])
         for other in others[:NEIGHBOURS]
     ]
 
@@ -100,19 +108,21 @@ def raw_neighbours(settings: Settings, rank: int) -> list[TopicNeighbour]:
 def rows(settings: RowsSettings) -> RowsResult:
     """Neighbours and scores from the raw rows and from the fit, and the raw score among many starts."""
     words, rank = pipeline.corpus(settings).words, pipeline.chosen_word(settings, "word", "onion", "music")
-    count = settings.how_many(seeds.seconds_a_start(settings))
-    scores, purities, _ = seeds.scores(settings, count).T
+    seed_count = settings.seed_count(seeds.seconds_per_seed(settings))
+    scores, purities, _ = seeds.scores(settings, seed_count).T
     raw, vectors = raw_quality(settings), pipeline.fit_vectors(settings)
     fitted = scorer_for(settings).of(vectors.matrix)
     return RowsResult(
         word=words[rank],
-        raw=Rival(**dict(raw), neighbours=raw_neighbours(settings, rank), numbers_a_word=len(words)),
-        fit=Rival(
+        raw=RepresentationSummary(
+            **dict(raw), neighbours=raw_neighbours(settings, rank), numbers_a_word=len(words)
+        ),
+        fit=RepresentationSummary(
             **dict(fitted),
-            neighbours=nearest(settings, vectors, words[rank], NEIGHBOURS),
+            neighbours=topic_neighbours(settings, vectors, words[rank], NEIGHBOURS),
             numbers_a_word=settings.width,
         ),
-        starts=count,
+        starts=seed_count,
         measure=scorer_for(settings).measure,
         scores=seeds.spread(scores),
         purities=seeds.spread(purities),

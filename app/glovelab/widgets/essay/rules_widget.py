@@ -1,4 +1,4 @@
-"""Part 5: the AdaGrad rules, from one start and in one order."""
+"""Part 5: the AdaGrad rules compared, from the same initial parameters and the same order of cells."""
 
 from functools import cache
 from typing import Annotated
@@ -21,6 +21,8 @@ MEASURED = CORPUS / "rules.json"
 
 
 class RuleBenchmarkRun(BaseModel):
+    """The result of one rule on one text."""
+
     text: str
     words: int
     rule: Rule
@@ -30,7 +32,7 @@ class RuleBenchmarkRun(BaseModel):
 
 
 class RuleBenchmark(BaseModel):
-    """The rules on real text, from `benchmarks/rules.py`."""
+    """The results of the rules on real text, written by `benchmarks/rules.py`."""
 
     settings: dict[str, Value]
     runs: list[RuleBenchmarkRun]
@@ -38,6 +40,7 @@ class RuleBenchmark(BaseModel):
 
 @cache
 def measured() -> RuleBenchmark:
+    """Return the benchmark results that ship with the package."""
     return RuleBenchmark.model_validate_json(MEASURED.read_bytes())
 
 
@@ -47,51 +50,53 @@ class RulesSettings(Settings):
     )
 
 
-class Walked(FitSummary):
+class RuleFitSummary(FitSummary):
     travelled: float = Field(description="The mean distance from a word vector's start to its end.")
 
 
-class Busy(BaseModel):
+class WordUpdates(BaseModel):
     word: str
     updates: int = Field(description="How often its word vector is updated in one pass.")
 
 
 class RulesResult(Result):
-    rules: dict[Rule, Walked]
+    rules: dict[Rule, RuleFitSummary]
     measure: Measure | None
     start_length: float = Field(description="The mean length of a word vector before the walk.")
-    busiest: Busy
-    quietest: Busy
+    busiest: WordUpdates
+    quietest: WordUpdates
 
     def curves(self) -> Figure:
+        """Return a plot of each rule's loss curve."""
         traces = [
-            figures.line(rule, np.arange(len(walked.losses)) + 1, walked.losses, colour, dash)
-            for (rule, walked), colour, dash in zip(
+            figures.line(rule, np.arange(len(summary.losses)) + 1, summary.losses, colour, dash)
+            for (rule, summary), colour, dash in zip(
                 self.rules.items(), figures.SERIES, figures.DASHES, strict=False
             )
         ]
         ends = ", ".join(
-            f"{rule} at {figures.short(walked.last_pass)}" for rule, walked in self.rules.items()
+            f"{rule} at {figures.short(summary.last_pass)}" for rule, summary in self.rules.items()
         )
-        layout = loss_axes(*(walked.losses for walked in self.rules.values()))
+        layout = loss_axes(*(summary.losses for summary in self.rules.values()))
         return Figure("The same objective under each rule", f"The curves end: {ends}.", traces, layout, 300)
 
 
-def compare(settings: RulesSettings, names: list[Rule]) -> RulesResult:
+def compare_rules(settings: RulesSettings, names: list[Rule]) -> RulesResult:
+    """Fit once under each named rule, and return the summaries."""
     corpus, table = pipeline.corpus(settings), pipeline.table(settings)
-    start = pipeline.uncached_fit(settings.replace(passes=0)).parameters.word
+    initial = pipeline.uncached_fit(settings.replace(passes=0)).parameters.word
     rules = {}
     for rule in names:
         fit = pipeline.uncached_fit(settings.replace(rule=rule))
-        travelled = np.linalg.norm(fit.parameters.word - start, axis=1).mean()
-        rules[rule] = Walked(**dict(summarise_fit(settings, fit)), travelled=travelled)
+        travelled = np.linalg.norm(fit.parameters.word - initial, axis=1).mean()
+        rules[rule] = RuleFitSummary(**dict(summarise_fit(settings, fit)), travelled=travelled)
         work.report(len(rules) / len(names))
     updates = np.diff(table.starts)
     busiest, quietest = (
-        Busy(word=corpus.words[rank], updates=updates[rank])
+        WordUpdates(word=corpus.words[rank], updates=updates[rank])
         for rank in (updates.argmax(), np.where(updates, updates, np.inf).argmin())
     )
-    length = np.linalg.norm(start, axis=1).mean()
+    length = np.linalg.norm(initial, axis=1).mean()
     return RulesResult(
         rules=rules,
         measure=scorer_for(settings).measure,
@@ -109,7 +114,7 @@ def rules(settings: RulesSettings) -> RulesResult:
     return work.heavy(
         (*pipeline.fit_key("rules", settings.replace(rule="accumulating")), settings.stanford),
         RulesResult,
-        lambda: compare(settings, names),
+        lambda: compare_rules(settings, names),
         seconds=pipeline.table_seconds(settings) + len(names) * pipeline.fit_seconds(settings),
         what=f"fitting under {len(names)} rules",
     )

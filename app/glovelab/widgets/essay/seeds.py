@@ -1,4 +1,4 @@
-"""The same fit from many starts, since one start can flatter any setting. Start k uses seed + k."""
+"""The same fit from many seeds, since one seed can flatter any setting. Fit k uses seed + k."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,18 +16,24 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.essay.metrics import scorer_for
 
-USUAL, FEWEST = 50, 3
-_AFFORDABLE_SECONDS = 1.5
-_SECONDS_TO_MEASURE = 2e-4
+DEFAULT_SEEDS, MIN_SEEDS = 50, 3
+_BUDGET_SECONDS = 1.5
+_SECONDS_PER_MEASUREMENT = 2e-4
 
 
-class StartsSettings(Settings):
+class SeedsSettings(Settings):
+    """The settings of a widget that fits from many seeds."""
+
     starts: Annotated[int | None, Control("Starts", stops=(3, 5, 10, 20, 30, 50, 75, 100, 200))] = Field(
-        None, ge=FEWEST, le=500, description=f"How many seeds to try: {USUAL}, or fewer if the fits are slow."
+        None,
+        ge=MIN_SEEDS,
+        le=500,
+        description=f"How many seeds to try: {DEFAULT_SEEDS}, or fewer if the fits are slow.",
     )
 
-    def how_many(self, seconds_each: float) -> int:
-        return self.starts or int(np.clip(_AFFORDABLE_SECONDS // seconds_each, FEWEST, USUAL))
+    def seed_count(self, seconds_per_fit: float) -> int:
+        """Return `starts` if it was given, or else as many seeds as the time budget allows, within limits."""
+        return self.starts or int(np.clip(_BUDGET_SECONDS // seconds_per_fit, MIN_SEEDS, DEFAULT_SEEDS))
 
 
 class Spread(BaseModel):
@@ -39,7 +45,7 @@ class Spread(BaseModel):
 
 
 def spread(values: Floats) -> Spread | None:
-    """None if any start had no score."""
+    """Return the statistics of one value for each seed (seeds,), or None if any is nan."""
     if np.isnan(values).any():
         return None
     return Spread(
@@ -52,43 +58,53 @@ def spread(values: Floats) -> Spread | None:
 
 
 def jitter(count: int) -> Floats:
-    """Offsets in (−0.5, 0.5) that keep a cloud's dots apart, and are the same at every drawing."""
+    """Return repeatable offsets (count,) between −0.5 and 0.5, to keep a strip plot's dots apart."""
     return (0.5 + 0.618034 * np.arange(count)) % 1 - 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class SeedMeasurements:
+    """The array (seeds, measures) of `measure_seeds`, wrapped so that it can be stored."""
+
     values: Floats
 
 
-def seconds_a_start(settings: Settings) -> float:
-    return pipeline.fit_seconds(settings) + _SECONDS_TO_MEASURE + 6e-8 * len(scorer_for(settings).ranks) ** 2
+def seconds_per_seed(settings: Settings) -> float:
+    """Estimate the seconds needed to fit and score from one seed."""
+    return (
+        pipeline.fit_seconds(settings)
+        + _SECONDS_PER_MEASUREMENT
+        + 6e-8 * len(scorer_for(settings).ranks) ** 2
+    )
 
 
-def over_starts(
+def measure_seeds(
     key: CacheKey, settings: Settings, count: int, measure: Callable[[Fit], Sequence[float | None]]
 ) -> Floats:
-    """(count, measures) what `measure` makes of each start's fit, with nan for None."""
+    """Fit from `count` seeds, and return what `measure` gives for each, with shape (count, measures).
+
+    A None becomes nan.
+    """
 
     def run() -> SeedMeasurements:
         rows = []
-        for start in range(count):
-            rows.append(measure(pipeline.uncached_fit(settings.replace(seed=settings.seed + start))))
-            work.report((start + 1) / count)
+        for offset in range(count):
+            rows.append(measure(pipeline.uncached_fit(settings.replace(seed=settings.seed + offset))))
+            work.report((offset + 1) / count)
         return SeedMeasurements(np.array(rows, float))
 
-    seconds = pipeline.table_seconds(settings) + count * seconds_a_start(settings)
+    seconds = pipeline.table_seconds(settings) + count * seconds_per_seed(settings)
     return work.heavy(
         (*key, count), SeedMeasurements, run, seconds=seconds, what=f"fitting from {count} starts"
     ).values
 
 
 def scores(settings: Settings, count: int) -> Floats:
-    """(count, 3) each start's score, purity and objective at rest."""
-    judged = scorer_for(settings)
+    """Return each seed's score, purity and final loss, with shape (count, 3)."""
+    scorer = scorer_for(settings)
 
     def measure(fit: Fit) -> list[float | None]:
-        quality = judged.of(fit.parameters.vectors)
+        quality = scorer.of(fit.parameters.vectors)
         return [quality.score, quality.purity, fit.final_loss]
 
-    return over_starts(pipeline.fit_key("scores", settings), settings, count, measure)
+    return measure_seeds(pipeline.fit_key("scores", settings), settings, count, measure)

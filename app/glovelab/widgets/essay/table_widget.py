@@ -1,4 +1,4 @@
-"""Part 2: the co-occurrence table, the window that fills it, and the readings behind one cell."""
+"""Part 2: the co-occurrence table, the window that fills it, and the co-occurrences behind one cell."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -20,14 +20,14 @@ from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells
 from glovelab.widgets.essay.cells import Cell, CellSettings, Totals
 
-MOST_STEPS = 300
-MOST_OCCURRENCES = 12
-_AROUND = 2
+MAX_STEPS = 300
+MAX_OCCURRENCES = 12
+_EXCERPT_MARGIN = 2
 
 
 class TableSettings(CellSettings):
     position: Annotated[int | None, Control("Window", most="steps", play=True)] = Field(
-        None, ge=1, le=MOST_STEPS + 1, description="The word that the window has reached. Past the end, all."
+        None, ge=1, le=MAX_STEPS + 1, description="The word that the window has reached. Past the end, all."
     )
     arrange: Annotated[Literal["frequency", "topic"], Control("Order by")] = Field(
         "frequency", description="How the rows and columns are ordered."
@@ -50,7 +50,7 @@ class Occurrence(BaseModel):
 
 @dataclass(frozen=True)
 class WindowView:
-    """The text around the window, with what each word adds, and the table as it stands by then."""
+    """The text around the window, what each word in it adds, and the table as counted so far."""
 
     words: list[tuple[str, float | None]]
     centre: int
@@ -61,35 +61,41 @@ class WindowView:
 class TableResult(Totals, Result):
     readings: int = Field(description="How many times one walk of the text meets a word and a neighbour.")
     largest_cell: Cell
-    shown: list[str] = Field(description=f"Up to {cells.MOST_SHOWN} words.")
+    shown: list[str] = Field(description=f"Up to {cells.MAX_SHOWN} words.")
     counts: list[list[float]] = Field(description="The table's rows and columns for the shown words.")
     first: str
     second: str
     count: float = Field(description="The chosen cell.")
     logarithm: float | None = Field(description="Null if the cell is empty.")
     occurrence_count: int
-    occurrences: list[Occurrence] = Field(description=f"The first {MOST_OCCURRENCES} readings of the cell.")
+    occurrences: list[Occurrence] = Field(description=f"The first {MAX_OCCURRENCES} readings of the cell.")
     position: int
     steps: int = Field(description="The window's last position, at which the whole text has been read.")
 
     def window(self, settings: TableSettings) -> WindowView | None:
+        """Return the window at `position`, or None if the whole text has been read."""
         if self.position == self.steps:
             return None
         corpus = pipeline.corpus(settings)
         centres = np.flatnonzero(corpus.tokens != BREAK)[: self.position]
-        centre, neighbour = window_pairs(corpus, centres, settings.reach, settings.side)
-        adds = worth(settings, centre, neighbour)
-        place = np.full(len(corpus.words), -1)  # words that are not shown fall in a spare last row
-        place[[corpus.index[word] for word in self.shown]] = range(len(self.shown))
+        centre, context = window_pairs(corpus, centres, settings.reach, settings.side)
+        increments = distance_weights(settings, centre, context)
+        shown_index = np.full(len(corpus.words), -1)  # words that are not shown go to an extra last row
+        shown_index[[corpus.index[word] for word in self.shown]] = range(len(self.shown))
         counts = np.zeros((len(self.shown) + 1,) * 2)
-        np.add.at(counts, (place[corpus.tokens[centre]], place[corpus.tokens[neighbour]]), adds)
-        here = int(centres[-1])
-        added = dict(zip(neighbour[centre == here].tolist(), adds[centre == here].tolist(), strict=True))
-        span = stretch(corpus, here, here, settings.reach + 6)
-        words = [(corpus.words[corpus.tokens[at]], added.get(at)) for at in span]
-        return WindowView(words, here - span.start, counts[:-1, :-1], float(adds.sum()))
+        np.add.at(
+            counts, (shown_index[corpus.tokens[centre]], shown_index[corpus.tokens[context]]), increments
+        )
+        current = int(centres[-1])
+        added = dict(
+            zip(context[centre == current].tolist(), increments[centre == current].tolist(), strict=True)
+        )
+        span = excerpt_span(corpus, current, current, settings.reach + 6)
+        words = [(corpus.words[corpus.tokens[position]], added.get(position)) for position in span]
+        return WindowView(words, current - span.start, counts[:-1, :-1], float(increments.sum()))
 
     def heatmap(self, window: WindowView | None) -> Figure:
+        """Return a heatmap of the shown words' counts: as far as `window` if it is given, or else in full."""
         counts = window.counts if window else np.array(self.counts)
         ticks = [
             tick
@@ -111,10 +117,10 @@ class TableResult(Totals, Result):
             y, x = self.shown.index(self.first), self.shown.index(self.second)
             box = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
             layout["shapes"] = [{"type": "rect", "line": {"color": figures.ACCENT, "width": 2.5}, **box}]
-        which = (
+        subject = (
             "every word" if len(self.shown) == self.words else f"{len(self.shown)} of {self.words:,} words"
         )
-        summary = f"A row and a column for {which}. Blank cells are pairs that never met. Choose any cell."
+        summary = f"A row and a column for {subject}. Blank cells are pairs that never met. Choose any cell."
         rows = [
             [word, *(count or None for count in row)]
             for word, row in zip(self.shown, counts.tolist(), strict=True)
@@ -123,69 +129,72 @@ class TableResult(Totals, Result):
         return Figure("The counts", summary, [trace], layout, 590, picks=["first", "second"], table=table)
 
 
-def worth(settings: TableSettings, centre: Places, neighbour: Places) -> NDArray[np.float64]:
-    return 1 / np.abs(neighbour - centre) if settings.distance == "harmonic" else np.ones(len(centre))
+def distance_weights(settings: TableSettings, centre: Places, context: Places) -> NDArray[np.float64]:
+    """Return what each (centre, context) pair of positions adds to its cell: 1/d, or 1. Shapes are (n,)."""
+    return 1 / np.abs(context - centre) if settings.distance == "harmonic" else np.ones(len(centre))
 
 
-def stretch(corpus: Corpus, first: int, last: int, around: int) -> range:
-    """The places from first to last, and a few more on each side within the same document."""
+def excerpt_span(corpus: Corpus, first: int, last: int, margin: int) -> range:
+    """Return the positions from `first` to `last`, and up to `margin` more each side in the same document."""
     start, stop = first, last + 1
-    while start > first - around and corpus.tokens[start - 1] != BREAK:
+    while start > first - margin and corpus.tokens[start - 1] != BREAK:
         start -= 1
-    while stop <= last + around and corpus.tokens[stop] != BREAK:
+    while stop <= last + margin and corpus.tokens[stop] != BREAK:
         stop += 1
     return range(start, stop)
 
 
-def occurrence(corpus: Corpus, centre: int, neighbour: int, adds: float) -> Occurrence:
-    span = stretch(corpus, min(centre, neighbour), max(centre, neighbour), _AROUND)
+def occurrence(corpus: Corpus, centre: int, context: int, increment: float) -> Occurrence:
+    """Return the co-occurrence at these two positions, with the words around it."""
+    span = excerpt_span(corpus, min(centre, context), max(centre, context), _EXCERPT_MARGIN)
     return Occurrence(
         document=np.count_nonzero(corpus.tokens[:centre] == BREAK) + 1,
         words=[corpus.words[token][:60] for token in corpus.tokens[span.start : span.stop]],
         centre=centre - span.start,
-        neighbour=neighbour - span.start,
-        distance=abs(neighbour - centre),
-        adds=adds,
+        neighbour=context - span.start,
+        distance=abs(context - centre),
+        adds=increment,
     )
 
 
-def shown(settings: TableSettings) -> NDArray[np.int64]:
+def shown_ranks(settings: TableSettings) -> NDArray[np.int64]:
+    """Return the ranks of the words to show: those that the reader typed, or else the commonest."""
     typed = list(dict.fromkeys(words_of(settings.show or "")))
-    if len(typed) > cells.MOST_SHOWN:
-        raise GloveLabError(f"show names {len(typed)} words. Keep it to {cells.MOST_SHOWN}.", setting="show")
+    if len(typed) > cells.MAX_SHOWN:
+        raise GloveLabError(f"show names {len(typed)} words. Keep it to {cells.MAX_SHOWN}.", setting="show")
     if typed:
-        return np.array([pipeline.find(settings, word, "show") for word in typed])
+        return np.array([pipeline.find_word(settings, word, "show") for word in typed])
     return cells.shown_words(settings, by_topic=settings.arrange == "topic")
 
 
 @widget("table", "Count the table", controls="text reach distance side arrange first second position")
 def table(settings: TableSettings) -> TableResult:
     """The co-occurrence table in summary and in part, and the occurrences that add up to one cell."""
-    corpus, counted = pipeline.corpus(settings), pipeline.any_table(settings)
-    if not counted.filled:  # one word can fill a cell, although it cannot be fitted
-        require_pairs(counted.size, counted.filled)
+    corpus, matrix = pipeline.corpus(settings), pipeline.unchecked_table(settings)
+    if not matrix.filled:  # one word can fill a cell, although it cannot be fitted
+        require_pairs(matrix.size, matrix.filled)
     row, column = cells.chosen_cell(settings, "chef")
-    centre, neighbour = window_pairs(
+    centre, context = window_pairs(
         corpus, np.flatnonzero(corpus.tokens == row), settings.reach, settings.side, of=column
     )
-    listed = zip(centre[:MOST_OCCURRENCES], neighbour, worth(settings, centre, neighbour), strict=False)
+    listed = zip(centre[:MAX_OCCURRENCES], context, distance_weights(settings, centre, context), strict=False)
     ranks, count, steps = (
-        shown(settings),
-        cells.dense_row(counted, row)[column],
-        min(corpus.length, MOST_STEPS) + 1,
+        shown_ranks(settings),
+        cells.dense_row(matrix, row)[column],
+        min(corpus.length, MAX_STEPS) + 1,
     )
     return TableResult(
         **dict(cells.cached_totals(settings)),
-        readings=cells.readings(settings),
+        readings=cells.window_pair_count(settings),
         largest_cell=cells.cell_at(settings, cells.largest_cells(settings)[0]),
         shown=[corpus.words[rank] for rank in ranks],
-        counts=cells.block(counted, ranks).tolist(),
+        counts=cells.dense_block(matrix, ranks).tolist(),
         first=corpus.words[row],
         second=corpus.words[column],
         count=count,
         logarithm=np.log(count) if count else None,
         occurrence_count=len(centre),
-        occurrences=[occurrence(corpus, *reading) for reading in listed],
+        occurrences=[occurrence(corpus, *pair) for pair in listed],
         position=min(settings.position or steps, steps),
         steps=steps,
     )

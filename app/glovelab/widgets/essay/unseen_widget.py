@@ -1,4 +1,4 @@
-"""Part 7: what different starts predict for an empty cell, and for a filled one."""
+"""Part 7: what fits from different seeds predict for an empty cell, and for a filled one."""
 
 import numpy as np
 from pydantic import Field
@@ -9,14 +9,14 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells, seeds
 from glovelab.widgets.essay.cells import Cell, CellSettings
-from glovelab.widgets.essay.seeds import Spread, StartsSettings
+from glovelab.widgets.essay.seeds import SeedsSettings, Spread
 
 
-class UnseenSettings(CellSettings, StartsSettings):
+class UnseenSettings(CellSettings, SeedsSettings):
     pass
 
 
-class Predicted(Cell):
+class CellPredictions(Cell):
     logarithm: float | None = Field(description="The target. Null for an empty cell, which has none.")
     predictions: Spread
 
@@ -25,17 +25,20 @@ class UnseenResult(Result):
     first: str
     second: str
     starts: int
-    chosen: Predicted = Field(description="The reader's cell, or else an empty one if the table has any.")
-    filled: Predicted = Field(description="A well-counted cell, for comparison.")
+    chosen: CellPredictions = Field(
+        description="The reader's cell, or else an empty one if the table has any."
+    )
+    filled: CellPredictions = Field(description="A well-counted cell, for comparison.")
     smallest_logarithm: float = Field(description="Among the filled cells.")
 
     def strips(self) -> Figure:
-        both, traces = (self.filled, self.chosen), []
-        for level, cell in enumerate(both):
+        """Return a strip plot of each seed's prediction for the two cells."""
+        compared, traces = (self.filled, self.chosen), []
+        for level, cell in enumerate(compared):
             heights = level + 0.5 * seeds.jitter(self.starts)
             style: figures.Spec = {"opacity": 0.5, "showlegend": not level, "hoverinfo": "x"}
             traces.append(figures.dots("one start", cell.predictions.values, heights, figures.DOT, **style))
-        for level, cell in enumerate(both):
+        for level, cell in enumerate(compared):
             if cell.logarithm is not None:
                 ends = [level - 0.38, level + 0.38]
                 traces.append(
@@ -44,64 +47,71 @@ class UnseenResult(Result):
                     )
                 )
         names = [
-            f"{figures.label(c.row)}–{figures.label(c.column)}<br>{'filled' if c.count else 'empty'}"
-            for c in both
+            f"{figures.label(cell.row)}–{figures.label(cell.column)}<br>{'filled' if cell.count else 'empty'}"
+            for cell in compared
         ]
         layout = figures.axes(
             "predicted ln X", "", yaxis={"tickvals": [0, 1], "ticktext": names, "showgrid": False}
         )
         summary = " ".join(
-            f"For {c.row}–{c.column} they run from {c.predictions.lowest:.2f} to {c.predictions.highest:.2f}."
-            for c in both
+            f"For {cell.row}–{cell.column} they run "
+            f"from {cell.predictions.lowest:.2f} to {cell.predictions.highest:.2f}."
+            for cell in compared
         )
-        values = zip(range(self.starts), *(cell.predictions.values for cell in both), strict=True)
-        table = [["Start", *(f"{cell.row}–{cell.column}" for cell in both)], *values]
+        values = zip(range(self.starts), *(cell.predictions.values for cell in compared), strict=True)
+        table = [["Start", *(f"{cell.row}–{cell.column}" for cell in compared)], *values]
         return Figure(f"Predictions from {self.starts} starts", summary, traces, layout, 240, table=table)
 
 
 def empty_cell(settings: CellSettings) -> tuple[int, int]:
-    """The reader's row, and a telling word that it never met. If it met them all, the one it met least."""
+    """Return the row and column of the reader's cell, or pick a column that leaves the cell empty.
+
+    Content words are preferred. If the row has no empty cell, the column is that of its smallest count.
+    """
     corpus, row = pipeline.corpus(settings), pipeline.chosen_word(settings, "first", "chef")
     if settings.second is not None:
-        return row, pipeline.find(settings, settings.second, "second")
-    order = np.array([example_words.example(corpus, ["telescope"], 1), *example_words.content_words(corpus)])
-    order = order[np.argsort(order == row, kind="stable")]
-    return row, int(order[cells.dense_row(pipeline.table(settings), row)[order].argmin()])
+        return row, pipeline.find_word(settings, settings.second, "second")
+    candidates = np.array(
+        [example_words.example(corpus, ["telescope"], 1), *example_words.content_words(corpus)]
+    )
+    candidates = candidates[np.argsort(candidates == row, kind="stable")]
+    return row, int(candidates[cells.dense_row(pipeline.table(settings), row)[candidates].argmin()])
 
 
 @widget("unseen", "Ask about a pair that never met", controls="first second width passes")
 def unseen(settings: UnseenSettings) -> UnseenResult:
     """What fits from many starts predict for an empty cell, beside what they predict for a filled one."""
-    table, words, count = (
+    table, words, seed_count = (
         pipeline.table(settings),
         pipeline.corpus(settings).words,
-        settings.how_many(seeds.seconds_a_start(settings)),
+        settings.seed_count(seeds.seconds_per_seed(settings)),
     )
-    both = [empty_cell(settings), cells.chosen_cell(settings.replace(second=None), "chef")]
-    if not cells.dense_row(table, both[1][0])[both[1][1]]:
+    compared = [empty_cell(settings), cells.chosen_cell(settings.replace(second=None), "chef")]
+    if not cells.dense_row(table, compared[1][0])[compared[1][1]]:
         raise GloveLabError(
-            f"“{words[both[1][0]]}” has no neighbours in this table. Choose another word.", setting="first"
+            f"“{words[compared[1][0]]}” has no neighbours in this table. Choose another word.",
+            setting="first",
         )
-    rows, columns = zip(*both, strict=True)
+    rows, columns = zip(*compared, strict=True)
     key = (*pipeline.fit_key("unseen", settings), *rows, *columns)
-    predictions = seeds.over_starts(
-        key, settings, count, lambda fit: fit.parameters.predict(rows, columns).tolist()
+    predictions = seeds.measure_seeds(
+        key, settings, seed_count, lambda fit: fit.parameters.predict(rows, columns).tolist()
     )
     chosen, filled = (
-        Predicted(
+        CellPredictions(
             row=words[i],
             column=words[j],
             count=(x := cells.dense_row(table, i)[j]),
             logarithm=np.log(x) if x else None,
             predictions=seeds.spread(values),
         )
-        for (i, j), values in zip(both, predictions.T, strict=True)
+        for (i, j), values in zip(compared, predictions.T, strict=True)
     )
     smallest = cells.cached_totals(settings).smallest_logarithm
     return UnseenResult(
         first=chosen.row,
         second=chosen.column,
-        starts=count,
+        starts=seed_count,
         chosen=chosen,
         filled=filled,
         smallest_logarithm=smallest,

@@ -1,4 +1,4 @@
-"""Part 5: one update, with every number in it."""
+"""Part 5: one AdaGrad update for one cell, with every number in it."""
 
 from typing import Annotated
 
@@ -24,7 +24,7 @@ class UpdateSettings(CellSettings):
     )
 
 
-class Move(BaseModel):
+class ParameterUpdate(BaseModel):
     """What the update does to one number."""
 
     before: float
@@ -48,7 +48,7 @@ class UpdateResult(Result):
     prediction: float
     error: float
     term: float = Field(description="f·e², this pair's part of the objective.")
-    moves: dict[str, Move] = Field(
+    moves: dict[str, ParameterUpdate] = Field(
         description="word and context (one coordinate), word_bias and context_bias."
     )
     error_after: float
@@ -77,22 +77,33 @@ def update(settings: UpdateSettings) -> UpdateResult:
         float(fit.parameters.predict(i, j)),
     )
     error = prediction - np.log(count)
-    slope = gradient_scale(settings.rule) * 2 * weight * error
+    bias_gradient = gradient_scale(settings.rule) * 2 * weight * error
 
-    def move(value: float, slope: float, total: float, is_bias: bool = False) -> Move:
-        step, new_total = adagrad_step(
-            float(slope), float(total), settings.rate, settings.rule, is_bias=is_bias
+    def update_parameter(
+        value: float, gradient: float, sum_before: float, is_bias: bool = False
+    ) -> ParameterUpdate:
+        step, sum_after = adagrad_step(
+            float(gradient), float(sum_before), settings.rate, settings.rule, is_bias=is_bias
         )
-        divisor = np.sqrt(new_total if settings.rule == "accumulating" else total)
-        return Move(
-            before=value, slope=slope, sum_before=total, divisor=divisor, step=step, after=value - step
+        divisor = np.sqrt(sum_after if settings.rule == "accumulating" else sum_before)
+        return ParameterUpdate(
+            before=value,
+            slope=gradient,
+            sum_before=sum_before,
+            divisor=divisor,
+            step=step,
+            after=value - step,
         )
 
-    word_moves = list(map(move, word, slope * context, fit.sums.word[i]))
-    context_moves = list(map(move, context, slope * word, fit.sums.context[j]))
-    word_bias = move(float(fit.parameters.word_bias[i]), slope, fit.sums.word_bias[i], is_bias=True)
-    context_bias = move(float(fit.parameters.context_bias[j]), slope, fit.sums.context_bias[j], is_bias=True)
-    dot_after = sum(w.after * c.after for w, c in zip(word_moves, context_moves, strict=True))
+    word_updates = list(map(update_parameter, word, bias_gradient * context, fit.sums.word[i]))
+    context_updates = list(map(update_parameter, context, bias_gradient * word, fit.sums.context[j]))
+    word_bias = update_parameter(
+        float(fit.parameters.word_bias[i]), bias_gradient, fit.sums.word_bias[i], is_bias=True
+    )
+    context_bias = update_parameter(
+        float(fit.parameters.context_bias[j]), bias_gradient, fit.sums.context_bias[j], is_bias=True
+    )
+    dot_after = sum(a.after * b.after for a, b in zip(word_updates, context_updates, strict=True))
     k = min(settings.coordinate, settings.width) - 1
     return UpdateResult(
         first=words[i],
@@ -108,8 +119,8 @@ def update(settings: UpdateSettings) -> UpdateResult:
         error=error,
         term=weight * error**2,
         moves={
-            "word": word_moves[k],
-            "context": context_moves[k],
+            "word": word_updates[k],
+            "context": context_updates[k],
             "word_bias": word_bias,
             "context_bias": context_bias,
         },

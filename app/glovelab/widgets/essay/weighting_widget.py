@@ -1,4 +1,4 @@
-"""Part 4: how much each pair's error counts."""
+"""Part 4: the weighting function f, which sets how much each pair's error counts."""
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -13,11 +13,11 @@ from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay.cells import Cell, cell_at, largest_cells
 
 PUBLISHED_CAP, PUBLISHED_ALPHA = 100, 0.75
-MOST_TICKS = 600
-MOST_NAMED = 20
+MAX_TICKS = 600
+MAX_LISTED = 20
 
 
-class Scheme(BaseModel):
+class WeightingScheme(BaseModel):
     """Shares of the total weight under one way of weighting."""
 
     cap: float | None = Field(description="Null where the scheme has no cap.")
@@ -35,16 +35,17 @@ class WeightingResult(Result):
     largest_weight: float
     weight_ratio: float = Field(description="The largest weight over the smallest.")
     capped: int = Field(description="How many pairs have a count at or above the cap.")
-    capped_pairs: list[Cell] = Field(description=f"The {MOST_NAMED} largest of them.")
+    capped_pairs: list[Cell] = Field(description=f"The {MAX_LISTED} largest of them.")
     commonest: float = Field(description="The share of the total weight on the commonest pair.")
     ten_commonest: float = Field(description="The share on the ten commonest pairs.")
     ten_commonest_uncapped: float = Field(description="That share with the same alpha and no cap.")
-    schemes: dict[str, Scheme] = Field(
+    schemes: dict[str, WeightingScheme] = Field(
         description="alike, proportional, published and yours. Until cap or alpha leaves the paper's value, "
         "yours puts the cap at the tenth largest count."
     )
 
     def curve(self, settings: Settings) -> Figure:
+        """Return a plot of f(X), with the distribution of the table's counts."""
         counts, pairs = distinct_counts(settings)
         low, high = min(counts[0], settings.cap) / 1.5, max(counts[-1], settings.cap) * 1.5
         x = np.unique([*np.geomspace(low, high, 50), settings.cap])
@@ -58,12 +59,12 @@ class WeightingResult(Result):
                 "dtick": 1 if high > 300 * low else "D2",
             },
             yaxis={
-                "range": [-0.28 if self.pairs <= MOST_TICKS else 0, 1.06],
+                "range": [-0.28 if self.pairs <= MAX_TICKS else 0, 1.06],
                 "tickvals": [0, 0.25, 0.5, 0.75, 1],
             },
             shapes=[figures.rule(x=settings.cap)],
         )
-        if self.pairs <= MOST_TICKS:
+        if self.pairs <= MAX_TICKS:
             # Pairs with equal counts are stacked under the curve, so that each has a tick of its own.
             heights = (
                 np.concatenate([np.arange(number) for number in pairs]) / max(pairs.max(), 12) * -0.2 - 0.05
@@ -73,10 +74,12 @@ class WeightingResult(Result):
                 figures.dots("a tick a pair", np.repeat(counts, pairs), heights, marker=ticks, hoverinfo="x")
             )
         else:
-            found, edges = np.histogram(counts, np.geomspace(low, high, 41), weights=pairs)
-            steps = {"color": figures.COUNT, "width": 1, "shape": "hvh"}
-            middles = np.sqrt(edges[1:] * edges[:-1])
-            traces.append(figures.line("pairs", middles, np.maximum(found, 0.5), line=steps, yaxis="y2"))
+            histogram, edges = np.histogram(counts, np.geomspace(low, high, 41), weights=pairs)
+            step_style = {"color": figures.COUNT, "width": 1, "shape": "hvh"}
+            bin_centres = np.sqrt(edges[1:] * edges[:-1])
+            traces.append(
+                figures.line("pairs", bin_centres, np.maximum(histogram, 0.5), line=step_style, yaxis="y2")
+            )
             layout["yaxis2"] = {
                 "overlaying": "y",
                 "side": "right",
@@ -92,6 +95,7 @@ class WeightingResult(Result):
         return Figure("The weight of each count", summary, traces, layout, height=300)
 
     def shares(self) -> Figure:
+        """Return a bar chart of the share of all weight on the ten commonest pairs, under each scheme."""
         yours = self.schemes["yours"]
         names = ["all alike", "in proportion", "published", f"cap {yours.cap:.4g}, α {yours.alpha:g}"]
         shares = [scheme.ten_commonest for scheme in self.schemes.values()]
@@ -109,7 +113,10 @@ class WeightingResult(Result):
 
 
 def distinct_counts(settings: Settings) -> tuple[Floats, np.ndarray]:
-    """The different counts, ascending, and how many pairs have each. Real text has far fewer than cells."""
+    """Return the distinct counts (n,), ascending, and how many pairs have each (n,).
+
+    Real text has far fewer distinct counts than filled cells.
+    """
     table = pipeline.table(settings)
     return work.cached(
         pipeline.table_key("counts", settings), lambda: np.unique(table.counts, return_counts=True)
@@ -120,19 +127,19 @@ def distinct_counts(settings: Settings) -> tuple[Floats, np.ndarray]:
 def weighting(settings: Settings) -> WeightingResult:
     """The weights that a cap and an alpha give to the table's pairs, beside three other schemes."""
     counts, pairs = distinct_counts(settings)
-    largest = largest_cells(settings)[:MOST_NAMED]
-    top = pipeline.table(settings).counts[largest]
+    largest = largest_cells(settings)[:MAX_LISTED]
+    top_counts = pipeline.table(settings).counts[largest]
 
-    def scheme(cap: float | None, alpha: float) -> Scheme:
+    def scheme(cap: float | None, alpha: float) -> WeightingScheme:
         total = weights(counts, cap or counts[-1], alpha) @ pairs
-        shares = weights(top, cap or counts[-1], alpha) / total
+        shares = weights(top_counts, cap or counts[-1], alpha) / total
         capped = pairs[counts >= cap].sum() if cap else 0
-        return Scheme(
+        return WeightingScheme(
             cap=cap, alpha=alpha, commonest=shares[0], ten_commonest=shares[:10].sum(), capped=capped
         )
 
     current = scheme(settings.cap, settings.alpha)
-    untouched = (settings.cap, settings.alpha) == (PUBLISHED_CAP, PUBLISHED_ALPHA)
+    is_published = (settings.cap, settings.alpha) == (PUBLISHED_CAP, PUBLISHED_ALPHA)
     smallest_weight, largest_weight = weights(counts[[0, -1]], settings.cap, settings.alpha)
     return WeightingResult(
         pairs=pairs.sum(),
@@ -142,7 +149,7 @@ def weighting(settings: Settings) -> WeightingResult:
         largest_weight=largest_weight,
         weight_ratio=largest_weight / smallest_weight,
         capped=current.capped,
-        capped_pairs=[cell_at(settings, number) for number in largest[: current.capped]],
+        capped_pairs=[cell_at(settings, index) for index in largest[: current.capped]],
         commonest=current.commonest,
         ten_commonest=current.ten_commonest,
         ten_commonest_uncapped=scheme(None, settings.alpha).ten_commonest,
@@ -150,6 +157,6 @@ def weighting(settings: Settings) -> WeightingResult:
             "alike": scheme(None, 0),
             "proportional": scheme(None, 1),
             "published": scheme(PUBLISHED_CAP, PUBLISHED_ALPHA),
-            "yours": scheme(top[:10][-1], settings.alpha) if untouched else current,
+            "yours": scheme(top_counts[:10][-1], settings.alpha) if is_published else current,
         },
     )
