@@ -1,4 +1,4 @@
-"""The two-topics corpus's published figures, each to 1e-6, through the JSON that readers get."""
+"""The API's JSON matches the published figures for the two-topics corpus, each to 1e-6."""
 
 import pytest
 
@@ -7,8 +7,9 @@ def close(expected):
     return pytest.approx(expected, abs=1e-6)
 
 
-def pick(found, expected):
-    return {name: found[name] for name in expected}
+def pick(result, expected):
+    """Return the entries of `result` whose keys are in `expected`."""
+    return {name: result[name] for name in expected}
 
 
 def cosines(neighbours):
@@ -16,13 +17,14 @@ def cosines(neighbours):
 
 
 def in_order(expected):
+    """Return the expected (word, approximate cosine) pairs as a list, so that their order is compared."""
     return [(word, close(cosine)) for word, cosine in expected.items()]
 
 
 def test_the_corpus(api, figures):
-    found, expected = api("corpus"), figures["corpus"]
-    assert (found["words"], found["distinct"]) == (expected["words"], expected["distinct"])
-    assert set(found["shared"]) == set(expected["shared"])
+    result, expected = api("corpus"), figures["corpus"]
+    assert (result["words"], result["distinct"]) == (expected["words"], expected["distinct"])
+    assert set(result["shared"]) == set(expected["shared"])
 
 
 def test_the_table_at_each_reach(api, figures):
@@ -31,11 +33,11 @@ def test_the_table_at_each_reach(api, figures):
 
 
 def test_chef_against_astronomer(api, figures):
-    found, expected = api("ratio"), dict(figures["ratio_chef_astronomer"])
-    ratios = {probe["word"]: probe["ratio"] for probe in found["probes"] if probe["group"] == "both"}
+    result, expected = api("ratio"), dict(figures["ratio_chef_astronomer"])
+    ratios = {probe["word"]: probe["ratio"] for probe in result["probes"] if probe["group"] == "both"}
     assert ratios == close(expected.pop("both"))
-    assert pick(found, expected) == expected
-    undefined = [probe for probe in found["probes"] if probe["ratio"] is None]
+    assert pick(result, expected) == expected
+    undefined = [probe for probe in result["probes"] if probe["ratio"] is None]
     assert len(undefined) == 33 and all("astronomer" in probe["reason"] for probe in undefined)
 
 
@@ -58,16 +60,16 @@ def test_each_rule(api, figures, key, settings):
         assert pick(compared[rule], expected) == close(expected)
 
 
-def test_a_still_pass_is_the_objective_at_rest(api, figures):
-    still = api("fit", rate=1e-12, passes=1)
-    assert still["last_pass"] == close(figures["one_pass_rate_1e-12"])
-    assert still["at_rest"] == pytest.approx(still["last_pass"], abs=1e-9)
+def test_a_pass_at_a_negligible_rate_has_the_final_loss(api, figures):
+    result = api("fit", rate=1e-12, passes=1)
+    assert result["last_pass"] == close(figures["one_pass_rate_1e-12"])
+    assert result["at_rest"] == pytest.approx(result["last_pass"], abs=1e-9)
 
 
-def test_the_sweep(api, figures):
-    found = api("reach")
-    scores = {str(each["reach"]): each["scores"]["values"] for each in found["reaches"]}
-    assert found["starts"] == len(scores["2"]) == 50
+def test_separation_at_each_reach(api, figures):
+    result = api("reach")
+    scores = {str(each["reach"]): each["scores"]["values"] for each in result["reaches"]}
+    assert result["starts"] == len(scores["2"]) == 50
     for reach, expected in figures["separation_by_reach_seeds_0_1_2"].items():
         assert scores[reach][:3] == close(expected)
 
@@ -78,9 +80,9 @@ def test_the_neighbours(api, figures):
 
 
 def test_the_raw_rows(api, figures):
-    found, expected = api("rows"), dict(figures["raw_rows"])
-    assert cosines(found["raw"]["neighbours"]) == in_order(expected.pop("neighbours_of_onion"))
-    assert pick(found["raw"], expected) == close(expected)
-    assert found["starts_above_raw"] == sum(
-        score > expected["separation"] for score in found["scores"]["values"]
+    result, expected = api("rows"), dict(figures["raw_rows"])
+    assert cosines(result["raw"]["neighbours"]) == in_order(expected.pop("neighbours_of_onion"))
+    assert pick(result["raw"], expected) == close(expected)
+    assert result["starts_above_raw"] == sum(
+        score > expected["separation"] for score in result["scores"]["values"]
     )

@@ -1,4 +1,4 @@
-"""What the essay says that its widgets show."""
+"""The widgets show what the essay says that they show."""
 
 import math
 
@@ -13,7 +13,7 @@ from glovelab.widgets.essay import playback
 SOUP = "the chef stirs the soup"
 
 
-def test_the_pencil_cases(api):
+def test_counts_match_those_worked_by_hand(api):
     one = api("table", text=SOUP, first="the", second="chef")
     assert (one["count"], one["filled"], one["total"]) == (1.5, 10, 11)
     assert [(each["distance"], each["adds"]) for each in one["occurrences"]] == [(1, 1), (2, 0.5)]
@@ -27,10 +27,10 @@ def test_the_pencil_cases(api):
     "settings", [{}, {"side": "left", "reach": 4}, {"distance": "uniform", "min_count": 3}]
 )
 def test_a_cell_is_the_sum_of_its_occurrences(api, settings):
-    found = api("table", first="the", second="chef", **settings)
-    assert 0 < found["occurrence_count"] == len(found["occurrences"])
-    assert sum(each["adds"] for each in found["occurrences"]) == pytest.approx(found["count"])
-    for each in found["occurrences"]:
+    result = api("table", first="the", second="chef", **settings)
+    assert 0 < result["occurrence_count"] == len(result["occurrences"])
+    assert sum(each["adds"] for each in result["occurrences"]) == pytest.approx(result["count"])
+    for each in result["occurrences"]:
         assert (each["words"][each["centre"]], each["words"][each["neighbour"]]) == ("the", "chef")
 
 
@@ -40,9 +40,9 @@ def test_the_window_fills_the_table(client):
 
 
 def test_ordering_by_topic_shows_two_blocks(api):
-    found = api("table", arrange="topic")
-    counts = np.array(found["counts"])
-    assert found["shown"][-7:] == api("corpus")["shared"]
+    result = api("table", arrange="topic")
+    counts = np.array(result["counts"])
+    assert result["shown"][-7:] == api("corpus")["shared"]
     assert not counts[:15, 15:30].any() and counts[:15, :15].any() and counts[15:30, 15:30].any()
 
 
@@ -57,23 +57,26 @@ def test_ice_and_steam(api):
 
 
 def test_a_close_fit_gives_back_the_counted_ratio(api):
-    found = api("derivation", width=50, passes=500)
-    assert found["fitted_ratio"] == pytest.approx(found["counted_ratio"], rel=1e-3)
+    result = api("derivation", width=50, passes=500)
+    assert result["fitted_ratio"] == pytest.approx(result["counted_ratio"], rel=1e-3)
 
 
 @pytest.mark.parametrize("rule", ["accumulating", "released", "stanford"])
-def test_the_microscope_shows_the_update_that_the_plain_version_takes(api, rule):
-    found = api("update", rule=rule, after=2, coordinate=3, first="chef", second="stirs")
-    s = Settings(rule=rule, passes=2)
-    fit, (i, j) = pipeline.fit(s), (pipeline.corpus(s).index[word] for word in ("chef", "stirs"))
+def test_the_update_widget_matches_the_plain_implementation(api, rule):
+    result = api("update", rule=rule, after=2, coordinate=3, first="chef", second="stirs")
+    settings = Settings(rule=rule, passes=2)
+    fit, (i, j) = (
+        pipeline.fit(settings),
+        (pipeline.corpus(settings).index[word] for word in ("chef", "stirs")),
+    )
     values, sums = list(fit.parameters.copy()), list(fit.sums.copy())
-    slopes = plain.slopes(values, i, j, plain.weight(5), plain.error(values, i, j, 5))
-    for k, at in enumerate([i, j, i, j]):
-        plain.update(values[k], sums[k], at, slopes[k], 0.05, rule)
+    gradients = plain.slopes(values, i, j, plain.weight(5), plain.error(values, i, j, 5))
+    for k, row in enumerate([i, j, i, j]):
+        plain.update(values[k], sums[k], row, gradients[k], 0.05, rule)
     expected = [values[0][i, 2], values[1][j, 2], values[2][i], values[3][j]]
-    assert [move["after"] for move in found["moves"].values()] == pytest.approx(expected)
-    assert found["error_after"] == pytest.approx(plain.error(values, i, j, 5))
-    word = found["moves"]["word"]
+    assert [move["after"] for move in result["moves"].values()] == pytest.approx(expected)
+    assert result["error_after"] == pytest.approx(plain.error(values, i, j, 5))
+    word = result["moves"]["word"]
     assert word["step"] == pytest.approx(0.05 * word["slope"] / word["divisor"])
 
 
@@ -88,17 +91,17 @@ def test_the_verdict_on_raw_rows_follows_the_reach(client):
 
 
 @pytest.mark.parametrize("remedy", [{}, {"distance": "uniform"}, {"passes": 200}])
-def test_nothing_lifts_reach_5_to_the_top(api, remedy):
+def test_reach_5_scores_below_reach_2_despite_each_remedy(api, remedy):
     reaches = {each["reach"]: each for each in api("reach", starts=10, **remedy)["reaches"]}
     assert reaches[5]["scores"]["mean"] < reaches[2]["scores"]["mean"]
     assert min(reaches, key=lambda reach: reaches[reach]["at_rest"]) == 1
 
 
-def test_biases_follow_frequency_and_lower_the_objective(api):
-    found = api("biases")
-    assert found["correlation"] > 0.3
-    assert found["without_biases"]["mean_word_bias"] == 0
-    assert found["without_biases"]["at_rest"] > found["with_biases"]["at_rest"]
+def test_biases_follow_frequency_and_lower_the_loss(api):
+    result = api("biases")
+    assert result["correlation"] > 0.3
+    assert result["without_biases"]["mean_word_bias"] == 0
+    assert result["without_biases"]["at_rest"] > result["with_biases"]["at_rest"]
 
 
 def test_the_sum_is_what_the_fit_reports(api):
@@ -113,32 +116,32 @@ def test_width_shrinks_the_errors(api):
     assert narrow["example"]["logarithm"] == pytest.approx(math.log(5))
 
 
-def test_repetition_adds_readings_and_no_pairs(api):
-    found = api("repetition")
-    assert [(each["readings"], each["pairs"]) for each in found["repeats"]] == [
+def test_repetition_adds_cooccurrences_and_no_filled_cells(api):
+    result = api("repetition")
+    assert [(each["readings"], each["pairs"]) for each in result["repeats"]] == [
         (720 * n, 281) for n in (1, 2, 4, 8)
     ]
-    assert (found["square"], found["vector_numbers"]) == (1369, 296)
+    assert (result["square"], result["vector_numbers"]) == (1369, 296)
 
 
-def test_starts_agree_less_on_an_empty_cell(api):
-    found = api("unseen", passes=200)
-    assert found["chosen"]["logarithm"] is None
-    assert found["chosen"]["predictions"]["deviation"] > 2 * found["filled"]["predictions"]["deviation"]
+def test_seeds_agree_less_on_an_empty_cell(api):
+    result = api("unseen", passes=200)
+    assert result["chosen"]["logarithm"] is None
+    assert result["chosen"]["predictions"]["deviation"] > 2 * result["filled"]["predictions"]["deviation"]
 
 
-def test_a_quarter_turn_changes_coordinates_and_nothing_else(api):
-    found = api("rotation", angle=90)
-    assert found["after"] == pytest.approx([-found["before"][1], found["before"][0]])
-    assert found["objective_after"] == pytest.approx(api("fit")["at_rest"], abs=1e-12)
-    assert found["largest_cosine_change"] < 1e-12
+def test_a_rotation_changes_coordinates_and_nothing_else(api):
+    result = api("rotation", angle=90)
+    assert result["after"] == pytest.approx([-result["before"][1], result["before"][0]])
+    assert result["objective_after"] == pytest.approx(api("fit")["at_rest"], abs=1e-12)
+    assert result["largest_cosine_change"] < 1e-12
 
 
 def test_the_average_of_two_fits_is_poor_until_they_are_aligned(api):
-    found = api("alignment")
-    assert found["before"]["average_objective"] > 5 * max(found["objectives"])
-    assert found["after"]["average_objective"] < found["before"]["average_objective"]
-    assert found["after"]["agreement"] > found["before"]["agreement"]
+    result = api("alignment")
+    assert result["before"]["average_objective"] > 5 * max(result["objectives"])
+    assert result["after"]["average_objective"] < result["before"]["average_objective"]
+    assert result["after"]["agreement"] > result["before"]["agreement"]
 
 
 @pytest.mark.parametrize(
@@ -174,7 +177,7 @@ def test_the_map_moves_and_does_not_flip(change):
     assert all(np.corrcoef(before[:, axis], after[:, axis])[0, 1] > 0.8 for axis in (0, 1))
 
 
-def test_on_real_text_the_cap_holds_back_the_common(api):
-    found = api("weighting", corpus="wikipedia")
-    assert found["settings"]["reach"] == 10 and found["capped"] > 100
-    assert found["ten_commonest"] < found["ten_commonest_uncapped"] / 3
+def test_on_real_text_the_cap_limits_the_weight_of_common_pairs(api):
+    result = api("weighting", corpus="wikipedia")
+    assert result["settings"]["reach"] == 10 and result["capped"] > 100
+    assert result["ten_commonest"] < result["ten_commonest_uncapped"] / 3
