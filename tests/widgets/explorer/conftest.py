@@ -4,7 +4,7 @@ import pytest
 
 @pytest.fixture
 def upload(client):
-    """upload(words, matrix) adds a vector file, and gives its id."""
+    """Return a function that uploads (words, matrix) as a vector file and returns its id."""
 
     def add(words, matrix):
         lines = (

@@ -8,35 +8,37 @@ WIDGETS = ("nearby", "why", "map", "axes", "compare", "export")
 PETS = "The cat drinks Milk, slowly.\nA dog drinks water.\nThe cat sleeps.\nRain falls on stones."
 
 
-def refusal(client, name, **query):
+def error_body(client, name, **query):
+    """Return the JSON of a request that must be refused."""
     reply = client.get(f"/api/{name}", params=query)
     assert reply.status_code in (404, 422)
     return reply.json()
 
 
 def passages(result):
+    """Return each passage as one string, with its two words in brackets."""
     return ["{before}[{earlier}]{between}[{later}]{after}".format(**each) for each in result["passages"]]
 
 
-def test_neighbours_are_gensims(api):
-    found = api("nearby", word=" Moon ", count=15)
+def test_neighbours_match_gensim(api):
+    result = api("nearby", word=" Moon ", count=15)
     words, cosines = zip(*english_vectors().to_gensim().most_similar("moon", topn=15), strict=True)
-    assert found["word"] == "moon"
-    assert tuple(each["word"] for each in found["neighbours"]) == words
-    assert [each["cosine"] for each in found["neighbours"]] == pytest.approx(cosines, abs=1e-5)
+    assert result["word"] == "moon"
+    assert tuple(each["word"] for each in result["neighbours"]) == words
+    assert [each["cosine"] for each in result["neighbours"]] == pytest.approx(cosines, abs=1e-5)
 
 
 def test_a_map_reads_lists_as_people_type_them(api):
-    found = api("map", lists="Pets: Cat, dog  qqq\r\n\r\nred blue,cat\r\n")
-    listed = [(point["word"], point["list"]) for point in found["points"]]
+    result = api("map", lists="Pets: Cat, dog  qqq\r\n\r\nred blue,cat\r\n")
+    listed = [(point["word"], point["list"]) for point in result["points"]]
     assert listed == [("cat", "Pets"), ("dog", "Pets"), ("red", "list 2"), ("blue", "list 2")]
-    assert found["missing"] == ["qqq"]
+    assert result["missing"] == ["qqq"]
 
 
 def test_a_typed_word_may_hold_a_comma_a_colon_or_a_space(api, upload):
     words = ["10:30", "a", "1,000", "new york", "b", ","]
-    found = api("map", vectors=upload(words, np.eye(6)), lists="10:30 a 1,000, new york, b,a,")
-    assert [point["word"] for point in found["points"]] == words[:5]
+    result = api("map", vectors=upload(words, np.eye(6)), lists="10:30 a 1,000, new york, b,a,")
+    assert [point["word"] for point in result["points"]] == words[:5]
 
 
 def test_a_map_names_the_pair_that_it_wrongly_puts_together(api, upload):
@@ -46,9 +48,9 @@ def test_a_map_names_the_pair_that_it_wrongly_puts_together(api, upload):
         0,
     ]
     words = [*"abcdefghijkl", "up", "down"]
-    found = api("map", vectors=upload(words, [*flat, [0, 0, 1], [0, 0, -1]]), lists=" ".join(words))
-    assert {found["worst"]["word"], found["worst"]["seems_nearest"]} == {"up", "down"}
-    assert found["worst"]["true_place"] == 13
+    result = api("map", vectors=upload(words, [*flat, [0, 0, 1], [0, 0, -1]]), lists=" ".join(words))
+    assert {result["worst"]["word"], result["worst"]["seems_nearest"]} == {"up", "down"}
+    assert result["worst"]["true_place"] == 13
 
 
 def test_axes_are_cosines_with_the_offsets(api, upload):
@@ -56,10 +58,10 @@ def test_axes_are_cosines_with_the_offsets(api, upload):
         ["w", "e", "s", "n", "ne", "off"],
         [[-1, 0, 0], [2, 0, 0], [0, -1, 0], [0, 1, 0], [3, 4, 0], [0, 0, 1]],
     )
-    found = api("axes", vectors=vectors, left="w", right="e", bottom="s", top="n", words="ne off w")
-    places = [(point["across"], point["up"]) for point in found["points"]]
-    assert np.allclose(places, [(0.6, 0.8), (0, 0), (-1, 0)])
-    assert found["furthest"]["right"] == ["ne"]
+    result = api("axes", vectors=vectors, left="w", right="e", bottom="s", top="n", words="ne off w")
+    positions = [(point["across"], point["up"]) for point in result["points"]]
+    assert np.allclose(positions, [(0.6, 0.8), (0, 0), (-1, 0)])
+    assert result["furthest"]["right"] == ["ne"]
     averaged = api("axes", vectors=vectors, left="w, s", right="e, n", bottom="s", top="n", words="ne")
     assert averaged["points"][0]["across"] == pytest.approx(1.4 / 2**0.5)
     assert averaged["axes_cosine"] == pytest.approx(1 / 2**0.5)
@@ -73,7 +75,7 @@ def test_a_fit_agrees_with_itself_and_less_with_another_seed(api):
     assert other["agreement_unaligned"] + 0.3 < other["agreement"] < 0.99
 
 
-def test_aligning_lays_a_turned_copy_on_the_original(api, upload):
+def test_aligning_maps_a_rotated_copy_onto_the_original(api, upload):
     words, matrix = [f"w{number}" for number in range(40)], np.random.default_rng(0).normal(size=(40, 4))
     both = {"vectors": upload(words, matrix), "other": upload(words, -matrix[:, ::-1])}
 
@@ -86,47 +88,47 @@ def test_aligning_lays_a_turned_copy_on_the_original(api, upload):
 
 @pytest.mark.parametrize("vary", ["seed", "reach", "width", "passes", "min_count", "cap", "alpha", "rate"])
 def test_the_second_fit_is_the_fit_with_that_setting(api, vary):
-    found = api("compare", vectors="fit", vary=vary, word="chef")
-    assert found["to"] != found["settings"][vary]
-    alone = api("nearby", vectors="fit", word="chef", count=10, **{vary: f"{found['to']:g}"})
-    second = [each["cosine"] for each in found["neighbours"] if each["side"] == "second"]
+    result = api("compare", vectors="fit", vary=vary, word="chef")
+    assert result["to"] != result["settings"][vary]
+    alone = api("nearby", vectors="fit", word="chef", count=10, **{vary: f"{result['to']:g}"})
+    second = [each["cosine"] for each in result["neighbours"] if each["side"] == "second"]
     assert second == [each["cosine"] for each in alone["neighbours"]]
 
 
-def test_why_can_be_checked_with_a_pencil(api):
-    found = api("why", vectors="fit", text=PETS, reach=1, first="cat", second="dog")
+def test_why_matches_a_hand_calculation(api):
+    result = api("why", vectors="fit", text=PETS, reach=1, first="cat", second="dog")
     # There are 12 adjacent pairs, so the table sums to 24. "drinks" has 4 of that, "cat" 4 and "dog" 2.
-    [shared] = found["shared"]
+    [shared] = result["shared"]
     assert shared == pytest.approx(
         {"context": "drinks", "first_count": 1, "second_count": 1, "first_lift": 1.5, "second_lift": 3}
     )
-    assert (found["first_only"], found["second_only"]) == (["the", "sleeps"], ["a"])
-    assert passages(found) == ["The [cat] [drinks] Milk, slowly.", "A [dog] [drinks] water."]
+    assert (result["first_only"], result["second_only"]) == (["the", "sleeps"], ["a"])
+    assert passages(result) == ["The [cat] [drinks] Milk, slowly.", "A [dog] [drinks] water."]
 
 
 def test_passages_keep_the_words_that_min_count_drops(api):
     text = "Alone here\n\nOur cat (a rare one) isn’t <b>thin.\ndog isn't\ncat\ndog"
-    found = api("why", vectors="fit", text=text, reach=1, min_count=2, first="cat", second="dog")
-    assert passages(found) == ["Our [cat] (a rare one) [isn’t] <b>thin.", "[dog] [isn't]"]
+    result = api("why", vectors="fit", text=text, reach=1, min_count=2, first="cat", second="dog")
+    assert passages(result) == ["Our [cat] (a rare one) [isn’t] <b>thin.", "[dog] [isn't]"]
 
 
 def test_passages_of_a_long_corpus_come_from_its_tokens(api, monkeypatch):
-    monkeypatch.setattr(quotes, "LONGEST_CORPUS", 5)
-    found = api("why", vectors="fit", text="x " * 20 + PETS, reach=1, first="cat", second="dog")
-    assert passages(found)[0] == "… x x x x x x x x the [cat] [drinks] milk slowly"
+    monkeypatch.setattr(quotes, "MAX_CORPUS_LENGTH", 5)
+    result = api("why", vectors="fit", text="x " * 20 + PETS, reach=1, first="cat", second="dog")
+    assert passages(result)[0] == "… x x x x x x x x the [cat] [drinks] milk slowly"
 
 
 def test_passages_are_found_in_the_second_topic_too(api):
-    found = api("why", vectors="fit", first="moon", second="comet")
-    assert found["passages"]
-    for each in found["passages"]:
-        assert {each["earlier"].lower(), each["later"].lower()} == {each["word"], found["context"]}
+    result = api("why", vectors="fit", first="moon", second="comet")
+    assert result["passages"]
+    for each in result["passages"]:
+        assert {each["earlier"].lower(), each["later"].lower()} == {each["word"], result["context"]}
 
 
 def test_why_says_what_it_cannot_show(api, upload):
-    counted = api("why", first="sun", second="moon")
-    assert "eclipse" in [each["context"] for each in counted["shared"]]
-    assert "no sentences" in counted["reason"]
+    english = api("why", first="sun", second="moon")
+    assert "eclipse" in [each["context"] for each in english["shared"]]
+    assert "no sentences" in english["reason"]
     assert "“however” is not one of them" in api("why", first="sun", second="however")["reason"]
     assert "neither the counts nor the text" in api("why", vectors=upload("abc", np.eye(3) + 1))["reason"]
 
@@ -147,8 +149,8 @@ def test_why_says_what_it_cannot_show(api, upload):
         ("why", {"first": "sun", "second": "Sun"}, "second", "different word"),
     ],
 )
-def test_a_refusal_stands_beside_its_control(client, name, query, setting, says):
-    problem = refusal(client, name, **query)
+def test_an_error_names_its_setting(client, name, query, setting, says):
+    problem = error_body(client, name, **query)
     assert problem["setting"] == setting
     assert says in problem["detail"]
 

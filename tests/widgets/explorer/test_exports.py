@@ -19,8 +19,15 @@ from glovelab.widgets.core.widget import Result
 from glovelab.widgets.explorer.export_widget import FORMATS
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "exports.md").read_text()
-UNUSUAL = {"split": "sentence", "reach": 4, "distance": "uniform", "side": "left", "min_count": 2, "cap": 2.5}
-UNUSUAL |= {
+NON_DEFAULT_SETTINGS = {
+    "split": "sentence",
+    "reach": 4,
+    "distance": "uniform",
+    "side": "left",
+    "min_count": 2,
+    "cap": 2.5,
+}
+NON_DEFAULT_SETTINGS |= {
     "alpha": 0.5,
     "width": 5,
     "passes": 7,
@@ -37,7 +44,7 @@ def download(client, path, **query):
     return reply.content
 
 
-def rows_of(data):
+def csv_rows(data):
     return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
 
 
@@ -45,13 +52,13 @@ def rows_of(data):
     "query",
     [
         {},
-        UNUSUAL,
+        NON_DEFAULT_SETTINGS,
         {"text": "Café, naïve café!\r\nnaïve 月 café"},
         {"corpus": "wikipedia", "width": 4, "passes": 2, "reach": 3},
     ],
     ids=["defaults", "unusual", "typed", "wikipedia"],
 )
-def test_the_command_gives_the_very_vectors(client, api, query, tmp_path, monkeypatch):
+def test_the_command_reproduces_the_vectors_exactly(client, api, query, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("corpus.txt").write_bytes(download(client, "corpus.txt", **query))
     program, *arguments = shlex.split(api("export", vectors="fit", **query)["command"])
@@ -79,7 +86,7 @@ def test_the_manuals_python_opens_each_format(client, api, tmp_path, monkeypatch
     )
 
 
-def test_the_projectors_two_files_stay_in_step():
+def test_the_two_projector_files_have_matching_lines():
     words = ("new york", "a\tb", "\u00a0", *map(str, range(20_000)))
     vectors = Vectors(words, np.arange(2.0 * len(words)).reshape(-1, 2))
     labels = b"".join(projector.label_chunks(vectors)).decode().split("\n")[:-1]
@@ -88,7 +95,7 @@ def test_the_projectors_two_files_stay_in_step():
     assert np.array_equal(numbers, vectors.matrix)
 
 
-def test_a_download_can_keep_to_the_commonest(client):
+def test_a_download_can_be_limited_to_the_commonest_words(client):
     assert download(client, "word2vec.txt", vectors="fit", commonest=3).startswith(b"3 8\nthe ")
 
 
@@ -153,9 +160,12 @@ def test_each_shape_of_result_becomes_a_plain_table():
 
 
 def numbers_in(value):
+    """Return the set of numbers anywhere in a JSON value."""
     if isinstance(value, dict | list):
         return {
-            n for each in (value.values() if isinstance(value, dict) else value) for n in numbers_in(each)
+            number
+            for each in (value.values() if isinstance(value, dict) else value)
+            for number in numbers_in(each)
         }
     return {value} if type(value) in (int, float) else set()
 
@@ -165,16 +175,16 @@ def test_a_widgets_links_give_every_number_of_its_json(client, api, name):
     links = re.findall(r'href="(/download/[^"?]+\.csv\?[^"]*)"', client.get(f"/embed/{name}").text)
     cells = set()
     for link in links:
-        headings, *rows = rows_of(client.get(unescape(link)).raise_for_status().content)
+        headings, *rows = csv_rows(client.get(unescape(link)).raise_for_status().content)
         assert rows
         assert {len(row) for row in rows} == {len(set(headings))}
         cells |= {cell for row in rows for cell in row}
     assert not [cell for cell in cells if re.match(r"\[[\d'-]|\{'", cell)]
-    found = {float(cell) for cell in cells if re.fullmatch(r"-?[\d.]+(e[+-]?\d+)?", cell)}
-    assert numbers_in(api(name)) <= found
+    csv_numbers = {float(cell) for cell in cells if re.fullmatch(r"-?[\d.]+(e[+-]?\d+)?", cell)}
+    assert numbers_in(api(name)) <= csv_numbers
 
 
 def test_a_word_that_looks_like_a_formula_stays_text(client, upload):
     vectors = upload(["moon", "=1+1"], [[1, 0], [-1, 0]])
-    rows = rows_of(download(client, "nearby/neighbours.csv", vectors=vectors))
+    rows = csv_rows(download(client, "nearby/neighbours.csv", vectors=vectors))
     assert rows == [["word", "cosine", "rank", "group"], ["'=1+1", "-1.0", "2", "0"]]

@@ -1,1 +1,1 @@
-"""The explorer: questions that can be put to any vectors, and the files that can be taken away."""
+"""The explorer: widgets that query, map, compare and export any set of vectors."""

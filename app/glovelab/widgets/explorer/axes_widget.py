@@ -1,4 +1,4 @@
-"""Words placed on two directions that the reader defines."""
+"""Words plotted on two axes that the reader defines, each as the direction from one word to another."""
 
 from typing import Annotated, NamedTuple
 
@@ -15,14 +15,16 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import VectorSettings, Word
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.explorer import word_choice as vocabulary
+from glovelab.widgets.explorer import word_choice
 
 ENDS = ("left", "right", "bottom", "top")
-_SEARCHED = 20_000
-_FURTHEST = 6
+_COMMON_WORDS = 20_000
+_MAX_FURTHEST = 6
 
 
-class Case(NamedTuple):
+class AxesExample(NamedTuple):
+    """The words at the four ends of the axes, and the words to plot, each as it would be typed."""
+
     left: str
     right: str
     bottom: str
@@ -30,22 +32,22 @@ class Case(NamedTuple):
     words: str
 
 
-CASES = {
-    "animals by size and home": Case(
+EXAMPLES = {
+    "animals by size and home": AxesExample(
         "small, tiny",
         "large, huge",
         "sea, water",
         "land, forest",
         "mouse ant bee rabbit cat dog horse elephant bear lion whale shark crab shrimp trout frog deer",
     ),
-    "families and thrones": Case(
+    "families and thrones": AxesExample(
         "man",
         "woman",
         "family",
         "royal",
         "king queen prince princess duke duchess father mother uncle aunt brother sister nephew niece",
     ),
-    "occupations": Case(
+    "occupations": AxesExample(
         "he, him, man",
         "she, her, woman",
         "science",
@@ -71,7 +73,7 @@ class WordOnAxes(BaseModel):
     up: float = Field(description="The same for the direction from bottom to top.")
 
 
-class Span(BaseModel):
+class AxisRange(BaseModel):
     low: float
     high: float
 
@@ -87,28 +89,32 @@ class AxesResult(Result):
     axes_cosine: float = Field(
         description="Between the two directions. They are drawn at right angles anyway."
     )
-    usual_across: Span = Field(description=f"Where the middle 80% of the {_SEARCHED:,} commonest words lie.")
-    usual_up: Span
+    usual_across: AxisRange = Field(
+        description=f"Where the middle 80% of the {_COMMON_WORDS:,} commonest words lie."
+    )
+    usual_up: AxisRange
     furthest: dict[str, list[str]] = Field(description="Which of those words lie furthest towards each end.")
 
-    def cases(self, settings: VectorSettings) -> dict[str, Case]:
-        return cases_for(pipeline.vectors(settings))
+    def cases(self, settings: VectorSettings) -> dict[str, AxesExample]:
+        """Return the examples that suit the chosen vectors, by title."""
+        return examples_for(pipeline.vectors(settings))
 
     def figure(self) -> Figure:
+        """Return the plot of the words, over a box that spans the middle 80% of common words."""
         points = [(point.across, point.up) for point in self.points]
         trace = figures.words("words", points, [point.word for point in self.points])
         x, y = self.usual_across, self.usual_up
-        usual = {"type": "rect", "layer": "below", "x0": x.low, "x1": x.high, "y0": y.low, "y1": y.high}
-        usual |= {"fillcolor": "var(--wash)", "line": {"width": 0}}
-        everything = np.array([*points, (x.low, y.low), (x.high, y.high)])
-        margins = 0.09 * np.ptp(everything, axis=0) + 1e-3
-        ranges = np.transpose([everything.min(axis=0) - margins, everything.max(axis=0) + margins]).tolist()
+        box = {"type": "rect", "layer": "below", "x0": x.low, "x1": x.high, "y0": y.low, "y1": y.high}
+        box |= {"fillcolor": "var(--wash)", "line": {"width": 0}}
+        all_points = np.array([*points, (x.low, y.low), (x.high, y.high)])
+        margins = 0.09 * np.ptp(all_points, axis=0) + 1e-3
+        ranges = np.transpose([all_points.min(axis=0) - margins, all_points.max(axis=0) + margins]).tolist()
         xaxis, yaxis = ({"range": each, "zeroline": True, "showgrid": False} for each in ranges)
         left, right, bottom, top = figures.labels(getattr(self, end) for end in ENDS)
         layout = figures.axes(
-            f"← {left}   ·   {right} →", f"← {bottom}   ·   {top} →", xaxis=xaxis, yaxis=yaxis, shapes=[usual]
+            f"← {left}   ·   {right} →", f"← {bottom}   ·   {top} →", xaxis=xaxis, yaxis=yaxis, shapes=[box]
         )
-        across, up = (self.points[place].word[:60] for place in np.argmax(points, axis=0))
+        across, up = (self.points[index].word[:60] for index in np.argmax(points, axis=0))
         summary = (
             f"“{across}” is furthest to the right, and “{up}” is highest. "
             "Each way, the shaded box spans the middle 80% of common words, so a place in it is ordinary."
@@ -117,75 +123,82 @@ class AxesResult(Result):
         return Figure("Words on your two axes", summary, [trace], layout, 440, table=table)
 
 
-def cases_for(vectors: Vectors) -> dict[str, Case]:
-    """The examples that these vectors have the words for."""
+def examples_for(vectors: Vectors) -> dict[str, AxesExample]:
+    """Return the examples that the vectors have enough words for, without the words that they lack."""
     return {
-        name: case._replace(words=" ".join(found))
-        for name, case in CASES.items()
-        if len(found := vocabulary.known(vectors, case.words)) >= 8
-        and all(word in vectors for end in case[:4] for word in end.split(", "))
+        name: example._replace(words=" ".join(known))
+        for name, example in EXAMPLES.items()
+        if len(known := word_choice.known_words(vectors, example.words)) >= 8
+        and all(word in vectors for end in example[:4] for word in end.split(", "))
     }
 
 
-def example(settings: VectorSettings) -> Case:
+def default_example(settings: VectorSettings) -> AxesExample:
+    """Return the first example that suits the vectors, or else one made from dissimilar words."""
     vectors = pipeline.vectors(settings)
-    if usual := cases_for(vectors):
-        return next(iter(usual.values()))
-    seeds = vocabulary.unlike(settings, 4)
+    if examples := examples_for(vectors):
+        return next(iter(examples.values()))
+    seeds = word_choice.dissimilar_words(settings, 4)
     left, right, bottom, top = (seeds * 4)[:4]
     if vectors.cosine(bottom, top) > 0.999:  # at width 1 there is only one axis to be had
         bottom, top = left, right
-    near = [each.word for seed in seeds for each in vectors.neighbours(seed, 4) if len(each.word) <= 60]
-    return Case(left, right, bottom, top, ", ".join(dict.fromkeys(near)))
+    neighbours = [each.word for seed in seeds for each in vectors.neighbours(seed, 4) if len(each.word) <= 60]
+    return AxesExample(left, right, bottom, top, ", ".join(dict.fromkeys(neighbours)))
 
 
-def _direction(vectors: Vectors, case: Case, start: str, end: str) -> tuple[Floats, list[int]]:
-    """The axis between two settings, and the rows of the words that define it."""
+def _direction(vectors: Vectors, chosen: AxesExample, start: str, end: str) -> tuple[Floats, list[int]]:
+    """Return the direction (width,) from setting `start` to `end`, and the rows of their words."""
     rows = []
     for setting in (start, end):
-        typed = getattr(case, setting)
-        named = vocabulary.split(vectors, typed) or [typed]
-        rows.append([vectors.find(word, setting=setting) for word in named])
-    found = projections.direction(vectors.unit[rows[0]], vectors.unit[rows[1]])
-    if found is None:
+        typed = getattr(chosen, setting)
+        words = word_choice.split_words(vectors, typed) or [typed]
+        rows.append([vectors.find(word, setting=setting) for word in words])
+    direction = projections.direction(vectors.unit[rows[0]], vectors.unit[rows[1]])
+    if direction is None:
         raise GloveLabError(
-            f"{end} is “{getattr(case, end)[:60]}”, which points the same way as the other end of its axis. "
-            "Choose a different word.",
+            f"{end} is “{getattr(chosen, end)[:60]}”, which points the same way as the other end of "
+            "its axis. Choose a different word.",
             setting=end,
         )
-    return found, rows[0] + rows[1]
+    return direction, rows[0] + rows[1]
 
 
 @widget("axes", "Draw your own axes", controls="left right bottom top words")
 def axes(settings: AxesSettings) -> AxesResult:
     """Each word's cosine with two directions, each of which runs from one word or group to another."""
     vectors = pipeline.vectors(settings)
-    given = {name: value for name in Case._fields if (value := getattr(settings, name)) is not None}
-    case = Case(**given) if len(given) == len(Case._fields) else example(settings)._replace(**given)
-    across, across_rows = _direction(vectors, case, "left", "right")
-    up, up_rows = _direction(vectors, case, "bottom", "top")
-    found, missing = vocabulary.sort_out(vectors, vocabulary.split(vectors, case.words), "words")
-    if not found:
+    given = {name: value for name in AxesExample._fields if (value := getattr(settings, name)) is not None}
+    chosen = (
+        AxesExample(**given)
+        if len(given) == len(AxesExample._fields)
+        else default_example(settings)._replace(**given)
+    )
+    across, across_rows = _direction(vectors, chosen, "left", "right")
+    up, up_rows = _direction(vectors, chosen, "bottom", "top")
+    known, missing = word_choice.known_and_missing(
+        vectors, word_choice.split_words(vectors, chosen.words), "words"
+    )
+    if not known:
         raise GloveLabError("These vectors have none of the words to place. Type others.", setting="words")
     directions = np.column_stack([across, up])
-    common = vectors.unit[:_SEARCHED] @ directions.astype(vectors.unit.dtype)
-    left_out = {vectors.words[row] for row in across_rows + up_rows} | {UNKNOWN_TOKEN}
+    common_scores = vectors.unit[:_COMMON_WORDS] @ directions.astype(vectors.unit.dtype)
+    excluded = {vectors.words[row] for row in across_rows + up_rows} | {UNKNOWN_TOKEN}
 
     def furthest(scores: Floats) -> list[str]:
-        count = min(len(scores), _FURTHEST + len(left_out))
+        count = min(len(scores), _MAX_FURTHEST + len(excluded))
         best = np.argpartition(-scores, count - 1)[:count]
         ranked = (vectors.words[row] for row in best[np.argsort(-scores[best])] if scores[row] > 0)
-        return [word for word in ranked if word not in left_out][:_FURTHEST]
+        return [word for word in ranked if word not in excluded][:_MAX_FURTHEST]
 
-    towards = (-common[:, 0], common[:, 0], -common[:, 1], common[:, 1])
-    lows, highs = np.percentile(common, [10, 90], axis=0)
-    places = rows_of(vectors, found) @ directions
+    towards = (-common_scores[:, 0], common_scores[:, 0], -common_scores[:, 1], common_scores[:, 1])
+    lows, highs = np.percentile(common_scores, [10, 90], axis=0)
+    positions = rows_of(vectors, known) @ directions
     return AxesResult(
-        **case._asdict(),
-        points=[WordOnAxes(word=word, across=x, up=y) for word, (x, y) in zip(found, places, strict=True)],
+        **chosen._asdict(),
+        points=[WordOnAxes(word=word, across=x, up=y) for word, (x, y) in zip(known, positions, strict=True)],
         missing=missing,
         axes_cosine=across @ up,
-        usual_across=Span(low=lows[0], high=highs[0]),
-        usual_up=Span(low=lows[1], high=highs[1]),
+        usual_across=AxisRange(low=lows[0], high=highs[0]),
+        usual_up=AxisRange(low=lows[1], high=highs[1]),
         furthest={end: furthest(scores) for end, scores in zip(ENDS, towards, strict=True)},
     )

@@ -1,4 +1,4 @@
-"""Two sets of vectors side by side, with the second turned to face the same way as the first."""
+"""Two sets of vectors side by side, with the second rotated to align with the first."""
 
 from typing import Annotated, Literal
 
@@ -18,18 +18,18 @@ from glovelab.widgets.core.settings import VectorSettings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.explorer import word_choice
 
-Varied = Literal["seed", "reach", "width", "passes", "min_count", "cap", "alpha", "rate"]
+VariedSetting = Literal["seed", "reach", "width", "passes", "min_count", "cap", "alpha", "rate"]
 
-FAVOURITES = "moon water king"
-_FEWEST_SHARED = 4
-_LISTED = 6
+DEFAULT_WORDS = "moon water king"
+_MIN_ANCHORS = 4
+_MAX_LISTED = 6
 
 
 class CompareSettings(VectorSettings):
     other: Annotated[str, Control("Against", menu="vectors")] = Field(
         pipeline.OWN_FIT, max_length=80, description="The second set of vectors, named as in vectors."
     )
-    vary: Annotated[Varied, Control("With another", names={"min_count": "min count"})] = Field(
+    vary: Annotated[VariedSetting, Control("With another", names={"min_count": "min count"})] = Field(
         "seed", description="When both sets are the corpus's fit: the setting in which the second differs."
     )
     to: Annotated[float | None, Control("Namely", kind="number")] = Field(
@@ -41,13 +41,13 @@ class CompareSettings(VectorSettings):
     )
 
 
-class Side(BaseModel):
+class ComparedSet(BaseModel):
     title: str
     vocabulary: int
     width: int
 
 
-class Listed(BaseModel):
+class ComparedNeighbour(BaseModel):
     side: Literal["first", "second"]
     word: str
     cosine: float
@@ -65,8 +65,8 @@ class AlignedPoint(BaseModel):
 
 class CompareResult(Result):
     word: str
-    first: Side
-    second: Side
+    first: ComparedSet
+    second: ComparedSet
     to: float | None = Field(description="The varied setting's second value. Null unless both are fits.")
     anchors: int = Field(
         description=f"How many common words the comparison rests on: at most {comparison.MAX_ANCHORS:,}."
@@ -79,7 +79,7 @@ class CompareResult(Result):
     nearest: int = Field(description="How many nearest anchors the overlap compares.")
     overlap: float = Field(description="The mean share of an anchor's nearest anchors that both sets give.")
     overlap_by_chance: float
-    neighbours: list[Listed]
+    neighbours: list[ComparedNeighbour]
     points: list[AlignedPoint] = Field(
         description="The word and those neighbours that both sets have, on one plane."
     )
@@ -87,33 +87,41 @@ class CompareResult(Result):
     most_changed: list[str] = Field(description="Those with the smallest.")
 
     def figure(self, side: Literal["first", "second"]) -> Figure:
-        places = {p.word: (getattr(p, f"{side}_x"), getattr(p, f"{side}_y")) for p in self.points}
+        """Return one set's map of the word and its neighbours."""
+        positions = {p.word: (getattr(p, f"{side}_x"), getattr(p, f"{side}_y")) for p in self.points}
         kinds = {each.word: "both" if each.in_both_lists else each.side for each in self.neighbours}
-        traces = [figures.words("the word", places[self.word], [self.word], figures.INK, size=11)]
+        traces = [figures.words("the word", positions[self.word], [self.word], figures.INK, size=11)]
         for kind, name, colour, symbol in (
             ("both", "near in both", figures.SERIES[0], "circle"),
             ("first", "in the first", figures.SERIES[1], "square"),
             ("second", "in the second", figures.SERIES[2], "diamond"),
         ):
-            if mine := [word for word in places if kinds.get(word) == kind]:
-                traces.append(figures.words(name, [places[w] for w in mine], mine, colour, symbol=symbol))
+            if members := [word for word in positions if kinds.get(word) == kind]:
+                traces.append(
+                    figures.words(name, [positions[word] for word in members], members, colour, symbol=symbol)
+                )
         traces[0]["showlegend"] = False
-        # Both maps have the same frame, so that a word in the same place looks to be so.
-        both = np.reshape([(p.first_x, p.first_y, p.second_x, p.second_y) for p in self.points], (-1, 2))
-        margin = 0.08 * np.ptp(both) + 0.01
+        # Both maps have the same axis ranges, so that positions can be compared by eye.
+        coordinates = np.reshape(
+            [(p.first_x, p.first_y, p.second_x, p.second_y) for p in self.points], (-1, 2)
+        )
+        margin = 0.08 * np.ptp(coordinates) + 0.01
         layout = figures.plane(showlegend=True)
-        for axis, low, high in zip(("xaxis", "yaxis"), both.min(axis=0), both.max(axis=0), strict=True):
+        for axis, low, high in zip(
+            ("xaxis", "yaxis"), coordinates.min(axis=0), coordinates.max(axis=0), strict=True
+        ):
             layout[axis] = layout[axis] | {"range": [low - margin, high + margin]}
-        turned = "" if side == "first" else ", aligned" if self.settings["aligned"] else ", not aligned"
-        summary = f"“{self.word[:60]}” and both lists of neighbours, in the {side} set{turned}."
-        table = [["Word", "Across", "Up"], *([word, *place] for word, place in places.items())]
+        alignment = "" if side == "first" else ", aligned" if self.settings["aligned"] else ", not aligned"
+        summary = f"“{self.word[:60]}” and both lists of neighbours, in the {side} set{alignment}."
+        table = [["Word", "Across", "Up"], *([word, *position] for word, position in positions.items())]
         return Figure(getattr(self, side).title, summary, traces, layout, 380, ["word"], table)
 
 
-def _another(name: str, value: float) -> float:
+def _different_value(name: str, value: float) -> float:
+    """Return a value of the setting `name` that differs from `value`, for the second fit."""
     if name == "seed":
         return (value + 1) % 2**32
-    usual, otherwise = {
+    preferred, fallback = {
         "reach": (1, 10),
         "width": (4, 16) if value <= 16 else (10, 50),
         "passes": (3, 25),
@@ -122,38 +130,43 @@ def _another(name: str, value: float) -> float:
         "alpha": (0, 0.75),
         "rate": (0.01, 0.05),
     }[name]
-    return otherwise if value == usual else usual
+    return fallback if value == preferred else preferred
 
 
 def second_settings(settings: CompareSettings) -> VectorSettings:
+    """Return the settings of the second set. If both sets are fits, they differ in `settings.vary`."""
     values = settings.model_dump(include=set(VectorSettings.model_fields), exclude_none=True) | {
         "vectors": settings.other
     }
     if settings.vectors == settings.other == pipeline.OWN_FIT:
         values[settings.vary] = (
-            _another(settings.vary, getattr(settings, settings.vary)) if settings.to is None else settings.to
+            _different_value(settings.vary, getattr(settings, settings.vary))
+            if settings.to is None
+            else settings.to
         )
     return VectorSettings.parse(values)
 
 
-def _second(s: CompareSettings) -> tuple[VectorSettings, Vectors]:
-    """The second set. A complaint about it goes beside the control that chose it."""
+def _second_vectors(settings: CompareSettings) -> tuple[VectorSettings, Vectors]:
+    """Return the second set's settings and vectors. An error names the control that chose them."""
     try:
-        settings = second_settings(s)
-        return settings, pipeline.vectors(settings)
+        other = second_settings(settings)
+        return other, pipeline.vectors(other)
     except GloveLabError as error:
-        error.setting = {"vectors": "other", s.vary: "to"}.get(error.setting or "", error.setting)
+        error.setting = {"vectors": "other", settings.vary: "to"}.get(error.setting or "", error.setting)
         raise
 
 
-def _compared(
+def _cached_comparison(
     settings: CompareSettings, other: VectorSettings, first: Vectors, second: Vectors
 ) -> Comparison:
+    """Return the comparison of the two sets over their common words, or raise if there are too few."""
+
     def compute() -> Comparison:
         anchors = comparison.common_words(first, second)
-        if len(anchors) < _FEWEST_SHARED:
+        if len(anchors) < _MIN_ANCHORS:
             raise GloveLabError(
-                f"The two sets have {len(anchors)} of their words in common, and it takes {_FEWEST_SHARED} "
+                f"The two sets have {len(anchors)} of their words in common, and it takes {_MIN_ANCHORS} "
                 "to compare them. Choose other vectors.",
                 setting="other",
             )
@@ -164,83 +177,102 @@ def _compared(
     )
 
 
-def _word(settings: CompareSettings, first: Vectors, second: Vectors, anchors: tuple[str, ...]) -> str:
+def _choose_word(settings: CompareSettings, first: Vectors, second: Vectors, anchors: tuple[str, ...]) -> str:
+    """Return the word to show, which must be in both sets: the chosen one, or else a default."""
     if settings.word is None:
-        usual = [word for word in word_choice.known(first, FAVOURITES) if word in second]
+        defaults = [word for word in word_choice.known_words(first, DEFAULT_WORDS) if word in second]
         return (
-            usual[0] if usual else next((w for w in word_choice.telling(settings) if w in second), anchors[0])
+            defaults[0]
+            if defaults
+            else next(
+                (word for word in word_choice.content_words_first(settings) if word in second), anchors[0]
+            )
         )
     if settings.word not in first and settings.word not in second:
         raise UnknownWordError(fold(settings.word), anchors, setting="word")
     if settings.word not in first or settings.word not in second:
         raise GloveLabError(
-            f"“{settings.word.strip()[:60]}” is only in the {'first' if settings.word in first else 'second'} set. "
+            f"“{settings.word.strip()[:60]}” is only in the "
+            f"{'first' if settings.word in first else 'second'} set. "
             f"Choose a word that both have, such as {anchors[len(anchors) // 4][:60]}.",
             setting="word",
         )
     return first.words[first.find(settings.word)]
 
 
-def _neighbours(word: str, first: Vectors, second: Vectors) -> list[Listed]:
-    ours, theirs = (each.neighbours(word, comparison.NEAREST) for each in (first, second))
-    both = {fold(each.word) for each in ours} & {fold(each.word) for each in theirs}
+def _neighbours(word: str, first: Vectors, second: Vectors) -> list[ComparedNeighbour]:
+    """Return the word's neighbours in the first set, followed by those in the second."""
+    near_first, near_second = (each.neighbours(word, comparison.NEAREST) for each in (first, second))
+    both = {fold(each.word) for each in near_first} & {fold(each.word) for each in near_second}
     return [
-        Listed(
+        ComparedNeighbour(
             side=side,
             word=each.word,
             cosine=each.cosine,
             in_both_lists=fold(each.word) in both,
             in_both_sets=each.word in first and each.word in second,
         )
-        for side, found in (("first", ours), ("second", theirs))
-        for each in found
+        for side, neighbours in (("first", near_first), ("second", near_second))
+        for each in neighbours
     ]
 
 
-def _points(
-    shown: list[str], first: Vectors, second: Vectors, found: Comparison, aligned: bool
+def _aligned_points(
+    words: list[str], first: Vectors, second: Vectors, compared: Comparison, aligned: bool
 ) -> list[AlignedPoint]:
-    """Both sets on the plane in which they spread most together, once the second has been turned."""
-    a, b = found.placed(rows_of(first, shown), rows_of(second, shown))
+    """Return each word's position in both sets, on one plane.
+
+    The plane is that of the first two principal components of both sets together, after the second has been
+    rotated. Unless `aligned`, the second is projected onto it without that rotation.
+    """
+    a, b = compared.placed(rows_of(first, words), rows_of(second, words))
     a, b = a - a.mean(axis=0), b - b.mean(axis=0)
-    plane = principal_axes(np.vstack([a, b @ found.rotation]), 2)
-    places = np.hstack([a @ plane, (b @ found.rotation if aligned else b) @ plane])
+    plane = principal_axes(np.vstack([a, b @ compared.rotation]), 2)
+    coordinates = np.hstack([a @ plane, (b @ compared.rotation if aligned else b) @ plane])
     return [
         AlignedPoint(word=word, first_x=x, first_y=y, second_x=other_x, second_y=other_y)
-        for word, (x, y, other_x, other_y) in zip(shown, places, strict=True)
+        for word, (x, y, other_x, other_y) in zip(words, coordinates, strict=True)
     ]
 
 
 @widget("compare", "Compare two sets of vectors", controls="vectors other corpus vary to word aligned")
-def compare(s: CompareSettings) -> CompareResult:
+def compare(settings: CompareSettings) -> CompareResult:
     """How far two sets of vectors agree, over the words they share and around one of them."""
-    first, (other, second) = pipeline.vectors(s), _second(s)
-    found = _compared(s, other, first, second)
-    word = _word(s, first, second, found.anchors)
+    first, (other, second) = pipeline.vectors(settings), _second_vectors(settings)
+    compared = _cached_comparison(settings, other, first, second)
+    word = _choose_word(settings, first, second, compared.anchors)
     neighbours = _neighbours(word, first, second)
     shown = [word, *(each.word for each in neighbours if each.in_both_sets)]
     shown = list({fold(each): each for each in reversed(shown)}.values())[::-1]
-    varied = s.vectors == s.other == pipeline.OWN_FIT
+    varied = settings.vectors == settings.other == pipeline.OWN_FIT
 
-    def side(settings: VectorSettings, vectors: Vectors) -> Side:
-        value = f", {s.vary.replace('_', ' ')} {getattr(settings, s.vary):.10g}" if varied else ""
-        return Side(title=word_choice.title(settings) + value, vocabulary=len(vectors), width=vectors.width)
+    def summarise(set_settings: VectorSettings, vectors: Vectors) -> ComparedSet:
+        value = (
+            f", {settings.vary.replace('_', ' ')} {getattr(set_settings, settings.vary):.10g}"
+            if varied
+            else ""
+        )
+        return ComparedSet(
+            title=word_choice.vectors_title(set_settings) + value,
+            vocabulary=len(vectors),
+            width=vectors.width,
+        )
 
-    listed = min(_LISTED, len(found.anchors) // 2)
-    by_overlap = [found.anchors[row] for row in np.argsort(-found.overlaps, kind="stable")]
+    listed = min(_MAX_LISTED, len(compared.anchors) // 2)
+    by_overlap = [compared.anchors[row] for row in np.argsort(-compared.overlaps, kind="stable")]
     return CompareResult(
         word=word,
-        first=side(s, first),
-        second=side(other, second),
-        to=getattr(other, s.vary) if varied else None,
-        anchors=len(found.anchors),
-        agreement=found.agreement,
-        agreement_unaligned=found.unaligned,
-        nearest=found.nearest,
-        overlap=found.overlaps.mean(),
-        overlap_by_chance=found.nearest / (len(found.anchors) - 1),
+        first=summarise(settings, first),
+        second=summarise(other, second),
+        to=getattr(other, settings.vary) if varied else None,
+        anchors=len(compared.anchors),
+        agreement=compared.agreement,
+        agreement_unaligned=compared.unaligned,
+        nearest=compared.nearest,
+        overlap=compared.overlaps.mean(),
+        overlap_by_chance=compared.nearest / (len(compared.anchors) - 1),
         neighbours=neighbours,
-        points=_points(shown, first, second, found, s.aligned),
+        points=_aligned_points(shown, first, second, compared, settings.aligned),
         steadiest=by_overlap[:listed],
         most_changed=by_overlap[::-1][:listed],
     )

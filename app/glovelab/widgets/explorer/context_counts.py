@@ -1,4 +1,4 @@
-"""The counts behind a set of vectors, where this server has them."""
+"""The co-occurrence counts behind a set of vectors, where this server has them."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,31 +14,34 @@ from glovelab.widgets.core.settings import VectorSettings
 
 
 @dataclass(frozen=True)
-class Counted:
+class ContextCounts:
+    """A co-occurrence matrix, with the word of each column and the reach at which it was counted."""
+
     table: CooccurrenceMatrix
     contexts: Sequence[str]
     index: Mapping[str, int]
     shares: Floats
-    """Each column's share of the whole table."""
+    """(contexts,) each column's share of the whole table."""
     reach: int
 
     def row(self, word: str) -> Floats:
-        """One word's row, zeros included."""
+        """Return one word's row of counts, zeros included, with shape (contexts,)."""
         columns, counts = self.table.row(self.index[word])
         return np.bincount(columns, counts, self.table.size).astype(float)
 
 
 def words_with_rows(settings: VectorSettings) -> Collection[str]:
+    """Return the words whose rows of counts are available. An uploaded file of vectors has none."""
     if settings.vectors == pipeline.OWN_FIT:
         return pipeline.corpus(settings).index
     return english_rows().words if settings.vectors == "english" else ()
 
 
-def counted(settings: VectorSettings) -> Counted:
-    """Only for vectors that have `words_with_rows`."""
+def counts_for(settings: VectorSettings) -> ContextCounts:
+    """Return the counts behind the vectors. Call it only if `words_with_rows` is not empty."""
     if settings.vectors != pipeline.OWN_FIT:
         rows = english_rows()
-        return Counted(
+        return ContextCounts(
             rows.table, rows.contexts, rows.index, rows.totals / rows.totals.sum(), rows.window.reach
         )
     corpus, table = pipeline.corpus(settings), pipeline.table(settings)
@@ -46,4 +49,4 @@ def counted(settings: VectorSettings) -> Counted:
         pipeline.table_key("column shares", settings),
         lambda: np.bincount(table.columns, table.counts, table.size) / table.counts.sum(),
     )
-    return Counted(table, corpus.words, corpus.index, shares, settings.reach)
+    return ContextCounts(table, corpus.words, corpus.index, shares, settings.reach)

@@ -1,4 +1,4 @@
-"""The vectors as files, and the command that would fit them again."""
+"""Downloads of the vectors in several formats, and the command that would fit them again."""
 
 import shlex
 from collections.abc import Callable, Iterator
@@ -20,6 +20,8 @@ from glovelab.widgets.core.widget import Result, widget
 
 
 class Format(NamedTuple):
+    """A download format: its title, a sentence on its use, and the function that encodes vectors in it."""
+
     title: str
     use: str
     chunks: Callable[[Vectors], Iterator[bytes]]
@@ -70,22 +72,26 @@ class ExportResult(Result):
 
 
 def exported(settings: ExportSettings) -> Vectors:
+    """Return the vectors to download, limited to the commonest words if the settings ask for that."""
     return pipeline.vectors(settings).commonest(settings.commonest)
 
 
 def text_chunks(settings: Settings) -> Iterator[bytes]:
-    """The corpus as one UTF-8 text. Its topics are left behind, and play no part in a fit."""
+    """Return the corpus as chunks of one UTF-8 text. Topics are omitted, as a fit does not use them."""
     chunks = [settings.text] if settings.text is not None else corpus_source(settings.corpus).chunks()
     return (chunk.encode(errors="replace") for chunk in chunks)
 
 
-def command(settings: Settings) -> str:
-    """Every setting is spelt out, because `train` has defaults of its own."""
-    words = ["glovelab", "train", TEXT_FILE, "--out", "fit", "--encoding", "utf-8", "--plain"]
+def train_command(settings: Settings) -> str:
+    """Return the `glovelab train` command that repeats the fit.
+
+    It gives every setting, because `train` has defaults of its own.
+    """
+    arguments = ["glovelab", "train", TEXT_FILE, "--out", "fit", "--encoding", "utf-8", "--plain"]
     for name in Settings.model_fields:
         if name not in ("corpus", "text"):
-            words += [f"--{name.replace('_', '-')}", str(getattr(settings, name)).removesuffix(".0")]
-    return shlex.join(words)
+            arguments += [f"--{name.replace('_', '-')}", str(getattr(settings, name)).removesuffix(".0")]
+    return shlex.join(arguments)
 
 
 @widget("export", "Take the vectors with you", controls="vectors corpus commonest")
@@ -98,6 +104,6 @@ def export(settings: ExportSettings) -> ExportResult:
         words=len(vectors),
         width=vectors.width,
         credit=source.credit if source else "",
-        command=command(settings) if fitted else None,
+        command=train_command(settings) if fitted else None,
         reason=None if fitted else "These vectors were fitted elsewhere, and their text is not here.",
     )

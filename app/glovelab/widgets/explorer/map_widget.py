@@ -1,4 +1,4 @@
-"""A map of the reader's own lists of words, with a measure of how far to trust it."""
+"""A PCA map of the reader's own lists of words, with measures of how much it distorts them."""
 
 import re
 from typing import Annotated
@@ -23,7 +23,7 @@ EXAMPLES = {
     "countries": "france germany italy china india turkey",
 }
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
-_NAMED = re.compile(r"([^:,：]{1,30})[:：](.*)")
+_NAMED_LIST = re.compile(r"([^:,：]{1,30})[:：](.*)")
 
 
 class MapSettings(VectorSettings):
@@ -58,17 +58,18 @@ class MapResult(Result):
     worst: FalseNeighbour | None = Field(description="The most misleading pair, if any misleads.")
 
     def figure(self) -> Figure:
+        """Return the map, with a colour and a symbol for each list."""
         names, traces = list(dict.fromkeys(point.list for point in self.points)), []
         for number, name in enumerate(names):
-            mine = [point for point in self.points if point.list == name]
-            turn, colour = divmod(number, len(figures.SERIES))
+            members = [point for point in self.points if point.list == name]
+            cycle, colour = divmod(number, len(figures.SERIES))
             traces.append(
                 figures.words(
                     figures.label(name),
-                    [(point.x, point.y) for point in mine],
-                    [point.word for point in mine],
+                    [(point.x, point.y) for point in members],
+                    [point.word for point in members],
                     figures.SERIES[colour],
-                    symbol=SYMBOLS[(turn + colour) % len(SYMBOLS)],
+                    symbol=SYMBOLS[(cycle + colour) % len(SYMBOLS)],
                 )
             )
         summary = f"{len(self.points)} words on the plane in which they spread most"
@@ -79,54 +80,67 @@ class MapResult(Result):
         return Figure("The lists on one map", f"{summary}.", traces, layout, 500, table=table)
 
 
-def example(settings: VectorSettings) -> str:
-    """The usual lists if the vectors know them, or else a few unlike words with their neighbours."""
+def default_lists(settings: VectorSettings) -> str:
+    """Return the text of the lists to show when none is typed.
+
+    They are `EXAMPLES` if the vectors have enough of those words, or else a few dissimilar words with their
+    neighbours.
+    """
     vectors = pipeline.vectors(settings)
-    usual = {
-        name: found for name, each in EXAMPLES.items() if len(found := word_choice.known(vectors, each)) >= 5
+    known_lists = {
+        name: words
+        for name, each in EXAMPLES.items()
+        if len(words := word_choice.known_words(vectors, each)) >= 5
     }
-    if len(usual) == len(EXAMPLES):
-        return "\n".join(f"{name}: {' '.join(found)}" for name, found in usual.items())
+    if len(known_lists) == len(EXAMPLES):
+        return "\n".join(f"{name}: {' '.join(words)}" for name, words in known_lists.items())
     lines = []
-    for seed in word_choice.unlike(settings, 3):
+    for seed in word_choice.dissimilar_words(settings, 3):
         members = [seed, *(each.word for each in vectors.neighbours(seed, 6))]
         name = re.sub("[:,：]", "", seed[:20])
         lines.append(f"near {name}: {', '.join(word for word in members if len(word) <= 60)}")
     return "\n".join(lines)
 
 
-def read(vectors: Vectors, typed: str) -> list[tuple[str, str]]:
-    """Each word with the name of its list."""
+def parse_lists(vectors: Vectors, typed: str) -> list[tuple[str, str]]:
+    """Return a (word, list name) pair for each typed word. A line with no name is called "list N"."""
     pairs = []
     for number, line in enumerate(filter(str.strip, typed.splitlines()), 1):
-        first = line.split()[0]
-        named = None if first in vectors and not first.endswith(":") else _NAMED.match(line)
-        name, rest = named.groups() if named else ("", line)
-        pairs += [(word, name.strip() or f"list {number}") for word in word_choice.split(vectors, rest)]
+        first_word = line.split()[0]
+        match = None if first_word in vectors and not first_word.endswith(":") else _NAMED_LIST.match(line)
+        name, rest = match.groups() if match else ("", line)
+        pairs += [(word, name.strip() or f"list {number}") for word in word_choice.split_words(vectors, rest)]
     return pairs
 
 
 @widget("map", "Map your own lists", controls="lists")
 def word_map(settings: MapSettings) -> MapResult:
     """Lists of words on their first two principal components. A word in two lists stays in the first."""
-    vectors, typed = pipeline.vectors(settings), settings.lists or example(settings)
-    pairs = read(vectors, typed)
-    found, missing = word_choice.sort_out(vectors, [word for word, _ in pairs], "lists")
-    if len(found) < 2:
-        lacking = f" These vectors lack {', '.join(word[:30] for word in missing[:5])}." if missing else ""
-        raise GloveLabError(f"A map needs two words or more in lists.{lacking}", setting="lists")
+    vectors, typed = pipeline.vectors(settings), settings.lists or default_lists(settings)
+    pairs = parse_lists(vectors, typed)
+    words, missing = word_choice.known_and_missing(vectors, [word for word, _ in pairs], "lists")
+    if len(words) < 2:
+        hint = f" These vectors lack {', '.join(word[:30] for word in missing[:5])}." if missing else ""
+        raise GloveLabError(f"A map needs two words or more in lists.{hint}", setting="lists")
     list_of = {vectors.words[vectors.find(word)]: name for word, name in reversed(pairs) if word in vectors}
-    unit = rows_of(vectors, found)
-    flat, kept = projections.pca_projection(unit)
-    seems = (projections.ranks_by_distance(flat) == 1).argmax(axis=1)
-    places = projections.ranks_by_distance(unit)[np.arange(len(found)), seems]
-    at = int(places.argmax())
-    worst = FalseNeighbour(word=found[at], seems_nearest=found[seems[at]], true_place=places[at])
+    unit = rows_of(vectors, words)
+    projected, variance_kept = projections.pca_projection(unit)
+    nearest_on_map = (projections.ranks_by_distance(projected) == 1).argmax(axis=1)
+    true_ranks = projections.ranks_by_distance(unit)[np.arange(len(words)), nearest_on_map]
+    worst_index = int(true_ranks.argmax())
+    worst = FalseNeighbour(
+        word=words[worst_index],
+        seems_nearest=words[nearest_on_map[worst_index]],
+        true_place=true_ranks[worst_index],
+    )
     return MapResult(
         lists=typed,
-        points=[MapPoint(word=w, list=list_of[w], x=x, y=y) for w, (x, y) in zip(found, flat, strict=True)],
+        points=[
+            MapPoint(word=word, list=list_of[word], x=x, y=y)
+            for word, (x, y) in zip(words, projected, strict=True)
+        ],
         missing=missing,
-        variance_kept=kept,
-        nearest_kept=np.sum(places == 1),
+        variance_kept=variance_kept,
+        nearest_kept=np.sum(true_ranks == 1),
         worst=worst if worst.true_place > 1 else None,
     )

@@ -1,4 +1,4 @@
-"""A word's neighbours, as a list and as a ring round it."""
+"""A word's nearest neighbours, as a list and as a ring around it."""
 
 from typing import Annotated
 
@@ -14,9 +14,9 @@ from glovelab.widgets.core.settings import VectorSettings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.explorer import context_counts, word_choice
 
-FAVOURITES = "spring moon water king"
-_SAMPLED = 5000
-_INNERMOST = 0.38
+DEFAULT_WORDS = "spring moon water king"
+_SAMPLE_SIZE = 5000
+_INNER_RADIUS = 0.38
 
 
 class NearbySettings(VectorSettings):
@@ -37,28 +37,30 @@ class NearbyResult(Result):
     vocabulary: int
     width: int
     typical_cosine: float = Field(
-        description=f"The median cosine to other words, over an even sample of about {_SAMPLED:,}."
+        description=f"The median cosine to other words, over an even sample of about {_SAMPLE_SIZE:,}."
     )
     neighbours: list[RingNeighbour]
 
     def known(self, settings: VectorSettings, examples: str) -> list[str]:
-        return word_choice.known(pipeline.vectors(settings), examples)
+        """Return those of the space-separated `examples` that the vectors have."""
+        return word_choice.known_words(pipeline.vectors(settings), examples)
 
     def explicable(self, settings: VectorSettings) -> set[str]:
-        """The neighbours whose closeness `why` can account for."""
+        """Return the neighbours that the `why` widget can explain: both words must have counts."""
         with_rows = context_counts.words_with_rows(settings)
         return {each.word for each in self.neighbours if each.word in with_rows and self.word in with_rows}
 
     def ring(self, settings: VectorSettings) -> Figure:
+        """Return the ring of neighbours, in which a higher cosine is nearer the centre."""
         vectors = pipeline.vectors(settings)
         names = [each.word for each in self.neighbours]
-        bearings, groups = projections.radial_layout(
+        angles, groups = projections.radial_layout(
             vectors.unit[self.rank - 1], vectors.unit[[*map(vectors.find, names)]]
         )
         cosines = np.array([each.cosine for each in self.neighbours])
         best, worst = cosines[0], cosines[-1]
-        radii = 1 - (1 - _INNERMOST) * (cosines - worst) / (best - worst or 1)
-        points = radii[:, None] * np.column_stack([np.cos(bearings), np.sin(bearings)])
+        radii = 1 - (1 - _INNER_RADIUS) * (cosines - worst) / (best - worst or 1)
+        points = radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
         centre = figures.words("the word", [0, 0], [self.word], figures.INK, size=11)
         spokes = np.full((len(points), 3, 2), np.nan)
         spokes[:, 0], spokes[:, 1] = 0.16 * points / radii[:, None], points
@@ -86,15 +88,15 @@ def _circle(radius: float) -> Spec:
 @widget("nearby", "Look up a word", controls="word count vectors corpus")
 def nearby(settings: NearbySettings) -> NearbyResult:
     """The words with the largest cosine to one word, in any vectors."""
-    vectors, word = pipeline.vectors(settings), word_choice.chosen(settings, "word", FAVOURITES)
-    found, row = vectors.neighbours(word, settings.count), vectors.find(word)
-    if not found:
+    vectors, word = pipeline.vectors(settings), word_choice.word_or_default(settings, "word", DEFAULT_WORDS)
+    neighbours, row = vectors.neighbours(word, settings.count), vectors.find(word)
+    if not neighbours:
         raise GloveLabError("These vectors hold one word, so it has no neighbours.", setting="vectors")
     if not vectors.unit[row].any():
         raise GloveLabError(f"“{word[:60]}” has a vector of zeros, so nothing is near it.", setting="word")
-    ranks = [vectors.find(each.word) for each in found]
-    groups = projections.radial_layout(vectors.unit[row], vectors.unit[ranks]).groups
-    sample = np.arange(0, len(vectors), max(1, len(vectors) // _SAMPLED))
+    rows = [vectors.find(each.word) for each in neighbours]
+    groups = projections.radial_layout(vectors.unit[row], vectors.unit[rows]).groups
+    sample = np.arange(0, len(vectors), max(1, len(vectors) // _SAMPLE_SIZE))
     return NearbyResult(
         word=word,
         rank=row + 1,
@@ -102,7 +104,7 @@ def nearby(settings: NearbySettings) -> NearbyResult:
         width=vectors.width,
         typical_cosine=np.median(vectors.unit[sample[sample != row]] @ vectors.unit[row]),
         neighbours=[
-            RingNeighbour(word=each.word, cosine=each.cosine, rank=rank + 1, group=group)
-            for each, rank, group in zip(found, ranks, groups, strict=True)
+            RingNeighbour(word=each.word, cosine=each.cosine, rank=neighbour_row + 1, group=group)
+            for each, neighbour_row, group in zip(neighbours, rows, groups, strict=True)
         ],
     )

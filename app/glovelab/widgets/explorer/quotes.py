@@ -14,12 +14,12 @@ from glovelab.storage.corpora import corpus_source
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.settings import Settings
 
-# Past these sizes the text would be slow to read again, so a passage is put together from its tokens.
-LONGEST_CORPUS = 2_000_000
-LONGEST_DOCUMENT = 20_000
-_MARGIN = 9
-_LONGEST_PIECE = 400
-_TRIED = 30
+# Past this many tokens the text would be slow to read again, so a passage is made from the tokens instead.
+MAX_CORPUS_LENGTH = 2_000_000
+MAX_DOCUMENT_LENGTH = 20_000
+_MARGIN_WORDS = 9
+_MAX_PIECE_LENGTH = 400
+_MAX_CANDIDATES = 30
 
 
 class Quote(BaseModel):
@@ -36,36 +36,41 @@ class Quote(BaseModel):
     after: str
 
 
-def quotes(settings: Settings, word: str, context: str, count: int) -> tuple[int, list[Quote]]:
-    """How often the two meet, and a few of the closest meetings, each from a different passage."""
-    kept, whole = pipeline.corpus(settings), pipeline.whole_corpus(settings)
-    centres, others = contexts.find_cooccurrences(
-        kept.tokens, kept.index[word], kept.index[context], settings.reach, settings.side
+def find_quotes(settings: Settings, word: str, context: str, count: int) -> tuple[int, list[Quote]]:
+    """Return how often `word` has `context` in its window, and up to `count` passages where it does.
+
+    The passages all differ, and those in which the two words are closest come first.
+    """
+    trimmed, whole = pipeline.corpus(settings), pipeline.whole_corpus(settings)
+    centre_positions, context_positions = contexts.find_cooccurrences(
+        trimmed.tokens, trimmed.index[word], trimmed.index[context], settings.reach, settings.side
     )
     breaks, whole_breaks = work.cached(
         pipeline.corpus_key("breaks", settings),
-        lambda: (np.flatnonzero(kept.tokens == BREAK), np.flatnonzero(whole.tokens == BREAK)),
+        lambda: (np.flatnonzero(trimmed.tokens == BREAK), np.flatnonzero(whole.tokens == BREAK)),
     )
-    found: dict[str, Quote] = {}
-    used: list[int] = []
-    for places in islice(zip(centres, others, strict=True), _TRIED):
-        if len(found) == count or places[0] in used:
+    by_text: dict[str, Quote] = {}
+    used_centres: list[int] = []
+    for positions in islice(zip(centre_positions, context_positions, strict=True), _MAX_CANDIDATES):
+        if len(by_text) == count or positions[0] in used_centres:
             continue
-        used.append(places[0])
+        used_centres.append(positions[0])
         (document, low), (_, high) = (
-            contexts.untrimmed_position(place, breaks, whole.tokens, whole_breaks, len(kept.words))
-            for place in sorted(places)
+            contexts.untrimmed_position(position, breaks, whole.tokens, whole_breaks, len(trimmed.words))
+            for position in sorted(positions)
         )
         tokens = whole.tokens[whole_breaks[document - 1] + 1 if document else 0 : whole_breaks[document]]
-        quotable = whole.length <= LONGEST_CORPUS and len(tokens) <= LONGEST_DOCUMENT
-        written = "".join(_written(settings)[document : document + 1]) if quotable else ""
-        pieces = _cut(written, whole, tokens, low, high)
-        quote = Quote(word=word, distance=abs(places[0] - places[1]), **pieces)
-        found.setdefault("".join(pieces.values()), quote)
-    return len(centres), list(found.values())
+        quotable = whole.length <= MAX_CORPUS_LENGTH and len(tokens) <= MAX_DOCUMENT_LENGTH
+        text = "".join(_document_texts(settings)[document : document + 1]) if quotable else ""
+        pieces = _split_passage(text, whole, tokens, low, high)
+        quote = Quote(word=word, distance=abs(positions[0] - positions[1]), **pieces)
+        by_text.setdefault("".join(pieces.values()), quote)
+    return len(centre_positions), list(by_text.values())
 
 
-def _written(settings: Settings) -> list[str]:
+def _document_texts(settings: Settings) -> list[str]:
+    """Return the original text of each document."""
+
     def read() -> list[str]:
         return list(
             tokenize.split_documents(
@@ -79,28 +84,31 @@ def _written(settings: Settings) -> list[str]:
     )
 
 
-def _cut(written: str, whole: Corpus, tokens: np.ndarray, low: int, high: int) -> dict[str, str]:
-    """The five pieces around words `low` and `high` of a document."""
-    start, stop = max(0, low - _MARGIN), min(len(tokens), high + _MARGIN + 1)
+def _split_passage(text: str, whole: Corpus, tokens: np.ndarray, low: int, high: int) -> dict[str, str]:
+    """Return the five pieces of a `Quote`, cut at the words at positions `low` and `high` of a document.
+
+    If the words of `text` do not match `tokens`, as when it is empty, the passage is made from the tokens.
+    """
+    start, stop = max(0, low - _MARGIN_WORDS), min(len(tokens), high + _MARGIN_WORDS + 1)
     words = [whole.words[token] for token in tokens[start:stop]]
-    passage, spans = _as_written(written, start, stop)
+    passage, spans = _word_spans(text, start, stop)
     if [tokenize.normalise(passage[a:b]) for a, b in spans] != words:
-        passage, spans = _as_written(" ".join(words), 0, len(words))
+        passage, spans = _word_spans(" ".join(words), 0, len(words))
     first = 0 if start == 0 else spans[0][0]
     last = len(passage) if stop == len(tokens) else spans[-1][1]
     edges = [first, *spans[low - start], *spans[high - start], last]
     before, earlier, between, later, after = (passage[a:b] for a, b in pairwise(edges))
     return {
-        "before": "… " * (start > 0) + before[-_LONGEST_PIECE:],
-        "earlier": earlier[:_LONGEST_PIECE],
-        "between": between if len(between) <= _LONGEST_PIECE else f"{between[:150]} … {between[-150:]}",
-        "later": later[:_LONGEST_PIECE],
-        "after": after[:_LONGEST_PIECE] + " …" * (stop < len(tokens)),
+        "before": "… " * (start > 0) + before[-_MAX_PIECE_LENGTH:],
+        "earlier": earlier[:_MAX_PIECE_LENGTH],
+        "between": between if len(between) <= _MAX_PIECE_LENGTH else f"{between[:150]} … {between[-150:]}",
+        "later": later[:_MAX_PIECE_LENGTH],
+        "after": after[:_MAX_PIECE_LENGTH] + " …" * (stop < len(tokens)),
     }
 
 
-def _as_written(document: str, start: int, stop: int) -> tuple[str, list[tuple[int, int]]]:
-    """The document without its soft hyphens, and where some of its words lie in that."""
-    shown = document.replace("\u00ad", "")
-    found = tokenize.compile_pattern(tokenize.WORD).finditer(shown.replace("’", "'").replace("‘", "'"))
-    return shown, [match.span() for match in islice(found, start, stop)]
+def _word_spans(document: str, start: int, stop: int) -> tuple[str, list[tuple[int, int]]]:
+    """Return the document without soft hyphens, and the spans in it of words `start` up to `stop`."""
+    text = document.replace("\u00ad", "")
+    matches = tokenize.compile_pattern(tokenize.WORD).finditer(text.replace("’", "'").replace("‘", "'"))
+    return text, [match.span() for match in islice(matches, start, stop)]

@@ -1,4 +1,4 @@
-"""Why two words are close: the contexts that they share, down to the sentences."""
+"""Why two words are close: the contexts that they share, and passages that show them."""
 
 from typing import Annotated
 
@@ -15,10 +15,10 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import VectorSettings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.explorer import context_counts, word_choice
-from glovelab.widgets.explorer.quotes import Quote, quotes
+from glovelab.widgets.explorer.quotes import Quote, find_quotes
 
-FAVOURITES = "moon water king"
-MOST_SHARED, MOST_APART, MOST_QUOTES = 12, 8, 3
+DEFAULT_WORDS = "moon water king"
+MAX_SHARED, MAX_UNSHARED, MAX_QUOTES = 12, 8, 3
 
 
 class WhySettings(VectorSettings):
@@ -32,7 +32,7 @@ class WhySettings(VectorSettings):
     )
 
 
-class Shared(BaseModel):
+class SharedContext(BaseModel):
     context: str
     first_count: float
     second_count: float
@@ -50,7 +50,7 @@ class WhyResult(Result):
     together: float | None = Field(None, description="The cell of the two words themselves.")
     in_common: int | None = Field(None, description="How many contexts are in both rows.")
     row_cosine: float | None = Field(None, description="The cosine of the two rows, as positive PMI.")
-    shared: list[Shared] = Field(
+    shared: list[SharedContext] = Field(
         [], description="Contexts that both favour, by the smaller of their two ln(1 + count) × ln(lift)."
     )
     first_only: list[str] = Field([], description="Contexts that the first favours and the second does not.")
@@ -61,13 +61,15 @@ class WhyResult(Result):
     passages: list[Quote] = Field([], description="A few of those meetings, the closest first.")
 
     def counted_nearby(self, settings: VectorSettings) -> list[str]:
-        """Words near the first that have rows."""
+        """Return the 12 words with counts that are nearest the first word, which may be among them."""
         with_rows, vectors = context_counts.words_with_rows(settings), pipeline.vectors(settings)
-        return sorted((w for w in with_rows if w in vectors), key=lambda w: -vectors.cosine(self.first, w))[
-            :12
-        ]
+        return sorted(
+            (word for word in with_rows if word in vectors),
+            key=lambda word: -vectors.cosine(self.first, word),
+        )[:12]
 
     def figure(self) -> Figure:
+        """Return back-to-back bars of the two words' lifts for each shared context."""
         names, traces = [each.context for each in self.shared], []
         for number, which in enumerate(("first", "second")):
             lifts = np.array([getattr(each, f"{which}_lift") for each in self.shared])
@@ -77,25 +79,25 @@ class WhyResult(Result):
                     names,
                     np.log10(lifts) * (1 if number else -1),
                     figures.SERIES[number],
-                    text=[f"{_times(lift)}×" for lift in lifts],
+                    text=[f"{_format_lift(lift)}×" for lift in lifts],
                     textposition="outside",
                     cliponaxis=False,
                     hoverinfo="none",
                     customdata=[[name] for name in names],
                 )
             )
-        end = 1.35 * max(abs(x) for trace in traces for x in trace["x"])
+        extent = 1.35 * max(abs(x) for trace in traces for x in trace["x"])
         layout = figures.bar_axes("times as likely as by chance (log scale)", barmode="overlay")
         layout["xaxis"] |= {
-            "range": [-end, end],
+            "range": [-extent, extent],
             "showticklabels": False,
             "showgrid": False,
             "zeroline": True,
         }
         first, second, best = self.first[:60], self.second[:60], self.shared[0]
         summary = (
-            f"“{best.context[:60]}” is {_times(best.first_lift)} times as likely beside “{first}” as by "
-            f"chance, and {_times(best.second_lift)} times beside “{second}”."
+            f"“{best.context[:60]}” is {_format_lift(best.first_lift)} times as likely beside “{first}” "
+            f"as by chance, and {_format_lift(best.second_lift)} times beside “{second}”."
         )
         table = [
             ["Context", f"Count by {first}", f"Count by {second}", f"Lift by {first}", f"Lift by {second}"],
@@ -107,58 +109,68 @@ class WhyResult(Result):
         )
 
 
-def _times(lift: float) -> str:
+def _format_lift(lift: float) -> str:
     return f"{lift:,.1f}" if lift < 10 else f"{lift:,.0f}"
 
 
-def _pair(settings: WhySettings) -> tuple[str, str]:
-    vectors, first = pipeline.vectors(settings), word_choice.chosen(settings, "first", FAVOURITES)
+def _choose_pair(settings: WhySettings) -> tuple[str, str]:
+    """Return the two words to explain.
+
+    By default the second is the first's nearest neighbour that has counts or, if none of the nearest 200
+    has any, simply its nearest.
+    """
+    vectors, first = pipeline.vectors(settings), word_choice.word_or_default(settings, "first", DEFAULT_WORDS)
     if settings.second is None:
-        near, with_rows = (
+        nearest, with_rows = (
             [each.word for each in vectors.neighbours(first, 200)],
             context_counts.words_with_rows(settings),
         )
-        if not near:
+        if not nearest:
             raise GloveLabError(
                 "These vectors hold one word, so there is none to compare.", setting="vectors"
             )
-        return first, next((word for word in near if word in with_rows), near[0])
+        return first, next((word for word in nearest if word in with_rows), nearest[0])
     second = vectors.words[vectors.find(settings.second, setting="second")]
     if second == first:
         raise GloveLabError(f"second is “{first[:60]}” again. Choose a different word.", setting="second")
     return first, second
 
 
-def _context(
-    settings: WhySettings, table: context_counts.Counted, either: Floats, shared: list[int]
+def _choose_context(
+    settings: WhySettings, counts: context_counts.ContextCounts, summed_rows: Floats, shared: list[int]
 ) -> str | None:
-    """A context that was picked for one pair of words gives way when the pair changes."""
+    """Return the context to quote: the chosen one if either word has it, or else the best shared one.
+
+    So a context that was chosen for one pair of words gives way when the pair changes. `summed_rows`
+    (contexts,) is the sum of the two words' rows. Return None if there is no context to quote.
+    """
     if settings.context is not None:
-        if (typed := fold(settings.context)) not in table.index:
-            raise UnknownWordError(typed, table.contexts, setting="context")
-        if either[table.index[typed]]:
+        if (typed := fold(settings.context)) not in counts.index:
+            raise UnknownWordError(typed, counts.contexts, setting="context")
+        if summed_rows[counts.index[typed]]:
             return typed
-    return table.contexts[shared[0]] if shared else None
+    return counts.contexts[shared[0]] if shared else None
 
 
-def _with_contexts(settings: WhySettings, bare: WhyResult) -> WhyResult:
-    table = context_counts.counted(settings)
-    a, b = table.row(bare.first), table.row(bare.second)
-    lift_a, lift_b = contexts.lifts(a, table.shares), contexts.lifts(b, table.shares)
+def _with_contexts(settings: WhySettings, result: WhyResult) -> WhyResult:
+    """Return `result` with the two words' contexts filled in and, for the corpus's fit, passages."""
+    counts = context_counts.counts_for(settings)
+    a, b = counts.row(result.first), counts.row(result.second)
+    lift_a, lift_b = contexts.lifts(a, counts.shares), contexts.lifts(b, counts.shares)
     positive_pmi = unit_rows(np.log(np.maximum([lift_a, lift_b], 1)))
-    for_a, for_b = evidence = np.array(
+    scores_a, scores_b = scores = np.array(
         [contexts.association_scores(a, lift_a), contexts.association_scores(b, lift_b)]
     )
-    evidence[:, [table.index[bare.first], table.index[bare.second]]] = 0
-    shared = contexts.top_indices(evidence.min(axis=0), MOST_SHARED)
-    found = {
-        "reach": table.reach,
-        "together": float(a[table.index[bare.second]]),
+    scores[:, [counts.index[result.first], counts.index[result.second]]] = 0
+    shared = contexts.top_indices(scores.min(axis=0), MAX_SHARED)
+    fields = {
+        "reach": counts.reach,
+        "together": float(a[counts.index[result.second]]),
         "in_common": int(np.count_nonzero(a * b)),
         "row_cosine": float(positive_pmi[0] @ positive_pmi[1]),
         "shared": [
-            Shared(
-                context=table.contexts[k],
+            SharedContext(
+                context=counts.contexts[k],
                 first_count=a[k],
                 second_count=b[k],
                 first_lift=lift_a[k],
@@ -166,31 +178,35 @@ def _with_contexts(settings: WhySettings, bare: WhyResult) -> WhyResult:
             )
             for k in shared
         ],
-        "first_only": [table.contexts[k] for k in contexts.top_indices(for_a * (for_b == 0), MOST_APART)],
-        "second_only": [table.contexts[k] for k in contexts.top_indices(for_b * (for_a == 0), MOST_APART)],
+        "first_only": [
+            counts.contexts[k] for k in contexts.top_indices(scores_a * (scores_b == 0), MAX_UNSHARED)
+        ],
+        "second_only": [
+            counts.contexts[k] for k in contexts.top_indices(scores_b * (scores_a == 0), MAX_UNSHARED)
+        ],
     }
     if settings.vectors != pipeline.OWN_FIT:
-        found["reason"] = (
+        fields["reason"] = (
             "The text behind the English vectors is not included, so there are no sentences to show."
         )
-    elif (context := _context(settings, table, a + b, shared)) is not None:
-        (met_a, of_a), (met_b, of_b) = (
-            quotes(settings, w, context, MOST_QUOTES) for w in (bare.first, bare.second)
+    elif (context := _choose_context(settings, counts, a + b, shared)) is not None:
+        (count_a, quotes_a), (count_b, quotes_b) = (
+            find_quotes(settings, word, context, MAX_QUOTES) for word in (result.first, result.second)
         )
-        found |= {
+        fields |= {
             "context": context,
-            "first_meetings": met_a,
-            "second_meetings": met_b,
-            "passages": of_a + of_b,
+            "first_meetings": count_a,
+            "second_meetings": count_b,
+            "passages": quotes_a + quotes_b,
         }
-    return bare.model_copy(update=found)
+    return result.model_copy(update=fields)
 
 
 @widget("why", "Ask why two words are close", controls="first second vectors corpus")
 def why(settings: WhySettings) -> WhyResult:
     """The contexts that two words share and, for the corpus's own fit, passages in which they have them."""
-    vectors, (first, second) = pipeline.vectors(settings), _pair(settings)
-    bare = WhyResult(
+    vectors, (first, second) = pipeline.vectors(settings), _choose_pair(settings)
+    result = WhyResult(
         first=first,
         second=second,
         cosine=vectors.cosine(first, second),
@@ -199,11 +215,11 @@ def why(settings: WhySettings) -> WhyResult:
     with_rows = context_counts.words_with_rows(settings)
     if not with_rows:
         reason = "A file of vectors holds neither the counts nor the text, so it cannot say why."
-    elif lacking := [word for word in (first, second) if word not in with_rows]:
+    elif missing := [word for word in (first, second) if word not in with_rows]:
         reason = (
-            f"The English vectors come with the counts of {len(with_rows)} words, and “{lacking[0]}” is not "
+            f"The English vectors come with the counts of {len(with_rows)} words, and “{missing[0]}” is not "
             "one of them. Their text is not included."
         )
     else:
-        return _with_contexts(settings, bare)
-    return bare.model_copy(update={"reason": reason})
+        return _with_contexts(settings, result)
+    return result.model_copy(update={"reason": reason})
