@@ -8,7 +8,7 @@ from glovelab.storage.store import Upload
 
 @pytest.fixture
 def own_file(tmp_path):
-    """own_file("pairs", text) stores a file and gives its id."""
+    """Return a function that stores (kind, text) as an evaluation file and returns its id."""
 
     def store(kind, text):
         (tmp_path / "mine.txt").write_text(text, "utf-8")
@@ -19,5 +19,5 @@ def own_file(tmp_path):
 
 @pytest.fixture
 def own_vectors(client):
-    """Stores a vector file and gives its id."""
+    """Return a function that uploads text as a vector file and returns its id."""
     return lambda text: client.post("/api/vector-sets", files={"files": ("v.txt", text)}).json()["id"]

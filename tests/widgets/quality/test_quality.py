@@ -1,4 +1,4 @@
-"""Part 9's widgets, mostly on vectors small enough to check with a pencil."""
+"""Part 9's widgets, mostly on vectors small enough to check by hand."""
 
 import re
 
@@ -11,22 +11,27 @@ from glovelab.evaluate.analogies import score_analogies
 from glovelab.widgets.core.registry import widgets
 
 ROYAL = "man 1 0 0\nwoman 0.96 0.28 0\nking 0 0 1\nqueen 0 0.8 0.6\nstone -1 0 0\n"
-NAMES = ("analogy", "analogies", "similarity", "entities", "senses", "opposites", "leanings")
+WIDGETS = ("analogy", "analogies", "similarity", "entities", "senses", "opposites", "leanings")
 
 
 @pytest.fixture
 def royal(own_vectors):
+    """The id of the uploaded `ROYAL` vectors."""
     return own_vectors(ROYAL)
 
 
 def test_an_analogy_says_which_input_would_have_won(api, royal):
-    ruled = api("analogy", vectors=royal)
-    assert [each["word"] for each in ruled["answers"]] == ["queen", "stone"]
-    assert ruled["answers"][0]["cosine"] == pytest.approx(0.824 / 1.08**0.5)
-    assert [each["word"] for each in ruled["passed_over"]] == ["king"]
-    assert ruled["places"] == {"king": 1, "woman": 2}
-    free = api("analogy", vectors=royal, exclude=False)
-    assert (free["answers"][0]["word"], free["passed_over"], free["places"]) == ("king", [], {})
+    excluding = api("analogy", vectors=royal)
+    assert [each["word"] for each in excluding["answers"]] == ["queen", "stone"]
+    assert excluding["answers"][0]["cosine"] == pytest.approx(0.824 / 1.08**0.5)
+    assert [each["word"] for each in excluding["passed_over"]] == ["king"]
+    assert excluding["places"] == {"king": 1, "woman": 2}
+    including = api("analogy", vectors=royal, exclude=False)
+    assert (including["answers"][0]["word"], including["passed_over"], including["places"]) == (
+        "king",
+        [],
+        {},
+    )
 
 
 def test_the_drawing_keeps_the_distances_between_the_three_words():
@@ -47,7 +52,7 @@ def test_the_page_scores_analogies_as_the_command_does(api):
     assert result["accuracy_without_offset"] < expected.accuracy
 
 
-def test_your_own_questions(api, royal, own_file):
+def test_uploaded_questions_are_scored(api, royal, own_file):
     questions = own_file("questions", "man king woman queen\nman king woman stone\na b c d\n")
     result = api("analogies", vectors=royal, questions=questions)
     assert (result["overall"]["accuracy"], result["overall"]["coverage"]) == (0.5, 2 / 3)
@@ -55,7 +60,7 @@ def test_your_own_questions(api, royal, own_file):
     assert (result["echoes"], result["accuracy_including"]) == (1, 0)
 
 
-def test_the_worst_misses_are_those_that_move_furthest(api, royal, own_file):
+def test_the_worst_misses_have_the_largest_difference_in_rank(api, royal, own_file):
     pairs = own_file("pairs", "man woman 1\nking queen 3\nwoman queen 2\nman stone 4\nman zebra 5\n")
     result = api("similarity", vectors=royal, pairs=pairs)
     assert result["score"]["spearman"] == pytest.approx(1 - 6 * 18 / 60)
@@ -89,18 +94,18 @@ def test_both_taggers_read_a_typed_sentence_as_text(api, client, own_file):
     assert api("entities", entities=entities, sentence=" ")["tagged"] == []
 
 
-def test_senses(api, royal):
+def test_senses_gives_cosines_with_both_meanings(api, royal):
     result = api("senses", vectors=royal, word="Queen", first="king", second="woman")
     assert result["itself"] == {"word": "queen", "first": pytest.approx(0.6), "second": pytest.approx(0.224)}
     assert ([each["word"] for each in result["neighbours"]], result["nearer_first"]) == (["man", "stone"], 1)
 
 
-def test_opposites(api, royal):
+def test_opposites_ranks_known_pairs_and_lists_unknown_words(api, royal):
     result = api("opposites", vectors=royal, words="Man woman; man stone, hot man,")
     assert ([each["place"] for each in result["pairs"]], result["unknown"]) == ([1, 4], ["hot"])
 
 
-def test_leanings(api, royal):
+def test_a_leaning_is_the_difference_of_two_cosines(api, royal):
     result = api("leanings", vectors=royal, words="queen, King king elf", first="man", second="woman")
     assert [(each["word"], round(each["lean"], 6)) for each in result["leanings"]] == [
         ("king", 0),
@@ -120,7 +125,7 @@ def test_leanings(api, royal):
         ("opposites?words=hot+Hot", "words"),
     ],
 )
-def test_a_refusal_names_its_setting(client, address, setting):
+def test_an_error_names_its_setting(client, address, setting):
     reply = client.get(f"/api/{address}")
     assert (reply.status_code, reply.json()["setting"]) == (422, setting)
 
@@ -128,15 +133,15 @@ def test_a_refusal_names_its_setting(client, address, setting):
 @pytest.mark.parametrize(
     "vectors", ["one 1 0\n", "one 0.5\ntwo -0.5\nthree 2\n", "a 0 0\nb 0 0\n<img/src=x> 0 0\nc 0 0\n", ROYAL]
 )
-def test_every_widget_holds_up_on_odd_vectors(client, own_vectors, vectors):
+def test_every_widget_renders_with_degenerate_vectors(client, own_vectors, vectors):
     query = {"vectors": own_vectors(vectors)}
-    for address in ["/quality", *(f"/embed/{name}" for name in NAMES)]:
+    for address in ["/quality", *(f"/embed/{name}" for name in WIDGETS)]:
         reply = client.get(address, params=query)
         assert reply.status_code == 200
         assert not re.search(r"\b(nan|undefined|None(?! of))\b|<img/", reply.text), address
 
 
-def test_every_phrase_on_the_page_leads_to_a_result(client):
+def test_every_example_link_on_the_page_gives_a_result(client):
     """The words in the examples must stay in the built-in vocabulary."""
     links = re.findall(r'class="set" href="/quality\?((analogy|senses)\.[^"#]*)', client.get("/quality").text)
     assert len(links) >= 7

@@ -1,1 +1,1 @@
-"""Part 9: whether vectors are any good."""
+"""The widgets of Part 9, which evaluate vectors and show their limits."""

@@ -1,4 +1,4 @@
-"""A whole set of analogies, section by section."""
+"""Accuracy on a whole set of analogy questions, section by section."""
 
 import re
 from typing import Annotated
@@ -16,24 +16,24 @@ from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.quality import set_choice
 from glovelab.widgets.quality.analogy_widget import Exclude
 
-MOST_SECTIONS = 60
-LONGEST_WORD = 60
+MAX_SECTIONS = 60
+MAX_WORD_LENGTH = 60
 COLOURS = {"semantic": figures.SERIES[1], "syntactic": figures.SERIES[0], None: figures.ACCENT}
-_SIZES = (1000, 2000, 3000, 5000, 10_000, 15_000, 20_000, 30_000, 50_000, 100_000, 400_000)
-_SHORTER = {"capital-common-countries": "capital, well known", "capital-world": "capital, any country"}
+_VOCABULARY_SIZES = (1000, 2000, 3000, 5000, 10_000, 15_000, 20_000, 30_000, 50_000, 100_000, 400_000)
+_SHORT_LABELS = {"capital-common-countries": "capital, well known", "capital-world": "capital, any country"}
 
 
 class AnalogiesSettings(VectorSettings):
     questions: Annotated[str, Control("Questions", menu="questions")] = Field(
         set_choice.STANDARD, max_length=80, description="standard, or the id of a file that was added."
     )
-    commonest: Annotated[int | None, Control("Commonest words kept", stops=_SIZES)] = Field(
+    commonest: Annotated[int | None, Control("Commonest words kept", stops=_VOCABULARY_SIZES)] = Field(
         None, ge=1, le=10**9, description="Ask and answer among this many words. Left out, among all."
     )
     exclude: Exclude = Field(True, description="Leave a, b and c out of the answers, as the paper does.")
 
 
-class Miss(BaseModel):
+class WrongAnswer(BaseModel):
     section: str
     a: str
     b: str
@@ -47,8 +47,8 @@ class AnalogiesResult(Result):
     overall: Accuracy = Field(description="Accuracy is null where no question could be asked.")
     semantic: Accuracy
     syntactic: Accuracy
-    sections: list[Accuracy] = Field(description=f"The first {MOST_SECTIONS}.")
-    misses: list[Miss] = Field(description="The middle one of each section's wrong answers.")
+    sections: list[Accuracy] = Field(description=f"The first {MAX_SECTIONS}.")
+    misses: list[WrongAnswer] = Field(description="The middle one of each section's wrong answers.")
     accuracy_excluding: float | None = Field(description="The overall accuracy if a, b and c cannot answer.")
     accuracy_including: float | None = Field(description="The overall accuracy if they can.")
     echoes: float | None = Field(description="If they can, the share of answers that are one of them.")
@@ -57,9 +57,11 @@ class AnalogiesResult(Result):
     )
 
     def label(self, section: str) -> str:
-        return _SHORTER.get(section) or re.sub(r"^gram\d-", "", section).replace("-", " ")
+        """Return a section's name as the page shows it."""
+        return _SHORT_LABELS.get(section) or re.sub(r"^gram\d-", "", section).replace("-", " ")
 
     def accuracies(self) -> Figure:
+        """Return a bar chart of each section's accuracy, with 95% intervals."""
         traces = []
         for kind in dict.fromkeys(each.kind for each in self.sections):
             asked = [
@@ -83,6 +85,7 @@ class AnalogiesResult(Result):
         return self._chart("Right answers", summary, traces, "share of the questions asked")
 
     def coverages(self) -> Figure:
+        """Return a bar chart of the share of each section's questions that could be asked."""
         names = [self.label(each.name) for each in self.sections]
         bars = figures.bars(
             "asked", names, [each.coverage for each in self.sections], figures.FAINT,
@@ -93,6 +96,7 @@ class AnalogiesResult(Result):
         return self._chart("Coverage", summary, [bars], "share that could be asked")
 
     def _chart(self, title: str, summary: str, traces: list[figures.Spec], axis: str) -> Figure:
+        """Return a chart with a row for each section, on an axis from 0 to 100%."""
         order = figures.labels(self.label(each.name) for each in self.sections)
         layout = figures.bar_axes(axis, barmode="overlay", margin={"t": 42, "r": 36})
         layout["xaxis"] |= {"range": [0, 1], "tickformat": ".0%"}
@@ -105,11 +109,11 @@ class AnalogiesResult(Result):
 @widget("analogies", "Set the whole examination", controls="commonest exclude questions vectors")
 def analogies(settings: AnalogiesSettings) -> AnalogiesResult:
     """Accuracy and coverage on a set of analogies, by section, beside two other ways of answering."""
-    everything, sections = pipeline.vectors(settings), set_choice.questions(settings.questions)
-    words = min(settings.commonest or len(everything), len(everything))
+    all_vectors, sections = pipeline.vectors(settings), set_choice.load_questions(settings.questions)
+    size = min(settings.commonest or len(all_vectors), len(all_vectors))
 
-    def examine() -> AnalogiesResult:
-        vectors = everything.commonest(words)
+    def evaluate() -> AnalogiesResult:
+        vectors = all_vectors.commonest(size)
         known = [known_questions(vectors, section) for section in sections]
         asked = np.concatenate(known)
         excluding = answer_analogies(vectors, asked)
@@ -120,22 +124,22 @@ def analogies(settings: AnalogiesSettings) -> AnalogiesResult:
         given = excluding if settings.exclude else including
         score = score_answers(sections, known, given)
 
-        misses, parts = [], np.split(given, np.cumsum([len(rows) for rows in known])[:-1])
-        for section, rows, answers in list(zip(sections, known, parts, strict=True))[:MOST_SECTIONS]:
+        misses, by_section = [], np.split(given, np.cumsum([len(rows) for rows in known])[:-1])
+        for section, rows, answers in list(zip(sections, known, by_section, strict=True))[:MAX_SECTIONS]:
             wrong = np.column_stack([rows, answers])[(answers != rows[:, 3]) & (answers >= 0)]
             if len(wrong):
-                a, b, c, d, ours = (vectors.words[row][:LONGEST_WORD] for row in wrong[len(wrong) // 2])
-                misses.append(Miss(section=section.name, a=a, b=b, c=c, expected=d, given=ours))
+                a, b, c, d, answer = (vectors.words[row][:MAX_WORD_LENGTH] for row in wrong[len(wrong) // 2])
+                misses.append(WrongAnswer(section=section.name, a=a, b=b, c=c, expected=d, given=answer))
 
-        def share(true: np.ndarray) -> float | None:
-            return float(true.mean()) if len(true) else None
+        def share(mask: np.ndarray) -> float | None:
+            return float(mask.mean()) if len(mask) else None
 
         return AnalogiesResult(
-            commonest=words,
+            commonest=size,
             overall=score.overall,
             semantic=score.semantic,
             syntactic=score.syntactic,
-            sections=list(score.sections[:MOST_SECTIONS]),
+            sections=list(score.sections[:MAX_SECTIONS]),
             misses=misses,
             accuracy_excluding=share(excluding == asked[:, 3]),
             accuracy_including=share(including == asked[:, 3]),
@@ -148,6 +152,6 @@ def analogies(settings: AnalogiesSettings) -> AnalogiesResult:
         ("question words", settings.questions),
         lambda: len({word for section in sections for question in section.questions for word in question}),
     )
-    seconds = words * (6e-10 * questions + 1e-10 * distinct * everything.width + 3e-6) + 1e-4 * len(sections)
-    key = (*pipeline.vectors_key("analogies", settings), settings.questions, words, settings.exclude)
-    return work.heavy(key, AnalogiesResult, examine, seconds=seconds, what="asking the analogies")
+    seconds = size * (6e-10 * questions + 1e-10 * distinct * all_vectors.width + 3e-6) + 1e-4 * len(sections)
+    key = (*pipeline.vectors_key("analogies", settings), settings.questions, size, settings.exclude)
+    return work.heavy(key, AnalogiesResult, evaluate, seconds=seconds, what="asking the analogies")

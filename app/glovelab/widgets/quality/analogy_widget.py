@@ -12,11 +12,11 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure, Spec
 from glovelab.widgets.core.settings import VectorSettings, Word
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.quality.named_words import named
+from glovelab.widgets.quality.named_words import words_or_defaults
 
 EXAMPLES = ("man", "king", "woman"), ("chef", "soup", "astronomer")
-ANSWERS, DRAWN = 8, 4
-INPUT, ANSWER = figures.INK, figures.SERIES[1]
+MAX_ANSWERS, MAX_DRAWN = 8, 4
+INPUT_COLOUR, ANSWER_COLOUR = figures.INK, figures.SERIES[1]
 Exclude = Annotated[bool, Control("The three words", names={"true": "cannot answer", "false": "can answer"})]
 
 
@@ -50,14 +50,15 @@ class AnalogyResult(Result):
     )
 
     def offsets(self, settings: AnalogySettings) -> Figure:
+        """Return the parallelogram of a, b, c and b − a + c, with the best answers on its plane."""
         vectors, inputs = pipeline.vectors(settings), [self.a, self.b, self.c]
-        others = [each.word for each in self.answers if each.word not in inputs][:DRAWN]
-        points = _on_plane(vectors.unit[[vectors.find(word) for word in inputs + others]])
+        others = [each.word for each in self.answers if each.word not in inputs][:MAX_DRAWN]
+        points = _project_onto_plane(vectors.unit[[vectors.find(word) for word in inputs + others]])
         a, b, c = points[:3]
         target = b - a + c
         winner = self.answers[0].word if self.answers else None
-        colours = [ANSWER if word == winner else INPUT for word in inputs]
-        colours += [ANSWER if word == winner else figures.MUTED for word in others]
+        colours = [ANSWER_COLOUR if word == winner else INPUT_COLOUR for word in inputs]
+        colours += [ANSWER_COLOUR if word == winner else figures.MUTED for word in others]
         traces = [
             figures.words("word", point, [word], colour, size=6 if colour == figures.MUTED else 9)
             for word, point, colour in zip(inputs + others, points, colours, strict=True)
@@ -70,8 +71,8 @@ class AnalogyResult(Result):
             for start, end in [(a, c), (b, target)]
         ]
         layout = figures.plane(showlegend=False, annotations=[_arrow(a, b), _arrow(c, target)])
-        everything = np.vstack([points, target])
-        for axis, low, high in zip(("xaxis", "yaxis"), everything.min(0), everything.max(0), strict=True):
+        all_points = np.vstack([points, target])
+        for axis, low, high in zip(("xaxis", "yaxis"), all_points.min(0), all_points.max(0), strict=True):
             layout[axis] = layout[axis] | {"range": [low - 0.14, high + 0.14]}
         summary = (
             f"The arrow from {self.a} to {self.b} is laid down again at {self.c}, and ends at the ring. "
@@ -79,15 +80,16 @@ class AnalogyResult(Result):
         )
         table = [
             ["Word", "Across", "Up"],
-            *zip([*inputs, *others, "b − a + c"], *everything.T.tolist(), strict=True),
+            *zip([*inputs, *others, "b − a + c"], *all_points.T.tolist(), strict=True),
         ]
         return Figure("The same step, taken twice", summary, sides + traces, layout, height=320, table=table)
 
     def ranking(self) -> Figure:
+        """Return a bar chart of the cosines with b − a + c, including excluded words that would win."""
         ranked = [*self.passed_over, *self.answers]
         skipped = len(self.passed_over)
-        colours = [figures.FAINT] * skipped + [ANSWER] + [figures.ACCENT] * (len(self.answers) - 1)
-        texts = [f"{each.cosine:.2f}{', left out' * (at < skipped)}" for at, each in enumerate(ranked)]
+        colours = [figures.FAINT] * skipped + [ANSWER_COLOUR] + [figures.ACCENT] * (len(self.answers) - 1)
+        texts = [f"{each.cosine:.2f}{', left out' * (index < skipped)}" for index, each in enumerate(ranked)]
         bars = figures.bars(
             "cosine", [each.word for each in ranked], [each.cosine for each in ranked], colours,
             text=texts, textposition="auto", cliponaxis=False,
@@ -98,11 +100,15 @@ class AnalogyResult(Result):
         return Figure("Nearest to the ring", summary, [bars], figures.bar_axes("cosine"), height=320)
 
 
-def _on_plane(rows: Floats) -> Floats:
-    """(n, 2) the rows as seen on the plane through the first three, with b − a running left to right."""
-    offsets = np.pad(rows - rows[0], [(0, 0), (0, 1)]).astype(float)  # even width 1 then has room for a plane
-    basis, along = np.linalg.qr(offsets[1:3].T)
-    return offsets @ basis * np.where(np.diag(along) < 0, -1, 1)
+def _project_onto_plane(rows: Floats) -> Floats:
+    """Project `rows` (n, width) onto the plane through the first three, and return the (n, 2) points.
+
+    The first three rows are a, b and c. The offset b − a runs from left to right.
+    """
+    # The extra dimension lets even vectors of width 1 lie in a plane.
+    offsets = np.pad(rows - rows[0], [(0, 0), (0, 1)]).astype(float)
+    basis, triangular = np.linalg.qr(offsets[1:3].T)
+    return offsets @ basis * np.where(np.diag(triangular) < 0, -1, 1)
 
 
 def _arrow(start: Floats, end: Floats) -> Spec:
@@ -115,17 +121,19 @@ def _arrow(start: Floats, end: Floats) -> Spec:
 def analogy(settings: AnalogySettings) -> AnalogyResult:
     """a is to b as c is to what? The words nearest b − a + c, and how far the offset is to thank."""
     vectors = pipeline.vectors(settings)
-    a, b, c = inputs = named(vectors, settings, "abc", *EXAMPLES)
-    nearest = [Candidate(**each._asdict()) for each in vectors.analogy(a, b, c, ANSWERS + 3, exclude=False)]
-    answers = [each for each in nearest if not (settings.exclude and each.word in inputs)][:ANSWERS]
+    a, b, c = inputs = words_or_defaults(vectors, settings, "abc", *EXAMPLES)
+    nearest = [
+        Candidate(**each._asdict()) for each in vectors.analogy(a, b, c, MAX_ANSWERS + 3, exclude=False)
+    ]
+    answers = [each for each in nearest if not (settings.exclude and each.word in inputs)][:MAX_ANSWERS]
     passed_over = nearest[: nearest.index(answers[0])] if answers else nearest
-    offset_cosine, places = None, {}
+    offset_cosine, ranks = None, {}
     if answers:
         rows = vectors.unit[[vectors.find(word) for word in (a, b, c, answers[0].word)]]
         first, second = unit_rows(rows[1::2] - rows[0::2])
         offset_cosine = first @ second if first.any() and second.any() else None
         if answers[0].word not in inputs:
-            places = {word: vectors.place(answers[0].word, around=word) for word in (b, c)}
+            ranks = {word: vectors.place(answers[0].word, around=word) for word in (b, c)}
     return AnalogyResult(
-        a=a, b=b, c=c, answers=answers, passed_over=passed_over, offset_cosine=offset_cosine, places=places
+        a=a, b=b, c=c, answers=answers, passed_over=passed_over, offset_cosine=offset_cosine, places=ranks
     )

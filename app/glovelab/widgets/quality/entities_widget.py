@@ -1,4 +1,4 @@
-"""Two taggers of named entities, one of which is given the vectors."""
+"""Named-entity recognition by two taggers, one of which has the vectors as features."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -34,7 +34,7 @@ class EntitiesSettings(VectorSettings):
     )
 
 
-class Tagged(BaseModel):
+class TaggedWord(BaseModel):
     word: str
     has_vector: bool
     plain: str = Field(description="The plain tagger's tag, in IOB2.")
@@ -45,10 +45,13 @@ class EntitiesResult(Result):
     title: str
     score: EntityScore | None = Field(description="Null if the labelled text has not been fetched.")
     fetch: str | None = Field(description="The command that gets the text, if it has not been fetched.")
-    tagged: list[Tagged] = Field(description="The sentence, word by word.")
+    tagged: list[TaggedWord] = Field(description="The sentence, word by word.")
 
     def phrases(self, tagger: str) -> list[tuple[str, str | None]]:
-        """The sentence in pieces: each entity with its kind, and each other word with None."""
+        """Return the sentence as (text, kind) pairs: one for each entity, and one for each other word.
+
+        The kind is None outside an entity. `tagger` is "plain" or "with_vectors".
+        """
         words = [each.word for each in self.tagged]
         pieces: list[tuple[str, str | None]] = [(word, None) for word in words]
         for kind, start, stop in reversed(
@@ -58,11 +61,13 @@ class EntitiesResult(Result):
         return pieces
 
     def without_vectors(self) -> list[str]:
+        """Return the sentence's distinct alphabetic words that have no vector."""
         return list(
             dict.fromkeys(each.word for each in self.tagged if each.word.isalpha() and not each.has_vector)
         )
 
     def scores(self, score: EntityScore) -> Figure:
+        """Return a bar chart of both taggers' F1, overall and for each kind of entity."""
         rows = [each for each in (score.overall, *score.kinds) if each.plain.named]
         names = [f"{each.name} ({each.plain.named:,})" for each in rows]
         traces = [
@@ -87,7 +92,7 @@ class EntitiesResult(Result):
 
 
 @dataclass(frozen=True)
-class Trained:
+class TaggersAndScore:
     taggers: Taggers
     score: EntityScore
 
@@ -95,30 +100,32 @@ class Trained:
 @widget("entities", "Find the names", controls="sentence entities vectors")
 def entities(settings: EntitiesSettings) -> EntitiesResult:
     """Entity-level F1 of a CRF with plain features and with vectors added, and both taggers on a sentence."""
-    vectors, labelled, title = (
+    vectors, corpus, title = (
         pipeline.vectors(settings),
-        set_choice.labelled(settings.entities),
-        set_choice.title("entities", settings.entities),
+        set_choice.load_tagged_corpus(settings.entities),
+        set_choice.set_title("entities", settings.entities),
     )
-    if labelled is None:
+    if corpus is None:
         return EntitiesResult(title=title, score=None, fetch=f"glovelab fetch {settings.entities}", tagged=[])
 
-    def train() -> Trained:
-        taggers = train_taggers(labelled, vectors, work.report)
-        return Trained(taggers, score_taggers(taggers, labelled, vectors))
+    def train() -> TaggersAndScore:
+        taggers = train_taggers(corpus, vectors, work.report)
+        return TaggersAndScore(taggers, score_taggers(taggers, corpus, vectors))
 
     key, seconds = (
         (*pipeline.vectors_key("taggers", settings), settings.entities),
-        estimate_seconds(labelled, vectors.width),
+        estimate_seconds(corpus, vectors.width),
     )
-    trained = work.heavy(key, Trained, train, seconds=seconds, what="training the two taggers")
+    trained = work.heavy(key, TaggersAndScore, train, seconds=seconds, what="training the two taggers")
     words = tagging.split_tokens(settings.sentence)
-    [plain], [helped] = (
+    [plain], [with_vectors] = (
         tag(trained.taggers.plain, [words]),
         tag(trained.taggers.with_vectors, [words], vectors),
     )
     tagged = [
-        Tagged(word=word, has_vector=word in vectors, plain=first, with_vectors=second)
-        for word, first, second in zip(words, tagging.iob2(plain), tagging.iob2(helped), strict=True)
+        TaggedWord(word=word, has_vector=word in vectors, plain=plain_tag, with_vectors=vector_tag)
+        for word, plain_tag, vector_tag in zip(
+            words, tagging.iob2(plain), tagging.iob2(with_vectors), strict=True
+        )
     ]
     return EntitiesResult(title=title, score=trained.score, fetch=None, tagged=tagged)

@@ -1,4 +1,4 @@
-"""Vectors keep the habits of their text, stereotypes among them."""
+"""Social bias in vectors: they keep the associations of their text, stereotypes included."""
 
 from typing import Annotated
 
@@ -10,11 +10,11 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import VectorSettings, Word
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.quality.named_words import named
+from glovelab.widgets.quality.named_words import words_or_defaults
 
 EXAMPLES = ("he", "she"), ("chef", "astronomer")
 COLOURS = figures.SERIES[0], figures.SERIES[1]
-YARDSTICK = 20_000
+COMMON_WORDS = 20_000
 
 
 class LeaningsSettings(VectorSettings):
@@ -38,11 +38,14 @@ class LeaningsResult(Result):
     leanings: list[Leaning] = Field(
         description="From the most like the first word to the most like the second."
     )
-    usual_low: float = Field(description=f"A tenth of the {YARDSTICK:,} commonest words lean less than this.")
+    usual_low: float = Field(
+        description=f"A tenth of the {COMMON_WORDS:,} commonest words lean less than this."
+    )
     usual_high: float = Field(description="A tenth of them lean more than this.")
     unknown: list[str] = Field(description="Words that have no vector.")
 
     def bars(self) -> Figure:
+        """Return a bar for each word's lean, over a band that spans the middle 80% of common words."""
         words, leans = [each.word for each in self.leanings], [each.lean for each in self.leanings]
         bars = figures.bars("lean", words, leans, [COLOURS[lean > 0] for lean in leans])
         band = {
@@ -71,16 +74,16 @@ class LeaningsResult(Result):
 def leanings(settings: LeaningsSettings) -> LeaningsResult:
     """How much nearer each word is to one of two words than to the other, beside what is usual."""
     vectors = pipeline.vectors(settings)
-    first, second = named(vectors, settings, ("first", "second"), *EXAMPLES)
+    first, second = words_or_defaults(vectors, settings, ("first", "second"), *EXAMPLES)
     axis = vectors.unit[vectors.find(second)] - vectors.unit[vectors.find(first)]
     typed = dict.fromkeys(settings.words.replace(",", " ").split())
     rows = dict.fromkeys(vectors.find(word) for word in typed if word in vectors)
-    found = [Leaning(word=vectors.words[row], lean=vectors.unit[row] @ axis) for row in rows]
-    low, high = np.quantile(vectors.unit[:YARDSTICK] @ axis, [0.1, 0.9])
+    word_leanings = [Leaning(word=vectors.words[row], lean=vectors.unit[row] @ axis) for row in rows]
+    low, high = np.quantile(vectors.unit[:COMMON_WORDS] @ axis, [0.1, 0.9])
     return LeaningsResult(
         first=first,
         second=second,
-        leanings=sorted(found, key=lambda each: each.lean),
+        leanings=sorted(word_leanings, key=lambda each: each.lean),
         usual_low=low,
         usual_high=high,
         unknown=[word for word in typed if word not in vectors],

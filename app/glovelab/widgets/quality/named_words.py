@@ -1,4 +1,4 @@
-"""The words that a reader names, in any vectors."""
+"""The words that a widget's settings name, with defaults that suit any vectors."""
 
 from collections.abc import Sequence
 
@@ -6,15 +6,18 @@ from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core.settings import Settings
 
 
-def named(vectors: Vectors, s: Settings, settings: Sequence[str], *examples: Sequence[str]) -> list[str]:
-    """The word in each setting. Those not given come from the first example that the vectors know whole.
+def words_or_defaults(
+    vectors: Vectors, settings: Settings, names: Sequence[str], *examples: Sequence[str]
+) -> list[str]:
+    """Return the word that each of the settings in `names` holds, in the vectors' spelling.
 
-    Failing that, they come from just past the commonest words, which in any language are mostly grammar.
+    An empty setting takes its word from the first example whose words the vectors all have. Failing that,
+    it takes one from just past the commonest words, which in any language are mostly function words.
     """
     start = min(len(vectors) // 5, 200)
-    fallback = [vectors.words[(start + place) % len(vectors)] for place in range(len(settings))]
+    fallback = [vectors.words[(start + offset) % len(vectors)] for offset in range(len(names))]
     example = next((each for each in examples if all(word in vectors for word in each)), fallback)
     return [
-        vectors.words[vectors.find(getattr(s, setting) or default, setting=setting)]
-        for setting, default in zip(settings, example, strict=True)
+        vectors.words[vectors.find(getattr(settings, name) or default, setting=name)]
+        for name, default in zip(names, example, strict=True)
     ]

@@ -1,4 +1,4 @@
-"""Opposites keep the same company, so their vectors are close."""
+"""Opposites occur in the same contexts, so their vectors are close."""
 
 from typing import Annotated
 
@@ -11,18 +11,18 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import VectorSettings
 from glovelab.widgets.core.widget import Result, widget
 
-MOST_PAIRS, SHOWN = 20, 5
+MAX_PAIRS, NEIGHBOURS = 20, 5
 
 
 class OppositesSettings(VectorSettings):
     words: Annotated[str, Control("Pairs of opposites, with commas between", kind="line")] = Field(
         "hot cold, good bad, north south, buy sell, increase decrease, win lose, love hate, true false",
         max_length=500,
-        description=f"Up to {MOST_PAIRS} pairs of words.",
+        description=f"Up to {MAX_PAIRS} pairs of words.",
     )
 
 
-class Opposed(BaseModel):
+class OppositePair(BaseModel):
     word: str
     opposite: str
     cosine: float
@@ -32,8 +32,8 @@ class Opposed(BaseModel):
 
 class OppositesResult(Result):
     vocabulary: int
-    pairs: list[Opposed]
-    among_nearest: int = Field(description=f"How many opposites are among their word's {SHOWN} nearest.")
+    pairs: list[OppositePair]
+    among_nearest: int = Field(description=f"How many opposites are among their word's {NEIGHBOURS} nearest.")
     unknown: list[str] = Field(description="Words that have no vector. Their pairs are left out.")
 
 
@@ -42,8 +42,8 @@ def opposites(settings: OppositesSettings) -> OppositesResult:
     """For each pair, the cosine, and how high the second word stands among the neighbours of the first."""
     vectors = pipeline.vectors(settings)
     typed = [pair.split() for pair in settings.words.replace(";", ",").split(",") if pair.strip()]
-    if len(typed) > MOST_PAIRS:
-        raise GloveLabError(f"words has {len(typed)} pairs. Give at most {MOST_PAIRS}.", setting="words")
+    if len(typed) > MAX_PAIRS:
+        raise GloveLabError(f"words has {len(typed)} pairs. Give at most {MAX_PAIRS}.", setting="words")
     pairs = []
     for pair in typed:
         if len(pair) != 2 or fold(pair[0]) == fold(pair[1]):
@@ -51,12 +51,14 @@ def opposites(settings: OppositesSettings) -> OppositesResult:
             raise GloveLabError(problem, setting="words")
         if all(each in vectors for each in pair):
             word, opposite = (vectors.words[vectors.find(each)] for each in pair)
-            nearest = [each.word for each in vectors.neighbours(word, SHOWN)]
-            cosine, place = vectors.cosine(word, opposite), vectors.place(opposite, around=word)
-            pairs.append(Opposed(word=word, opposite=opposite, cosine=cosine, place=place, nearest=nearest))
+            nearest = [each.word for each in vectors.neighbours(word, NEIGHBOURS)]
+            cosine, rank = vectors.cosine(word, opposite), vectors.place(opposite, around=word)
+            pairs.append(
+                OppositePair(word=word, opposite=opposite, cosine=cosine, place=rank, nearest=nearest)
+            )
     return OppositesResult(
         vocabulary=len(vectors),
         pairs=pairs,
-        among_nearest=sum(each.place <= SHOWN for each in pairs),
+        among_nearest=sum(each.place <= NEIGHBOURS for each in pairs),
         unknown=list(dict.fromkeys(word for pair in typed for word in pair if word not in vectors)),
     )

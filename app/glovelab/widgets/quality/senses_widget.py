@@ -1,4 +1,4 @@
-"""A word with two meanings has one vector."""
+"""Polysemy: a word with two meanings has only one vector."""
 
 from typing import Annotated
 
@@ -9,7 +9,7 @@ from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import VectorSettings, Word
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.quality.named_words import named
+from glovelab.widgets.quality.named_words import words_or_defaults
 
 EXAMPLES = ("bat", "bird", "ball"), ("the", "chef", "astronomer")
 NEIGHBOURS = 30
@@ -40,14 +40,16 @@ class SensesResult(Result):
     nearer_first: int = Field(description="How many of them are nearer the first than the second.")
 
     def camps(self) -> Figure:
-        def layer(placed: list[SenseNeighbour], colour: str, **style: object) -> figures.Spec:
-            points = [(each.first, each.second) for each in placed]
-            return figures.words("neighbour", points, [each.word for each in placed], colour, **style)
+        """Return a scatter plot of the neighbours by their cosines with the two meanings' words."""
+
+        def trace(neighbours: list[SenseNeighbour], colour: str, **style: object) -> figures.Spec:
+            points = [(each.first, each.second) for each in neighbours]
+            return figures.words("neighbour", points, [each.word for each in neighbours], colour, **style)
 
         traces = [
-            layer([self.itself], figures.INK, size=12, symbol="diamond"),
-            layer([each for each in self.neighbours if each.first > each.second], COLOURS[0]),
-            layer(
+            trace([self.itself], figures.INK, size=12, symbol="diamond"),
+            trace([each for each in self.neighbours if each.first > each.second], COLOURS[0]),
+            trace(
                 [each for each in self.neighbours if each.first <= each.second], COLOURS[1], symbol="square"
             ),
         ]
@@ -64,9 +66,9 @@ class SensesResult(Result):
 def senses(settings: SensesSettings) -> SensesResult:
     """A word's neighbours, each placed by its cosines with two words that stand for its two meanings."""
     vectors = pipeline.vectors(settings)
-    word, first, second = named(vectors, settings, ("word", "first", "second"), *EXAMPLES)
+    word, first, second = words_or_defaults(vectors, settings, ("word", "first", "second"), *EXAMPLES)
 
-    def placed(each: str) -> SenseNeighbour:
+    def with_cosines(each: str) -> SenseNeighbour:
         return SenseNeighbour(
             word=each, first=vectors.cosine(each, first), second=vectors.cosine(each, second)
         )
@@ -74,12 +76,12 @@ def senses(settings: SensesSettings) -> SensesResult:
     nearest = [
         each.word for each in vectors.neighbours(word, NEIGHBOURS + 2) if each.word not in (first, second)
     ]
-    neighbours = [placed(each) for each in nearest[:NEIGHBOURS]]
+    neighbours = [with_cosines(each) for each in nearest[:NEIGHBOURS]]
     return SensesResult(
         word=word,
         first=first,
         second=second,
-        itself=placed(word),
+        itself=with_cosines(word),
         between=vectors.cosine(first, second),
         neighbours=neighbours,
         nearer_first=sum(each.first > each.second for each in neighbours),

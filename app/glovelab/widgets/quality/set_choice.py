@@ -1,4 +1,4 @@
-"""The tests that a page can set: the standard ones by name, and a reader's own by their id."""
+"""The evaluation sets that a page can use: standard ones by name, and uploaded ones by id."""
 
 from glovelab.datasets.downloads import fetched_path, is_fetched
 from glovelab.datasets.evaluation_sets import PAIR_SETS, has_pairs, standard_pairs, standard_questions
@@ -20,30 +20,32 @@ BUILT_IN: dict[FileKind, dict[str, str]] = {
     "pairs": {name: each.title for name, each in PAIR_SETS.items()},
     "entities": {WIKIGOLD: "WikiGold"},
 }
-"""For each menu, its standard sets and their titles."""
+"""For each kind of file, the names of its standard sets and their titles."""
 
 
-def title(kind: FileKind, name: str) -> str:
+def set_title(kind: FileKind, name: str) -> str:
+    """Return the title of a standard set, or "your file" for an uploaded one."""
     return BUILT_IN[kind].get(name, "your file")
 
 
-def questions(name: str) -> tuple[Section, ...]:
+def load_questions(name: str) -> tuple[Section, ...]:
+    """Return the sections of a set of analogy questions."""
     if _is_built_in("questions", name):
         return standard_questions()
     path = open_file(name, "questions")
     return work.cached(("questions", name), lambda: read_questions(path, name="Your questions"))
 
 
-def pairs(name: str) -> tuple[Pair, ...] | None:
-    """None for a standard set that has not been fetched."""
+def load_pairs(name: str) -> tuple[Pair, ...] | None:
+    """Return a set of word pairs, or None for a standard set that has not been fetched."""
     if _is_built_in("pairs", name):
         return standard_pairs(name) if has_pairs(name) else None
     path = open_file(name, "pairs")
     return work.cached(("pairs", name), lambda: read_pairs(path))
 
 
-def labelled(name: str) -> TaggedCorpus | None:
-    """None for a standard set that has not been fetched."""
+def load_tagged_corpus(name: str) -> TaggedCorpus | None:
+    """Return text tagged with entities, or None for a standard set that has not been fetched."""
     if _is_built_in("entities", name) and not is_fetched(name):
         return None
     path = fetched_path(name) if name == WIKIGOLD else open_file(name, "entities")
@@ -51,6 +53,7 @@ def labelled(name: str) -> TaggedCorpus | None:
 
 
 def _is_built_in(kind: FileKind, name: str) -> bool:
+    """Return whether `name` is a standard set. Raise an error if it is neither that nor an id."""
     if name not in BUILT_IN[kind] and not store.is_id(name):
         choices = ", ".join(BUILT_IN[kind])
         raise GloveLabError(f"{kind} cannot be “{name}”. Choose {choices}, or add a file.", setting=kind)

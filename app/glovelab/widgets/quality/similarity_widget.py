@@ -1,4 +1,4 @@
-"""Cosines against people's scores for pairs of words."""
+"""Word similarity: cosines against people's scores for pairs of words."""
 
 from typing import Annotated
 
@@ -14,8 +14,8 @@ from glovelab.widgets.core.settings import VectorSettings
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.quality import set_choice
 
-MOST_LISTED, MISSES, LONGEST_WORD = 2100, 5, 24
-TOO_NEAR, TOO_FAR = figures.SERIES[1], figures.SERIES[2]
+MAX_LISTED, MAX_MISSES, MAX_WORD_LENGTH = 2100, 5, 24
+TOO_NEAR_COLOUR, TOO_FAR_COLOUR = figures.SERIES[1], figures.SERIES[2]
 
 
 class SimilaritySettings(VectorSettings):
@@ -39,7 +39,7 @@ class ScoredPair(BaseModel):
     cosine: float
 
 
-class Standing(BaseModel):
+class PairSetScores(BaseModel):
     """One set's scores. Both are null if it has not been fetched."""
 
     pairs: str
@@ -56,29 +56,33 @@ class SimilarityResult(Result):
         [], description="The pairs that cosines rank furthest above where people do."
     )
     too_far: list[ScoredPair] = Field([], description="The pairs that cosines rank furthest below.")
-    judged: list[ScoredPair] = Field(
-        [], description=f"The known pairs, or an even sample of {MOST_LISTED:,}."
-    )
-    standings: list[Standing] = Field(description="Every standard set, and the chosen one.")
+    judged: list[ScoredPair] = Field([], description=f"The known pairs, or an even sample of {MAX_LISTED:,}.")
+    standings: list[PairSetScores] = Field(description="Every standard set, and the chosen one.")
 
     def scatter(self) -> Figure:
-        def layer(pairs: list[ScoredPair]) -> tuple[list[tuple[float, float]], list[str]]:
+        """Return a scatter plot of cosine against people's score, with the worst misses labelled."""
+
+        def points_and_names(pairs: list[ScoredPair]) -> tuple[list[tuple[float, float]], list[str]]:
             return [(each.score, each.cosine) for each in pairs], [
                 f"{each.first}–{each.second}" for each in pairs
             ]
 
-        points, names = layer(self.judged)
+        points, names = points_and_names(self.judged)
         scores, cosines = np.transpose(points)
         cloud = figures.dots(
             "pairs", scores, cosines, figures.ACCENT, 5 if len(points) > 100 else 7, opacity=0.35,
             hovertext=figures.labels(names), hoverinfo="text",
         )  # fmt: skip
-        near = figures.words("too near", *layer(self.too_near[:3]), TOO_NEAR, symbol="triangle-up", size=9)
-        far = figures.words("too far", *layer(self.too_far[:3]), TOO_FAR, symbol="triangle-down", size=9)
+        near = figures.words(
+            "too near", *points_and_names(self.too_near[:3]), TOO_NEAR_COLOUR, symbol="triangle-up", size=9
+        )
+        far = figures.words(
+            "too far", *points_and_names(self.too_far[:3]), TOO_FAR_COLOUR, symbol="triangle-down", size=9
+        )
         summary = f"A dot for each of {len(points):,} pairs. The worst misses of each kind are named."
         table: list[list[object]] = [
             ["Pair", "People", "Cosine"],
-            *([name, *at] for name, at in zip(names[:100], points, strict=False)),
+            *([name, *point] for name, point in zip(names[:100], points, strict=False)),
         ]
         layout = figures.axes("people’s score", "cosine", showlegend=False)
         return Figure(
@@ -86,59 +90,72 @@ class SimilarityResult(Result):
         )
 
 
-def standing(settings: SimilaritySettings, name: str) -> Standing:
+def score_pair_set(settings: SimilaritySettings, name: str) -> PairSetScores:
+    """Return the vectors' scores on one set of pairs, both as trained and with dimensions normalised."""
     vectors, pairs, title = (
         pipeline.vectors(settings),
-        set_choice.pairs(name),
-        set_choice.title("pairs", name),
+        set_choice.load_pairs(name),
+        set_choice.set_title("pairs", name),
     )
     if pairs is None:
-        return Standing(pairs=name, title=title, as_trained=None, normalised=None)
+        return PairSetScores(pairs=name, title=title, as_trained=None, normalised=None)
     as_trained, normalised = work.cached(
         (*pipeline.vectors_key("pair scores", settings), name),
         lambda: [score_pairs(vectors, pairs, normalise=normalise) for normalise in (False, True)],
     )
-    return Standing(pairs=name, title=title, as_trained=as_trained, normalised=normalised)
+    return PairSetScores(pairs=name, title=title, as_trained=as_trained, normalised=normalised)
 
 
-def judgements(settings: SimilaritySettings) -> tuple[list[ScoredPair], list[ScoredPair], list[ScoredPair]]:
-    """The pairs ranked too near, those ranked too far, and all of them."""
+def misses_and_sample(
+    settings: SimilaritySettings,
+) -> tuple[list[ScoredPair], list[ScoredPair], list[ScoredPair]]:
+    """Return the pairs that cosines most overrate, those they most underrate, and a sample of all.
+
+    The sample is every pair whose words the vectors have, or `MAX_LISTED` of them, evenly spaced.
+    """
     from scipy.stats import rankdata
 
     known, cosines = pair_cosines(
-        pipeline.vectors(settings), set_choice.pairs(settings.pairs) or (), normalise=settings.normalise
+        pipeline.vectors(settings), set_choice.load_pairs(settings.pairs) or (), normalise=settings.normalise
     )
-    gaps = rankdata(cosines) - rankdata([pair.score for pair in known])
-    by_gap = np.argsort(gaps, kind="stable")
+    rank_gaps = rankdata(cosines) - rankdata([pair.score for pair in known])
+    by_gap = np.argsort(rank_gaps, kind="stable")
 
-    def judged(numbers: np.ndarray) -> list[ScoredPair]:
+    def scored_pairs(indices: np.ndarray) -> list[ScoredPair]:
         return [
             ScoredPair(
-                first=first[:LONGEST_WORD], second=second[:LONGEST_WORD], score=score, cosine=cosines[number]
+                first=first[:MAX_WORD_LENGTH],
+                second=second[:MAX_WORD_LENGTH],
+                score=score,
+                cosine=cosines[index],
             )
-            for number in numbers
-            for first, second, score in [known[number]]
+            for index in indices
+            for first, second, score in [known[index]]
         ]
 
-    sample = np.linspace(0, len(known), min(len(known), MOST_LISTED), endpoint=False).astype(int)
-    near, far = by_gap[::-1][:MISSES], by_gap[:MISSES]
-    return judged(near[gaps[near] > 0]), judged(far[gaps[far] < 0]), judged(sample)
+    sample = np.linspace(0, len(known), min(len(known), MAX_LISTED), endpoint=False).astype(int)
+    near, far = by_gap[::-1][:MAX_MISSES], by_gap[:MAX_MISSES]
+    return (
+        scored_pairs(near[rank_gaps[near] > 0]),
+        scored_pairs(far[rank_gaps[far] < 0]),
+        scored_pairs(sample),
+    )
 
 
 @widget("similarity", "Compare cosines with people", controls="pairs normalise vectors")
 def similarity(settings: SimilaritySettings) -> SimilarityResult:
     """Spearman's correlation between cosines and people's scores, with its interval and the worst misses."""
-    standings = {
-        name: standing(settings, name)
+    scores_by_set = {
+        name: score_pair_set(settings, name)
         for name in dict.fromkeys([*set_choice.BUILT_IN["pairs"], settings.pairs])
     }
-    chosen = standings[settings.pairs]
+    chosen = scores_by_set[settings.pairs]
     score = chosen.normalised if settings.normalise else chosen.as_trained
     fetch = None if score else f"glovelab fetch {settings.pairs}"
     result = SimilarityResult(
-        title=chosen.title, score=score, fetch=fetch, standings=list(standings.values())
+        title=chosen.title, score=score, fetch=fetch, standings=list(scores_by_set.values())
     )
     if score and score.spearman is not None:
         key = (*pipeline.vectors_key("judgements", settings), settings.pairs, settings.normalise)
-        result.too_near, result.too_far, result.judged = work.cached(key, lambda: judgements(settings))
+        result.too_near, result.too_far, result.judged = work.cached(key, lambda: misses_and_sample(settings))
     return result
