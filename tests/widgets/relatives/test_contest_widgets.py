@@ -6,19 +6,22 @@ from glovelab.contest.experiments import plan
 from glovelab.contest.report import shipped_report
 from glovelab.evaluate.intervals import Interval
 from glovelab.evaluate.scoring import Score
-from glovelab.widgets.relatives.claims_widget import judge_claims
+from glovelab.widgets.relatives.claims_widget import evaluate_claims
 from glovelab.widgets.relatives.contest_runs import SourceSettings
 
 
 @pytest.mark.parametrize("experiment", ["contest", "width", "reach", "size"])
-def test_the_shipped_results_are_for_todays_settings(experiment):
-    """If a default has changed, `glovelab contest` on the same file redoes just the runs that it touches."""
-    record = shipped_report()
-    pieces = plan(experiment, record.text.words, record.runs)
-    assert [planned for planned in pieces if not planned.find_in(record.runs)] == []
+def test_the_shipped_results_match_the_current_defaults(experiment):
+    """Every planned run is in the shipped report.
+
+    If a default has changed, `glovelab contest` on the same file redoes just the runs that it touches.
+    """
+    report = shipped_report()
+    planned_runs = plan(experiment, report.text.words, report.runs)
+    assert [planned for planned in planned_runs if not planned.find_in(report.runs)] == []
 
 
-def test_every_family_had_as_many_trials(api):
+def test_every_family_has_the_same_number_of_trials(api):
     result = api("contest")
     families = [trial["family"] for trial in result["trials"]]
     assert {families.count(entry["family"]) for entry in result["entries"]} == {4}
@@ -31,22 +34,23 @@ def test_a_sweep_varies_one_setting(api):
     assert len({str(point["method"] | {"width": 0}) for point in points}) == 1
 
 
-def verdicts(record):
-    return {each.claim: each.verdict for each in judge_claims(SourceSettings(), record)}
+def verdicts(report):
+    """Return each claim's verdict, by the text of the claim."""
+    return {each.claim: each.verdict for each in evaluate_claims(SourceSettings(), report)}
 
 
 @pytest.mark.parametrize(
     ("glove", "verdict"), [(0.9, "holds"), (0.51, "too close to call"), (0.1, "does not hold")]
 )
-def test_a_verdict_follows_the_marks(glove, verdict):
-    def remarked(run):
+def test_a_verdict_follows_the_scores(glove, verdict):
+    def rescored(run):
         value = glove if run.entrant == "glove-tuned" else 0.5
         return replace(run, marks={"analogies": Score(value, Interval(value - 0.03, value + 0.03))})
 
-    record = shipped_report()
-    found = verdicts(record.model_copy(update={"runs": list(map(remarked, record.runs))}))
-    assert found["GloVe answers more analogies than skip-gram"] == verdict
-    assert found["Its vectors help a tagger of entities"] == "not tested"
+    report = shipped_report()
+    by_claim = verdicts(report.model_copy(update={"runs": list(map(rescored, report.runs))}))
+    assert by_claim["GloVe answers more analogies than skip-gram"] == verdict
+    assert by_claim["Its vectors help a tagger of entities"] == "not tested"
 
 
 def test_the_shipped_results_test_every_claim():

@@ -6,23 +6,24 @@ import pytest
 from glovelab.glove.cooccurrence import count
 from glovelab.storage.corpora import open_corpus
 
-NAMES = ("factorise", "normalisations", "shifted", "predictors", "softmax", "bridge", "zipf", "growth")
+WIDGETS = ("factorise", "normalisations", "shifted", "predictors", "softmax", "bridge", "zipf", "growth")
 TOY_SEPARATION = 0.308
 
 
 @pytest.fixture(scope="module")
 def dense():
+    """The co-occurrence matrix of the two-topics corpus at reach 2, as a dense array."""
     return count(open_corpus("two-topics", "line"), reach=2).to_scipy().toarray()
 
 
-def test_the_rank_slider_is_numpys_svd_cut_short(api, dense):
-    strengths = np.linalg.svd(np.log1p(dense), compute_uv=False)
+def test_factorise_matches_numpys_svd_truncated(api, dense):
+    singular_values = np.linalg.svd(np.log1p(dense), compute_uv=False)
     result = api("factorise", normalisation="log", rank=4)
-    assert result["singular_values"] == pytest.approx(strengths, abs=1e-9)
-    assert result["captured"] == pytest.approx((strengths[:4] ** 2).sum() / (strengths**2).sum())
+    assert result["singular_values"] == pytest.approx(singular_values, abs=1e-9)
+    assert result["captured"] == pytest.approx((singular_values[:4] ** 2).sum() / (singular_values**2).sum())
 
 
-def test_a_rank_past_the_tables_gives_all_of_it(api):
+def test_a_rank_above_the_tables_rank_keeps_every_term(api):
     result = api("factorise", method="lsa", rank=50)
     assert (result["rows"], result["columns"], result["rank"]) == (37, 24, 24)
     assert result["captured"] == pytest.approx(1)
@@ -50,20 +51,20 @@ def test_the_svd_weighs_empty_cells_and_glove_does_not(api):
         assert sum(band[method] for band in bands.values()) == pytest.approx(1)
 
 
-def test_given_passes_enough_the_predictors_find_the_topics(api):
+def test_with_enough_passes_every_method_separates_the_topics(api):
     for method in api("predictors", passes=200)["methods"].values():
         assert method["score"] > 0.1
 
 
 @pytest.mark.parametrize("query", [{}, {"side": "left", "reach": 5}, {"corpus": "wikipedia"}])
-def test_the_walk_and_the_table_give_one_number(api, query):
+def test_the_softmax_loss_is_the_same_by_pair_by_cell_and_by_word(api, query):
     result = api("softmax", **query)
     assert [result["by_cell"], result["by_word"]] == pytest.approx([result["by_reading"]] * 2, rel=1e-9)
     assert result["unweighted"] > result["by_reading"]
     assert query or (result["readings"], result["cells"]) == (720, 281)
 
 
-def test_squared_error_attends_most_to_the_commonest_words(api):
+def test_squared_error_gives_the_commonest_words_the_largest_share(api):
     shares = [sum(each["shares"][:3]) for each in api("bridge")["objectives"]]
     assert max(shares) == shares[1]
     assert min(shares) == shares[4]
@@ -82,14 +83,14 @@ def test_a_text_too_short_for_an_exponent_or_a_score_says_so(api):
 
 
 @pytest.mark.parametrize("text", ["a b", "a b a", "a b\nc d", "a b c d\nb\n"])
-@pytest.mark.parametrize("own", [{}, {"method": "lsa", "side": "left", "keep": 5, "width": 1, "step": 5}])
-def test_the_page_reads_on_the_smallest_texts(client, text, own):
-    reply = client.get("/relatives", params={"text": text, **own})
+@pytest.mark.parametrize("query", [{}, {"method": "lsa", "side": "left", "keep": 5, "width": 1, "step": 5}])
+def test_the_page_renders_on_the_smallest_texts(client, text, query):
+    reply = client.get("/relatives", params={"text": text, **query})
     assert reply.status_code == 200
-    assert reply.text.count('class="tools"') == len(NAMES)
+    assert reply.text.count('class="tools"') == len(WIDGETS)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", WIDGETS)
 @pytest.mark.parametrize("text", ["", "a a a", "a\nb"])
 def test_a_text_with_no_pair_gets_a_message(client, name, text):
     assert client.get(f"/api/{name}", params={"text": text}).status_code == 422

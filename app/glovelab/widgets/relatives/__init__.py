@@ -1,1 +1,1 @@
-"""Part 8, and the contest of Part 9: GloVe among its rivals."""
+"""The widgets of Part 8 and of Part 9's contest, which compare GloVe with SVD, skip-gram and CBOW."""

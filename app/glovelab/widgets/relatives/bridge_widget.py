@@ -1,4 +1,4 @@
-"""From skip-gram's objective to GloVe's in four changes, and which words each version cares about."""
+"""From skip-gram's loss to GloVe's in four changes, and the commonest words' share of each version."""
 
 from typing import Annotated
 
@@ -15,14 +15,14 @@ from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives.drawing import labelled_bars
 
-TITLES = ("cross-entropy", "squared error", "logarithms", "weight f", "biases")
-LISTED, COMMONEST = 10, 3
-_SECONDS_A_CELL = 4e-7
+STEP_TITLES = ("cross-entropy", "squared error", "logarithms", "weight f", "biases")
+LISTED_WORDS, COMMON_WORDS = 10, 3
+_SECONDS_PER_CELL = 4e-7
 
 
 class BridgeSettings(Settings):
     step: Annotated[int, Control("Step", play=True)] = Field(
-        1, ge=1, le=len(TITLES), description="1 is skip-gram's objective, and 5 is GloVe's."
+        1, ge=1, le=len(STEP_TITLES), description="1 is skip-gram's objective, and 5 is GloVe's."
     )
 
 
@@ -33,7 +33,8 @@ class Objective(BaseModel):
 
     @property
     def share(self) -> float:
-        return sum(self.shares[:COMMONEST])
+        """The share of the total that comes from the rows of the `COMMON_WORDS` commonest words."""
+        return sum(self.shares[:COMMON_WORDS])
 
 
 class BridgeResult(Result):
@@ -44,9 +45,10 @@ class BridgeResult(Result):
 
     @property
     def commonest(self) -> list[str]:
-        return self.words[:COMMONEST]
+        return self.words[:COMMON_WORDS]
 
     def by_step(self, step: int) -> Figure:
+        """Return a bar chart of the commonest words' share at each step, with `step` highlighted."""
         shares = {
             f"{number}. {each.title}": 100 * each.share for number, each in enumerate(self.objectives, 1)
         }
@@ -57,6 +59,7 @@ class BridgeResult(Result):
         return labelled_bars(title, "per cent of the objective", shares, "{:.3g}%", colours, height=250)
 
     def by_word(self, step: int) -> Figure:
+        """Return a bar chart of each listed word's share at `step`, which counts from 1."""
         shares = [100 * share for share in self.objectives[step - 1].shares]
         layout = figures.bar_axes("per cent of the objective")
         layout["xaxis"]["range"] = [0, 105 * max(max(each.shares) for each in self.objectives) or 1]
@@ -71,17 +74,19 @@ def bridge(settings: BridgeSettings) -> BridgeResult:
     """Five objectives, each one change from the last, and the share of each that the commonest words owe."""
 
     def compute() -> BridgeResult:
-        table, words = pipeline.table(settings), list(pipeline.corpus(settings).words[:LISTED])
+        table, words = pipeline.table(settings), list(pipeline.corpus(settings).words[:LISTED_WORDS])
 
         def objective(title: str, terms: NDArray[np.float64]) -> Objective:
-            rows = np.bincount(table.rows, terms, table.size)
-            total = float(rows.sum())
-            return Objective(title=title, total=total, shares=(rows[:LISTED] / (total or 1)).tolist())
+            row_totals = np.bincount(table.rows, terms, table.size)
+            total = float(row_totals.sum())
+            return Objective(
+                title=title, total=total, shares=(row_totals[:LISTED_WORDS] / (total or 1)).tolist()
+            )
 
         steps = vars(steps_to_glove(table, cap=settings.cap, alpha=settings.alpha)).values()
-        objectives = list(map(objective, TITLES, steps))
+        objectives = list(map(objective, STEP_TITLES, steps))
         return BridgeResult(vocabulary=table.size, cells=table.filled, words=words, objectives=objectives)
 
-    seconds = pipeline.table_seconds(settings) + _SECONDS_A_CELL * pipeline.cells(settings)
+    seconds = pipeline.table_seconds(settings) + _SECONDS_PER_CELL * pipeline.cells(settings)
     key = (*pipeline.table_key("bridge", settings), settings.cap, settings.alpha)
     return work.heavy(key, BridgeResult, compute, seconds=seconds, what="working out the five objectives")

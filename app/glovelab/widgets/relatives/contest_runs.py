@@ -29,14 +29,16 @@ MEASURES = {
     "entities": "Entities",
     "separation": "Separation",
 }
-SHARES = ("choosing-analogies", "analogies", "semantic", "syntactic", "entities")
-"""The marks that are shares, and are shown as percentages. The others are correlations or cosines."""
+PERCENT_MEASURES = ("choosing-analogies", "analogies", "semantic", "syntactic", "entities")
+"""The measures that are proportions, and are shown as percentages. The others are correlations or cosines."""
 
-# To load the tests and the libraries, and then to warm up for and mark each run.
-_SECONDS_TO_BEGIN, _SECONDS_A_RUN = 4.0, 0.3
+# The time to load the evaluation sets and the libraries, and the time to warm up for and score each run.
+_STARTUP_SECONDS, _SECONDS_PER_RUN = 4.0, 0.3
 
 
 class SourceSettings(Settings):
+    """The settings that choose between the shipped results and a rerun on a corpus."""
+
     corpus: Annotated[str, Control("Corpus for a rerun", menu="corpus")] = Field(
         "two-topics", max_length=80, description="A built-in name, or the id of a corpus that was added."
     )
@@ -57,61 +59,69 @@ class Source(BaseModel):
     machine: str
 
 
-def source_of(settings: SourceSettings, record: ContestReport) -> Source:
-    text = record.text.model_dump(include={"name", "words", "vocabulary", "min_count"})
-    return Source(**text, beforehand=settings.source == "shipped", machine=record.machine)
+def source_of(settings: SourceSettings, report: ContestReport) -> Source:
+    """Return a description of the text that a report's experiments were run on."""
+    text = report.text.model_dump(include={"name", "words", "vocabulary", "min_count"})
+    return Source(**text, beforehand=settings.source == "shipped", machine=report.machine)
 
 
-def show(name: str, mark: Score | None) -> str:
-    """A mark as the page prints it: 37.5% or 0.66."""
-    if mark is None:
+def format_score(measure: str, score: Score | None) -> str:
+    """Return a score as the page prints it: 37.5% or 0.66, or a dash if there is none."""
+    if score is None:
         return "–"
-    return f"{mark.value:.1%}" if name in SHARES else f"{mark.value:z.2f}".replace("-", "−")
+    return f"{score.value:.1%}" if measure in PERCENT_MEASURES else f"{score.value:z.2f}".replace("-", "−")
 
 
-def record_for(settings: SourceSettings, experiments: Sequence[Experiment], what: str) -> ContestReport:
-    """A record that holds at least these experiments."""
+def report_for(settings: SourceSettings, experiments: Sequence[Experiment], what: str) -> ContestReport:
+    """Return a report that holds at least these experiments: the shipped one, or a rerun.
+
+    `what` describes the rerun to the reader.
+    """
     if settings.source == "shipped":
         return shipped_report()
-    widest = pipeline.cells(settings.replace(reach=max(REACHES), side="both"))
+    max_cells = pipeline.cells(settings.replace(reach=max(REACHES), side="both"))
     require_within_limit(
         "cells",
-        widest,
-        f"The contest would fill about {widest:,} cells. Raise min_count.",
+        max_cells,
+        f"The contest would fill about {max_cells:,} cells. Raise min_count.",
         setting="min_count",
     )
     whole, corpus = pipeline.whole_corpus(settings), pipeline.corpus(settings)
 
     def seconds(planned: PlannedRun) -> float:
-        return _SECONDS_A_RUN + planned.share * estimate_seconds(corpus, planned.method)
+        return _SECONDS_PER_RUN + planned.share * estimate_seconds(corpus, planned.method)
 
     total = sum(seconds(planned) for each in experiments for planned in plan(each, whole.length, []))
 
     def rerun() -> ContestReport:
-        pipeline.table(settings.replace(reach=1))  # a text with no pair gets its message
+        pipeline.table(settings.replace(reach=1))  # raises the usual error if the text has no pair of words
         name = "your text" if settings.text is not None else describe_corpus(settings.corpus).title
-        record, done = new_report(name, whole, settings.min_count), 0.0
-        others = {"separation": partial(_separation, settings)} if corpus.topics else {}
+        report, done = new_report(name, whole, settings.min_count), 0.0
+        extra_scorers = {"separation": partial(_separation, settings)} if corpus.topics else {}
         runner = ExperimentRunner(
-            whole, settings.min_count, standard_suite(entities=False, others=others), work.threads()
+            whole, settings.min_count, standard_suite(entities=False, others=extra_scorers), work.threads()
         )
         for each in experiments:
-            for planned in plan(each, whole.length, record.runs):
-                record.runs.append(runner.execute(planned, record.runs))
+            for planned in plan(each, whole.length, report.runs):
+                report.runs.append(runner.execute(planned, report.runs))
                 done += seconds(planned)
                 work.report(min(1, done / total))
-        return record
+        return report
 
     key = (*pipeline.corpus_key("experiments", settings), *experiments)
-    return work.heavy(key, ContestReport, rerun, seconds=_SECONDS_TO_BEGIN + total, what=what)
+    return work.heavy(key, ContestReport, rerun, seconds=_STARTUP_SECONDS + total, what=what)
 
 
-def runs_of(record: ContestReport, round: str) -> list[Run]:
-    return [run for run in record.runs if run.round == round]
+def runs_of(report: ContestReport, round: str) -> list[Run]:
+    """Return the runs of one round, such as "contest", "trial" or "width"."""
+    return [run for run in report.runs if run.round == round]
 
 
 def _separation(settings: Settings, vectors: Vectors) -> Score | None:
-    """A trial's vocabulary is not the corpus's, and has no topics."""
+    """Return the separation of the corpus's topics in these vectors, or None if it is undefined.
+
+    A tuning trial gets None, because its vocabulary is not the corpus's and has no topics.
+    """
     if vectors.words != pipeline.corpus(settings).words:
         return None
     value = scorer_for(settings).of(vectors.matrix).separation

@@ -14,15 +14,15 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives.contest_runs import (
     MEASURES,
-    SHARES,
+    PERCENT_MEASURES,
     Source,
     SourceSettings,
-    record_for,
+    format_score,
+    report_for,
     runs_of,
-    show,
     source_of,
 )
-from glovelab.widgets.relatives.drawing import error_bars, logarithmic
+from glovelab.widgets.relatives.drawing import error_bars, log_axis
 
 Measure = Literal[
     "analogies",
@@ -56,7 +56,8 @@ class Entry(BaseModel):
     reason: str | None = Field(description="Why it made no vectors, if it made none.")
 
     def shown(self, measure: str) -> str:
-        return show(measure, self.marks.get(measure))
+        """Return the score on `measure` as the page prints it."""
+        return format_score(measure, self.marks.get(measure))
 
 
 class ContestResult(Result):
@@ -66,36 +67,41 @@ class ContestResult(Result):
     trials: list[Entry] = Field(description="The tuning, on the first quarter of the text.")
 
     def measures(self) -> dict[str, str]:
+        """Return the title of each measure on which some entry has a score, by name."""
         return {name: title for name, title in MEASURES.items() if self.ranked(name)}
 
     def ranked(self, measure: str, family: str | None = None) -> list[Entry]:
-        """Those with a mark, best first."""
-        marked = [each for each in self.entries if measure in each.marks and family in (None, each.family)]
-        return sorted(marked, key=lambda each: -each.marks[measure].value)
+        """Return the entries that have a score on `measure`, best first, of one family or of all."""
+        scored = [each for each in self.entries if measure in each.marks and family in (None, each.family)]
+        return sorted(scored, key=lambda each: -each.marks[measure].value)
 
-    def entry(self, entrant: str) -> Entry | None:
-        return next((each for each in self.entries if each.entrant == entrant), None)
+    def entry(self, baseline: str) -> Entry | None:
+        """Return the entry of the baseline with this name, or None."""
+        return next((each for each in self.entries if each.entrant == baseline), None)
 
     def leads(self, first: Entry, second: Entry, measure: str) -> bool:
+        """Return whether the first entry's score is clearly higher than the second's."""
         return compare_scores(first.marks[measure], second.marks[measure]) > 0
 
     def tried(self, trial: Entry) -> str:
-        """The settings in which a family's trials differ."""
-        rest = [each.method for each in self.trials if each.entrant == trial.entrant]
-        varied = (name for name in trial.method if len({each[name] for each in rest}) > 1)
-        return ", ".join(f"{name} {_spell(trial.method[name])}" for name in varied)
+        """Return, as text, this trial's values of the settings that vary among its baseline's trials."""
+        methods = [each.method for each in self.trials if each.entrant == trial.entrant]
+        varied = (name for name in trial.method if len({each[name] for each in methods}) > 1)
+        return ", ".join(f"{name} {_format_value(trial.method[name])}" for name in varied)
 
     def won(self, trial: Entry) -> bool:
-        rest = (each for each in self.trials if each.entrant == trial.entrant)
-        return trial is max(rest, key=lambda each: validation_score(each.marks))
+        """Return whether this trial has the best validation score of its baseline's trials."""
+        trials = (each for each in self.trials if each.entrant == trial.entrant)
+        return trial is max(trials, key=lambda each: validation_score(each.marks))
 
     def scores(self, measure: str) -> Figure:
+        """Return a dot plot of the entries' scores, with their intervals."""
         ranked = self.ranked(measure)
         traces = [
-            trace | {"x": trace["y"], "y": trace["hovertext"], "error_x": error_bars(marks, _scale(measure))}
-            for trace, marks in self._by_family(measure)
+            trace | {"x": trace["y"], "y": trace["hovertext"], "error_x": error_bars(scores, _scale(measure))}
+            for trace, scores in self._by_family(measure)
         ]
-        layout = figures.bar_axes(_axis(measure), showlegend=False)
+        layout = figures.bar_axes(_axis_title(measure), showlegend=False)
         layout["yaxis"] |= {"categoryorder": "array", "categoryarray": [each.title for each in ranked]}
         layout["yaxis"]["showgrid"] = True
         best, worst = ranked[0], ranked[-1]
@@ -105,52 +111,58 @@ class ContestResult(Result):
         return Figure(MEASURES[measure], summary, traces, layout, height=340)
 
     def against_time(self, measure: str) -> Figure:
+        """Return a scatter plot of score against processor time."""
         ranked = self.ranked(measure)
-        seconds = [_seconds(each) for each in ranked]
-        layout = figures.axes("processor seconds", _axis(measure), xaxis=logarithmic(seconds))
-        quickest, slowest = min(ranked, key=_seconds), max(ranked, key=_seconds)
+        seconds = [_plotted_seconds(each) for each in ranked]
+        layout = figures.axes("processor seconds", _axis_title(measure), xaxis=log_axis(seconds))
+        quickest, slowest = min(ranked, key=_plotted_seconds), max(ranked, key=_plotted_seconds)
         summary = (
-            f"Times run from {_seconds(quickest):.3g} ({quickest.title}) to {_seconds(slowest):.3g} "
-            f"({slowest.title}). Up and to the left is better."
+            f"Times run from {_plotted_seconds(quickest):.3g} ({quickest.title}) "
+            f"to {_plotted_seconds(slowest):.3g} ({slowest.title}). Up and to the left is better."
         )
         traces = [trace for trace, _ in self._by_family(measure)]
         return Figure("What each score cost", summary, traces, layout, height=340)
 
     def _by_family(self, measure: str) -> list[tuple[figures.Spec, list[Score]]]:
-        """For each family, dots of score against time, and the marks behind them."""
-        found = []
+        """Return, for each family, a trace of score against time and the scores in it."""
+        traces = []
         for family, colour, symbol in zip(FAMILIES, figures.SERIES, SYMBOLS, strict=False):
             if entries := self.ranked(measure, family):
-                marks = [each.marks[measure] for each in entries]
-                x, y = [_seconds(each) for each in entries], [_scale(measure) * mark.value for mark in marks]
+                scores = [each.marks[measure] for each in entries]
+                x, y = (
+                    [_plotted_seconds(each) for each in entries],
+                    [_scale(measure) * score.value for score in scores],
+                )
                 titles = [each.title for each in entries]
-                found.append((figures.dots(family, x, y, colour, 10, symbol=symbol, hovertext=titles), marks))
-        return found
+                traces.append(
+                    (figures.dots(family, x, y, colour, 10, symbol=symbol, hovertext=titles), scores)
+                )
+        return traces
 
 
-def _seconds(entry: Entry) -> float:
+def _plotted_seconds(entry: Entry) -> float:
     return max(entry.seconds, 1e-3)  # some clocks are coarse, and a logarithmic axis has no zero
 
 
 def _scale(measure: str) -> int:
-    return 100 if measure in SHARES else 1
+    return 100 if measure in PERCENT_MEASURES else 1
 
 
-def _axis(measure: str) -> str:
+def _axis_title(measure: str) -> str:
     special = {"entities": "F1, per cent", "separation": "separation"}
-    return special.get(measure, "per cent right" if measure in SHARES else "Spearman’s correlation")
+    return special.get(measure, "per cent right" if measure in PERCENT_MEASURES else "Spearman’s correlation")
 
 
-def _spell(value: Any) -> str:
+def _format_value(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def entry(run: Run) -> Entry:
-    entrant = BASELINES[run.entrant]
+def entry_for(run: Run) -> Entry:
+    baseline = BASELINES[run.entrant]
     return Entry(
         entrant=run.entrant,
-        title=entrant.title,
-        family=entrant.family,
+        title=baseline.title,
+        family=baseline.family,
         method=run.settings,
         seconds=run.seconds,
         marks=run.marks,
@@ -161,11 +173,11 @@ def entry(run: Run) -> Entry:
 @widget("contest", "The contest", controls="measure source corpus")
 def contest(settings: ContestSettings) -> ContestResult:
     """GloVe, SVD, skip-gram and CBOW, each as it comes and tuned, on the same tokens and vocabulary."""
-    record, order = record_for(settings, ["contest"], "running the contest"), list(BASELINES)
+    report, order = report_for(settings, ["contest"], "running the contest"), list(BASELINES)
     entries, trials = (
-        [entry(run) for run in sorted(runs_of(record, each), key=lambda run: order.index(run.entrant))]
+        [entry_for(run) for run in sorted(runs_of(report, each), key=lambda run: order.index(run.entrant))]
         for each in ("contest", "trial")
     )
-    marked = {name for each in entries for name in each.marks}
-    measure = next((name for name in (settings.measure, "separation", *MEASURES) if name in marked), None)
-    return ContestResult(text=source_of(settings, record), measure=measure, entries=entries, trials=trials)
+    scored = {name for each in entries for name in each.marks}
+    measure = next((name for name in (settings.measure, "separation", *MEASURES) if name in scored), None)
+    return ContestResult(text=source_of(settings, report), measure=measure, entries=entries, trials=trials)

@@ -1,4 +1,4 @@
-"""Figures that several of these widgets draw."""
+"""Axes, bar charts and error bars that several of these widgets share."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,8 +10,11 @@ from glovelab.widgets.core import figures
 from glovelab.widgets.core.figures import Figure, Spec
 
 
-def logarithmic(values: ArrayLike) -> Spec:
-    """An axis for these values, marked at powers of ten, and at 2 and 5 times them if there is room."""
+def log_axis(values: ArrayLike) -> Spec:
+    """Return a logarithmic axis for these values, with ticks at powers of ten.
+
+    If the values span three decades or fewer, there are also ticks at 2 and 5 times each power.
+    """
     if np.ptp(np.log10(values)) > 3:
         return {"type": "log", "dtick": 1}
     return {
@@ -29,7 +32,7 @@ def labelled_bars(
     colour: str | list[str],
     height: int = 230,
 ) -> Figure:
-    """A bar a name, with its value written at its end as `pattern` formats it."""
+    """Return a chart with a bar for each name, labelled with its value as `pattern` formats it."""
     texts = [pattern.format(value).replace("-", "−") for value in values.values()]
     trace = figures.bars(
         axis,
@@ -41,18 +44,18 @@ def labelled_bars(
         cliponaxis=False,
     )
     low, high = min(0, *values.values(), 0), max(0, *values.values(), 0)
-    room = 0.2 * (high - low) or 1
+    padding = 0.2 * (high - low) or 1
     layout = figures.bar_axes(axis)
-    ends = [low - room if low else 0, high + room]
-    layout["xaxis"] |= {"showticklabels": False, "showgrid": False, "zeroline": True, "range": ends}
+    axis_range = [low - padding if low else 0, high + padding]
+    layout["xaxis"] |= {"showticklabels": False, "showgrid": False, "zeroline": True, "range": axis_range}
     summary = "; ".join(f"{name} {text}" for name, text in zip(values, texts, strict=True))
     return Figure(title, f"{summary[:1].upper()}{summary[1:]}.", [trace], layout, height)
 
 
-def error_bars(marks: Sequence[Score], scale: float) -> Spec:
-    """The marks' intervals, for a trace's `error_x` or `error_y`."""
-    above = [scale * (mark.interval.high - mark.value) if mark.interval else 0 for mark in marks]
-    below = [scale * (mark.value - mark.interval.low) if mark.interval else 0 for mark in marks]
+def error_bars(scores: Sequence[Score], scale: float) -> Spec:
+    """Return the scores' intervals, multiplied by `scale`, for a trace's `error_x` or `error_y`."""
+    above = [scale * (score.interval.high - score.value) if score.interval else 0 for score in scores]
+    below = [scale * (score.value - score.interval.low) if score.interval else 0 for score in scores]
     return {
         "array": figures.numbers(above),
         "arrayminus": figures.numbers(below),

@@ -10,9 +10,9 @@ from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.drawing import logarithmic
+from glovelab.widgets.relatives.drawing import log_axis
 
-PAPER_GROWTH = 0.8
+PAPER_GROWTH_EXPONENT = 0.8
 
 
 class GrowthResult(Result):
@@ -22,9 +22,10 @@ class GrowthResult(Result):
     exponent: float | None = Field(description="The power of the text's length by which filled cells grow.")
     scale: float | None = Field(description="The fitted number of cells for one word of text.")
     reason: str | None = Field(description="Why there is no exponent, if there is none.")
-    paper_exponent: float = PAPER_GROWTH
+    paper_exponent: float = PAPER_GROWTH_EXPONENT
 
     def curves(self) -> Figure:
+        """Return a log–log plot of filled cells against the length of the text, with the fitted law."""
         words = np.array([size.words for size in self.sizes], float)
         traces = [
             figures.line(
@@ -39,7 +40,7 @@ class GrowthResult(Result):
         first, last = self.sizes[0], self.sizes[-1]
         summary = f"{first.words:,} words fill {first.cells:,} cells, and {last.words:,} fill {last.cells:,}."
         layout = figures.axes(
-            "words of text", "how many", xaxis=logarithmic(words), yaxis={"type": "log", "dtick": 1}
+            "words of text", "how many", xaxis=log_axis(words), yaxis={"type": "log", "dtick": 1}
         )
         return Figure("Filled cells against the length of the text", summary, traces, layout, height=360)
 
@@ -49,7 +50,7 @@ def growth(settings: Settings) -> GrowthResult:
     """The filled cells of ever longer openings of the text, and the power by which they grow."""
 
     def compute() -> GrowthResult:
-        pipeline.table(settings)  # a text with no pair gets its message
+        pipeline.table(settings)  # raises the usual error if the text has no pair of words
         sizes = laws.prefix_sizes(pipeline.corpus(settings), reach=settings.reach, side=settings.side)
         law: PowerLaw | None = laws.fit_growth(sizes)
         reason = None if law else "The text is too short to be cut into three lengths that hold a pair."

@@ -1,4 +1,4 @@
-"""One score and one list of neighbours for any method's vectors, so that rivals can stand side by side."""
+"""A score and a list of neighbours for any method's vectors, so that methods can be compared."""
 
 from pydantic import BaseModel, Field
 
@@ -25,14 +25,17 @@ class MethodScore(BaseModel):
 
 
 def score_method(settings: Settings, matrix: Floats, word: int) -> MethodScore:
-    corpus, judging = pipeline.corpus(settings), metrics.scorer_for(settings)
+    """Return the score of the vectors `matrix` (words, width), and the neighbours of row `word`."""
+    corpus, scorer = pipeline.corpus(settings), metrics.scorer_for(settings)
     neighbours = [
         MethodNeighbour(
-            word=near, cosine=cosine, topic=corpus.topic_of[corpus.index[near]] if corpus.topics else None
+            word=neighbour,
+            cosine=cosine,
+            topic=corpus.topic_of[corpus.index[neighbour]] if corpus.topics else None,
         )
-        for near, cosine in Vectors(corpus.words, matrix).neighbours(corpus.words[word], NEIGHBOURS)
+        for neighbour, cosine in Vectors(corpus.words, matrix).neighbours(corpus.words[word], NEIGHBOURS)
     ]
-    score, reason = judging.of(matrix).score, None
+    score, reason = scorer.of(matrix).score, None
     if score is None:
-        reason = "Every cosine is the same, so there is no score." if judging.measure else judging.reason
-    return MethodScore(measure=judging.name, score=score, reason=reason, neighbours=neighbours)
+        reason = "Every cosine is the same, so there is no score." if scorer.measure else scorer.reason
+    return MethodScore(measure=scorer.name, score=score, reason=reason, neighbours=neighbours)

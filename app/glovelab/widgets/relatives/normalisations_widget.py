@@ -14,10 +14,10 @@ from glovelab.widgets.relatives.drawing import labelled_bars
 from glovelab.widgets.relatives.method_scores import MethodScore, score_method
 from glovelab.widgets.relatives.svd_steps import CountingSettings
 
-COMMON = 3
+COMMON_WORDS = 3
 
 
-class Normalised(BaseModel):
+class NormalisationScore(BaseModel):
     title: str
     common_share: float = Field(
         description="The share of the sum of squares in cells of the commonest words."
@@ -28,65 +28,77 @@ class Normalised(BaseModel):
 class NormalisationsResult(Result):
     common: list[str] = Field(description="The commonest words.")
     word: str
-    methods: dict[Normalisation, Normalised] = Field(description="Any that empties the table is left out.")
+    methods: dict[Normalisation, NormalisationScore] = Field(
+        description="Any that empties the table is left out."
+    )
     glove: MethodScore
 
-    def ranked(self) -> list[Normalised]:
-        """Those with a score, best first."""
+    def ranked(self) -> list[NormalisationScore]:
+        """Return the normalisations that have a score, best first."""
         scored = [each for each in self.methods.values() if each.vectors.score is not None]
         return sorted(scored, key=lambda each: -(each.vectors.score or 0))
 
     def shares(self) -> Figure:
+        """Return a bar chart of the commonest words' share of each sum of squares."""
         shares = {each.title: 100 * each.common_share for each in self.methods.values()}
         title = "What the three commonest words hold"
         return labelled_bars(title, "per cent of the sum of squares", shares, "{:.1f}%", figures.COUNT)
 
     def scores(self) -> Figure:
-        judged = {each.title: each.vectors for each in self.methods.values()} | {"GloVe": self.glove}
-        scores = {title: each.score for title, each in judged.items() if each.score is not None}
+        """Return a bar chart of each normalisation's score, beside GloVe's."""
+        by_title = {each.title: each.vectors for each in self.methods.values()} | {"GloVe": self.glove}
+        scores = {title: each.score for title, each in by_title.items() if each.score is not None}
         colours = [figures.ACCENT if title == "GloVe" else figures.FAINT for title in scores]
         return labelled_bars("How good the vectors are", self.glove.measure, scores, "{:z.2f}", colours)
 
 
-class Factorings(BaseModel, arbitrary_types_allowed=True):
+class NormalisationFactors(BaseModel, arbitrary_types_allowed=True):
+    """For each normalisation, the table's SVD and the commonest words' share of its sum of squares."""
+
     factors: dict[Normalisation, SvdFactors]
     common_shares: dict[Normalisation, float]
 
 
-def factorings(settings: CountingSettings) -> Factorings:
-    def compute() -> Factorings:
-        found = Factorings(factors={}, common_shares={})
-        for done, name in enumerate(svd_steps.NAMES, 1):
-            if (table := svd_steps.normalised(settings, name)).nnz:
-                cells = table.tocoo()
-                common = (cells.row < COMMON) | ((cells.col < COMMON) & (settings.method == "hal"))
-                found.common_shares[name] = float(np.sum(cells.data[common] ** 2) / np.sum(cells.data**2))
-                found.factors[name] = truncated_svd(table, settings.width)
-            work.report(done / len(svd_steps.NAMES))
-        return found
+def factorise_each(settings: CountingSettings) -> NormalisationFactors:
+    """Return the SVD at rank `width` under each normalisation that leaves the table any cells."""
 
-    seconds = len(svd_steps.NAMES) * svd_steps.seconds(settings, settings.width)
-    key = (*svd_steps.key("factorings", settings), settings.width)
-    return work.heavy(key, Factorings, compute, seconds=seconds, what="factorising the table in six ways")
+    def compute() -> NormalisationFactors:
+        svds = NormalisationFactors(factors={}, common_shares={})
+        for done, name in enumerate(svd_steps.NORMALISATION_TITLES, 1):
+            if (table := svd_steps.normalised_table(settings, name)).nnz:
+                cells = table.tocoo()
+                common = (cells.row < COMMON_WORDS) | (
+                    (cells.col < COMMON_WORDS) & (settings.method == "hal")
+                )
+                svds.common_shares[name] = float(np.sum(cells.data[common] ** 2) / np.sum(cells.data**2))
+                svds.factors[name] = truncated_svd(table, settings.width)
+            work.report(done / len(svd_steps.NORMALISATION_TITLES))
+        return svds
+
+    seconds = len(svd_steps.NORMALISATION_TITLES) * svd_steps.estimate_seconds(settings, settings.width)
+    key = (*svd_steps.cache_key("factorings", settings), settings.width)
+    return work.heavy(
+        key, NormalisationFactors, compute, seconds=seconds, what="factorising the table in six ways"
+    )
 
 
 @widget("normalisations", "Six ways to quieten the common words", controls="width method word corpus")
 def normalisations(settings: CountingSettings) -> NormalisationsResult:
     """What each normalisation leaves to the commonest words, and how good its SVD is at rank `width`."""
-    word, found, corpus = (
+    word, svds, corpus = (
         pipeline.chosen_word(settings, "word", "moon", "music"),
-        factorings(settings),
+        factorise_each(settings),
         pipeline.corpus(settings),
     )
     methods = {
-        name: Normalised(
-            title=svd_steps.NAMES[name],
-            common_share=found.common_shares[name],
+        name: NormalisationScore(
+            title=svd_steps.NORMALISATION_TITLES[name],
+            common_share=svds.common_shares[name],
             vectors=score_method(settings, factors.vectors(), word),
         )
-        for name, factors in found.factors.items()
+        for name, factors in svds.factors.items()
     }
     glove = score_method(settings, pipeline.fit_vectors(settings).matrix, word)
     return NormalisationsResult(
-        common=list(corpus.words[:COMMON]), word=corpus.words[word], methods=methods, glove=glove
+        common=list(corpus.words[:COMMON_WORDS]), word=corpus.words[word], methods=methods, glove=glove
     )

@@ -18,8 +18,8 @@ from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives.method_scores import MethodScore, score_method
 
 RATE = 0.05
-# Skipping common words leaves nothing of a short text, in which every word is common.
-THIN = 1e-3
+# For large corpora only: subsampling would leave nothing of a short text, in which every word is common.
+SUBSAMPLING_THRESHOLD = 1e-3
 
 
 class PredictorSettings(Settings):
@@ -35,15 +35,16 @@ class PredictorsResult(Result):
     methods: dict[str, MethodScore]
 
     def ranked(self) -> list[str]:
-        """The methods with a score, best first."""
+        """Return the names of the methods that have a score, best first."""
         scored = {name: each.score for name, each in self.methods.items() if each.score is not None}
         return sorted(scored, key=lambda name: -scored[name])
 
     def nearest(self, name: str) -> Figure:
-        near = self.methods[name].neighbours
-        words, cosines = [each.word for each in near], [each.cosine for each in near]
+        """Return a bar chart of the word's neighbours under one method."""
+        neighbours = self.methods[name].neighbours
+        words, cosines = [each.word for each in neighbours], [each.cosine for each in neighbours]
         colours = [
-            figures.ACCENT if each.topic is None else figures.topic_colour(each.topic) for each in near
+            figures.ACCENT if each.topic is None else figures.topic_colour(each.topic) for each in neighbours
         ]
         trace = figures.bars(name, words, cosines, colours, customdata=[[word] for word in words])
         layout = figures.bar_axes("cosine")
@@ -53,12 +54,15 @@ class PredictorsResult(Result):
 
 
 @dataclass(frozen=True, eq=False)
-class Learnt:
+class PredictorVectors:
+    """The vectors of skip-gram and of CBOW, each with shape (words, width)."""
+
     skip_gram: NDArray[np.float32]
     cbow: NDArray[np.float32]
 
 
-def learnt(settings: PredictorSettings, thin: float) -> Learnt:
+def train_predictors(settings: PredictorSettings, subsampling: float) -> PredictorVectors:
+    """Train skip-gram and CBOW on the corpus. `subsampling` is word2vec's threshold, or 0 for none."""
     corpus = pipeline.corpus(settings)
     shared = (
         settings.width,
@@ -66,23 +70,30 @@ def learnt(settings: PredictorSettings, thin: float) -> Learnt:
         settings.passes,
         RATE,
         settings.negatives,
-        thin,
+        subsampling,
         settings.seed % 2**32,
     )
-    first, second = Word2VecSettings("skip-gram", *shared), Word2VecSettings("cbow", *shared)
-    slow, quick = (word2vec.estimate_seconds(corpus.length, lesson) for lesson in (first, second))
+    skip_gram, cbow = Word2VecSettings("skip-gram", *shared), Word2VecSettings("cbow", *shared)
+    skip_gram_seconds, cbow_seconds = (
+        word2vec.estimate_seconds(corpus.length, model) for model in (skip_gram, cbow)
+    )
 
-    def learn(lesson: Word2VecSettings, before: float, own: float) -> NDArray[np.float32]:
-        def report(number: int) -> None:
-            work.report((before + own * number / settings.passes) / (slow + quick))
+    def train(model: Word2VecSettings, seconds_before: float, seconds: float) -> NDArray[np.float32]:
+        def report(passes_done: int) -> None:
+            work.report(
+                (seconds_before + seconds * passes_done / settings.passes)
+                / (skip_gram_seconds + cbow_seconds)
+            )
 
-        return word2vec.train_word2vec(corpus, lesson, on_pass=report)
+        return word2vec.train_word2vec(corpus, model, on_pass=report)
 
     return work.heavy(
         (*pipeline.corpus_key("predictors", settings), *shared),
-        Learnt,
-        lambda: Learnt(learn(first, 0, slow), learn(second, slow, quick)),
-        seconds=slow + quick,
+        PredictorVectors,
+        lambda: PredictorVectors(
+            train(skip_gram, 0, skip_gram_seconds), train(cbow, skip_gram_seconds, cbow_seconds)
+        ),
+        seconds=skip_gram_seconds + cbow_seconds,
         what="training skip-gram and CBOW",
     )
 
@@ -91,13 +102,13 @@ def learnt(settings: PredictorSettings, thin: float) -> Learnt:
 def predictors(settings: PredictorSettings) -> PredictorsResult:
     """Skip-gram, CBOW and GloVe, trained on the same tokens: a word's neighbours and a score for each."""
     word, corpus = pipeline.chosen_word(settings, "word", "moon", "music"), pipeline.corpus(settings)
-    pipeline.table(settings)  # a text with no pair gets its message before any training
-    thinned = corpus.length >= LARGE_CORPUS
-    rivals = learnt(settings, THIN if thinned else 0)
+    pipeline.table(settings)  # raises the usual error, before any training, if the text has no pair of words
+    subsampled = corpus.length >= LARGE_CORPUS
+    trained = train_predictors(settings, SUBSAMPLING_THRESHOLD if subsampled else 0)
     matrices = {
-        "Skip-gram": rivals.skip_gram,
-        "CBOW": rivals.cbow,
+        "Skip-gram": trained.skip_gram,
+        "CBOW": trained.cbow,
         "GloVe": pipeline.fit_vectors(settings).matrix,
     }
     methods = {name: score_method(settings, matrix, word) for name, matrix in matrices.items()}
-    return PredictorsResult(word=corpus.words[word], thinned=thinned, methods=methods)
+    return PredictorsResult(word=corpus.words[word], thinned=subsampled, methods=methods)

@@ -1,4 +1,4 @@
-"""Whom the SVD of ln(1 + X) listens to, and whom GloVe does."""
+"""How the SVD of ln(1 + X) and GloVe divide their weight among empty, rare and common cells."""
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -9,9 +9,10 @@ from glovelab.widgets.core import figures, pipeline
 from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.drawing import logarithmic
+from glovelab.widgets.relatives.drawing import log_axis
 
 BANDS = {"up to 1": 1, "over 1, up to 10": 10, "over 10": np.inf}
+"""The largest count in each band of filled cells."""
 
 
 class Band(BaseModel):
@@ -26,18 +27,21 @@ class ShiftedResult(Result):
     bands: dict[str, Band] = Field(description="The cells by their count, the empty ones first.")
 
     def targets(self) -> Figure:
+        """Return a plot of the two targets, ln(1 + X) and ln X, against the count X."""
         counts = np.geomspace(min(self.smallest_count, 0.5), max(self.largest_count, 10), 40)
         traces = [
             figures.line("ln(1 + X)", counts, np.log1p(counts), figures.MUTED, "dash"),
             figures.line("ln X", counts, np.log(counts), figures.COUNT),
         ]
-        layout = figures.axes("count", "target", xaxis=logarithmic(counts), yaxis={"zeroline": True})
+        layout = figures.axes("count", "target", xaxis=log_axis(counts), yaxis={"zeroline": True})
         summary = (
             "On this axis ln X is straight: every doubling is one step. The shift flattens small counts."
         )
         return Figure("What each asks of a cell", summary, traces, layout, height=260)
 
     def shares(self) -> Figure:
+        """Return a bar chart of each band's share of the weight, under the SVD and under GloVe."""
+
         def bars(name: str, shares: list[float], colour: str) -> figures.Spec:
             texts = [f"{100 * share:.1f}%" for share in shares]
             outside = {"text": texts, "textposition": "outside", "cliponaxis": False}
@@ -61,11 +65,11 @@ def shifted(settings: Settings) -> ShiftedResult:
     def compute() -> ShiftedResult:
         weight, cells = weights(table.counts, settings.cap, settings.alpha), table.size**2
         band = np.searchsorted(list(BANDS.values()), table.counts)
-        found = zip(
+        totals = zip(
             BANDS, np.bincount(band, None, 3), np.bincount(band, weight / weight.sum(), 3), strict=True
         )
         bands = {"empty": Band(cells=cells - table.filled, svd=1 - table.filled / cells, glove=0)}
-        bands |= {name: Band(cells=number, svd=number / cells, glove=share) for name, number, share in found}
+        bands |= {name: Band(cells=number, svd=number / cells, glove=share) for name, number, share in totals}
         return ShiftedResult(smallest_count=table.counts.min(), largest_count=table.counts.max(), bands=bands)
 
     return work.cached((*pipeline.table_key("shifted", settings), settings.cap, settings.alpha), compute)

@@ -1,4 +1,4 @@
-"""Skip-gram's objective added up along the text, and again over the table."""
+"""Skip-gram's loss summed along the text and over the co-occurrence matrix, which give the same total."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from glovelab.analysis import softmax as sums
+from glovelab.analysis import softmax as softmax_loss
 from glovelab.analysis.excerpts import reindexed_prefix
 from glovelab.glove import complexity, fit
 from glovelab.glove.cooccurrence import count
@@ -16,45 +16,61 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
 
-# The full softmax is a square of the vocabulary, so a longer text gives only its opening.
-MOST_TOKENS = 2000
-POINTS = 120
+# The full softmax has V² entries, so only the start of a longer text is used.
+MAX_TOKENS = 2000
+PLOTTED_POINTS = 120
 
 
 @dataclass(frozen=True, eq=False)
-class Terms:
+class SoftmaxLossTerms:
+    """The terms of skip-gram's full-softmax loss, grouped in three ways that have the same sum."""
+
     words: int
     vocabulary: int
     readings: NDArray[np.float64]
+    """(pairs,) a term for each (centre, context) pair, in the order of the text."""
     cells: NDArray[np.float64]
+    """(filled,) a term for each filled cell."""
     rows: NDArray[np.float64]
+    """(vocabulary,) a term for each word."""
     unweighted: float
+    """The total if every pair counts 1, whatever its distance."""
 
 
-def terms(settings: Settings) -> Terms:
-    text = work.cached(
+def loss_terms(settings: Settings) -> SoftmaxLossTerms:
+    """Fit GloVe to the start of the text, and return the terms of skip-gram's loss at those vectors."""
+    excerpt = work.cached(
         pipeline.corpus_key("excerpt", settings),
-        lambda: reindexed_prefix(pipeline.corpus(settings), MOST_TOKENS),
+        lambda: reindexed_prefix(pipeline.corpus(settings), MAX_TOKENS),
     )
 
-    def compute() -> Terms:
-        table = count(text, reach=settings.reach, distance=settings.distance, side=settings.side)
-        surprise = sums.negative_log_probabilities(fit.fit(table, settings.fit_settings).parameters)
-        readings = sums.loss_by_pair(
-            text, surprise, reach=settings.reach, distance=settings.distance, side=settings.side
+    def compute() -> SoftmaxLossTerms:
+        table = count(excerpt, reach=settings.reach, distance=settings.distance, side=settings.side)
+        neg_log_probs = softmax_loss.negative_log_probabilities(
+            fit.fit(table, settings.fit_settings).parameters
         )
-        alike = sums.loss_by_pair(
-            text, surprise, reach=settings.reach, distance="uniform", side=settings.side
+        pairs = softmax_loss.loss_by_pair(
+            excerpt, neg_log_probs, reach=settings.reach, distance=settings.distance, side=settings.side
         )
-        cells, rows = sums.loss_by_cell(table, surprise), sums.loss_by_word(table, surprise)
-        return Terms(text.length, table.size, readings, cells, rows, float(alike.sum()))
+        unweighted = softmax_loss.loss_by_pair(
+            excerpt, neg_log_probs, reach=settings.reach, distance="uniform", side=settings.side
+        )
+        cells, rows = (
+            softmax_loss.loss_by_cell(table, neg_log_probs),
+            softmax_loss.loss_by_word(table, neg_log_probs),
+        )
+        return SoftmaxLossTerms(excerpt.length, table.size, pairs, cells, rows, float(unweighted.sum()))
 
-    most = 2 * settings.reach * text.length
-    seconds = 1e-6 * most + complexity.estimate_fit_seconds(
-        min(most, len(text.words) ** 2), settings.fit_settings
+    max_pairs = 2 * settings.reach * excerpt.length
+    seconds = 1e-6 * max_pairs + complexity.estimate_fit_seconds(
+        min(max_pairs, len(excerpt.words) ** 2), settings.fit_settings
     )
     return work.heavy(
-        pipeline.fit_key("softmax", settings), Terms, compute, seconds=seconds, what="fitting the vectors"
+        pipeline.fit_key("softmax", settings),
+        SoftmaxLossTerms,
+        compute,
+        seconds=seconds,
+        what="fitting the vectors",
     )
 
 
@@ -74,17 +90,21 @@ class SoftmaxResult(Result):
     )
 
     def totals(self, settings: Settings) -> Figure:
-        def running(name: str, values: NDArray[np.float64], colour: str, dash: str) -> list[figures.Spec]:
-            total = np.concatenate([[0], np.cumsum(values)])
-            at = np.unique(np.linspace(0, len(values), POINTS).round().astype(int))
-            end = figures.dots(name, at[-1:], total[-1:], colour, 9, showlegend=False, hoverinfo="skip")
-            return [figures.line(name, at, total[at], colour, dash), end]
+        """Return a plot of the running total of each of the three sums."""
 
-        found = terms(settings)
+        def running_total(
+            name: str, values: NDArray[np.float64], colour: str, dash: str
+        ) -> list[figures.Spec]:
+            total = np.concatenate([[0], np.cumsum(values)])
+            indices = np.unique(np.linspace(0, len(values), PLOTTED_POINTS).round().astype(int))
+            end = figures.dots(name, indices[-1:], total[-1:], colour, 9, showlegend=False, hoverinfo="skip")
+            return [figures.line(name, indices, total[indices], colour, dash), end]
+
+        terms = loss_terms(settings)
         traces = [
-            *running("along the text", found.readings, figures.ACCENT, "solid"),
-            *running("cell by cell", found.cells, figures.COUNT, "dash"),
-            *running("word by word", found.rows, figures.DOT, "dot"),
+            *running_total("along the text", terms.readings, figures.ACCENT, "solid"),
+            *running_total("cell by cell", terms.cells, figures.COUNT, "dash"),
+            *running_total("word by word", terms.rows, figures.DOT, "dot"),
         ]
         layout = figures.axes("terms added", "total so far", shapes=[figures.rule(y=self.by_cell)])
         summary = (
@@ -97,15 +117,15 @@ class SoftmaxResult(Result):
 @widget("softmax", "Add up skip-gram’s objective", controls="reach passes distance seed corpus")
 def softmax(settings: Settings) -> SoftmaxResult:
     """Skip-gram's full-softmax objective at GloVe's vectors, summed by reading, by cell and by word."""
-    found = terms(settings)
+    terms = loss_terms(settings)
     return SoftmaxResult(
-        words=found.words,
-        whole=found.words == pipeline.corpus(settings).length,
-        vocabulary=found.vocabulary,
-        readings=len(found.readings),
-        cells=len(found.cells),
-        by_reading=found.readings.sum(),
-        by_cell=found.cells.sum(),
-        by_word=found.rows.sum(),
-        unweighted=found.unweighted,
+        words=terms.words,
+        whole=terms.words == pipeline.corpus(settings).length,
+        vocabulary=terms.vocabulary,
+        readings=len(terms.readings),
+        cells=len(terms.cells),
+        by_reading=terms.readings.sum(),
+        by_cell=terms.cells.sum(),
+        by_word=terms.rows.sum(),
+        unweighted=terms.unweighted,
     )

@@ -1,4 +1,4 @@
-"""The steps of HAL and LSA, each cached, so that moving the rank only slices what is already there."""
+"""The settings and steps that the HAL and LSA widgets share: counting, normalising and dropping columns."""
 
 from typing import Annotated, Literal
 
@@ -14,7 +14,7 @@ from glovelab.widgets.core import pipeline
 from glovelab.widgets.core.controls import Control
 from glovelab.widgets.core.settings import Settings, Word
 
-NAMES: dict[Normalisation, str] = {
+NORMALISATION_TITLES: dict[Normalisation, str] = {
     "raw": "raw counts",
     "sqrt": "square root",
     "log": "ln(1 + X)",
@@ -22,10 +22,12 @@ NAMES: dict[Normalisation, str] = {
     "coals": "COALS",
     "ppmi": "PPMI",
 }
-_SECONDS_A_CELL = 1e-7  # to normalise it
+_SECONDS_PER_CELL = 1e-7  # to normalise it
 
 
 class CountingSettings(Settings):
+    """The settings that the HAL and LSA widgets share."""
+
     method: Annotated[
         Literal["hal", "lsa"],
         Control("Count", names={"hal": "HAL: word by word", "lsa": "LSA: word by document"}),
@@ -33,31 +35,32 @@ class CountingSettings(Settings):
     word: Annotated[Word, Control("Word")] = Field(None, description="Whose neighbours to list.")
 
 
-def key(step: str, settings: CountingSettings) -> CacheKey:
+def cache_key(step: str, settings: CountingSettings) -> CacheKey:
+    """Return the cache key of a step, from the settings that the method's counts depend on."""
     return (
         *(pipeline.table_key if settings.method == "hal" else pipeline.corpus_key)(step, settings),
         settings.method,
     )
 
 
-def normalised(settings: CountingSettings, normalisation: Normalisation) -> csr_array:
-    """A row for each word, and a column for each word or each document."""
+def normalised_table(settings: CountingSettings, normalisation: Normalisation) -> csr_array:
+    """Return the normalised counts, with shape (words, words) for HAL or (words, documents) for LSA."""
     if settings.method == "hal":
         return normalise(pipeline.table(settings).to_scipy(), normalisation)
     return csr_array(normalise(svd.document_term_matrix(pipeline.corpus(settings)), normalisation).T)
 
 
 def kept_columns(table: csr_array, keep: int) -> NDArray[np.intp]:
-    """The most varied `keep` per cent of the columns, and at least one."""
+    """Return the indices of the `keep` per cent of columns with the highest variance, at least one."""
     return svd.highest_variance_columns(table, max(1, round(table.shape[1] * keep / 100)))
 
 
-def seconds(settings: CountingSettings, rank: int) -> float:
-    """The estimate for counting, normalising and factorising once."""
+def estimate_seconds(settings: CountingSettings, rank: int) -> float:
+    """Return the estimated seconds to count, normalise and factorise once."""
     corpus = pipeline.corpus(settings)
-    cells, counting = (
+    cells, counting_seconds = (
         (pipeline.cells(settings), pipeline.table_seconds(settings))
         if settings.method == "hal"
         else (corpus.length, 0)
     )
-    return counting + _SECONDS_A_CELL * cells + svd.estimate_seconds(cells, len(corpus.words), rank)
+    return counting_seconds + _SECONDS_PER_CELL * cells + svd.estimate_seconds(cells, len(corpus.words), rank)

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from glovelab.contest.experiments import Run
-from glovelab.contest.experiments import SweptSetting as Varied
+from glovelab.contest.experiments import Run, SweptSetting
 from glovelab.contest.methods import MethodSettings
 from glovelab.contest.report import ContestReport
 from glovelab.evaluate.scoring import Scores, compare_scores
@@ -15,22 +14,25 @@ from glovelab.widgets.core.figures import Figure
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.relatives.contest_runs import (
     MEASURES,
-    SHARES,
+    PERCENT_MEASURES,
     Source,
     SourceSettings,
-    record_for,
+    format_score,
+    report_for,
     runs_of,
-    show,
     source_of,
 )
 from glovelab.widgets.relatives.drawing import error_bars
 
-DRAWN = ("separation", "semantic", "syntactic", "wordsim-353")
-SIDES = {"both": ("both sides", figures.SERIES[0], "solid"), "left": ("left only", figures.SERIES[1], "dash")}
+PLOTTED_MEASURES = ("separation", "semantic", "syntactic", "wordsim-353")
+SIDE_STYLES = {
+    "both": ("both sides", figures.SERIES[0], "solid"),
+    "left": ("left only", figures.SERIES[1], "dash"),
+}
 
 
 class SweepSettings(SourceSettings):
-    vary: Annotated[Varied, Control("Vary", names={"size": "length of text"})] = Field(
+    vary: Annotated[SweptSetting, Control("Vary", names={"size": "length of text"})] = Field(
         "width", description="What differs from one run to the next."
     )
 
@@ -43,34 +45,38 @@ class SweepPoint(BaseModel):
     marks: Scores = Field(description="By test. Analogies are the held-out half of the questions.")
 
     def shown(self, measure: str) -> str:
-        return show(measure, self.marks.get(measure))
+        """Return the score on `measure` as the page prints it."""
+        return format_score(measure, self.marks.get(measure))
 
 
 class SweepResult(Result):
     text: Source
-    vary: Varied
+    vary: SweptSetting
     points: list[SweepPoint]
 
     def line(self, measure: str, side: str = "both") -> list[SweepPoint]:
+        """Return the points for one `side` of the window that have a score on `measure`."""
         return [point for point in self.points if point.side == side and measure in point.marks]
 
     def at(self, value: int, side: str = "both") -> SweepPoint:
+        """Return the point at which the varied setting has this value."""
         return next(point for point in self.points if (point.value, point.side) == (value, side))
 
     def change(self, measure: str, first: SweepPoint, second: SweepPoint) -> int:
-        """1 if the mark clearly rises from the first point to the second, −1 if it clearly falls, else 0."""
+        """Return 1 if the score clearly rises from `first` to `second`, −1 if it clearly falls, or 0."""
         return compare_scores(second.marks[measure], first.marks[measure])
 
     def curves(self) -> list[Figure]:
-        return [self._curve(measure) for measure in DRAWN if self.line(measure)][:3]
+        """Return a plot for each of the first three `PLOTTED_MEASURES` that have scores."""
+        return [self._curve(measure) for measure in PLOTTED_MEASURES if self.line(measure)][:3]
 
     def _curve(self, measure: str) -> Figure:
-        scale, traces = 100 if measure in SHARES else 1, []
-        for side, (name, colour, dash) in SIDES.items():
+        scale, traces = 100 if measure in PERCENT_MEASURES else 1, []
+        for side, (name, colour, dash) in SIDE_STYLES.items():
             if points := self.line(measure, side):
-                marks = [point.marks[measure] for point in points]
-                x, y = [point.value for point in points], [scale * mark.value for mark in marks]
-                bars = error_bars(marks, scale) | {"color": colour}
+                scores = [point.marks[measure] for point in points]
+                x, y = [point.value for point in points], [scale * score.value for score in scores]
+                bars = error_bars(scores, scale) | {"color": colour}
                 traces.append(figures.line(name, x, y, colour, dash, mode="lines+markers", error_y=bars))
         points = self.line(measure)
         xaxis: figures.Spec = {"tickvals": [point.value for point in points], "tickangle": 0}
@@ -91,18 +97,20 @@ class SweepResult(Result):
         return Figure(MEASURES[measure], summary, traces, layout, height=240)
 
 
-def sweep_of(settings: SourceSettings, record: ContestReport, vary: Varied) -> SweepResult:
+def sweep_of(settings: SourceSettings, report: ContestReport, vary: SweptSetting) -> SweepResult:
+    """Return the report's sweep over one setting, with its points in order of side and value."""
+
     def point(run: Run) -> SweepPoint:
         value = run.words if vary == "size" else run.settings[vary]
         assert isinstance(value, int)
         side = str(run.settings["side"])
         return SweepPoint(value=value, side=side, method=run.settings, seconds=run.seconds, marks=run.marks)
 
-    points = sorted(map(point, runs_of(record, vary)), key=lambda each: (each.side, each.value))
-    return SweepResult(text=source_of(settings, record), vary=vary, points=points)
+    points = sorted(map(point, runs_of(report, vary)), key=lambda each: (each.side, each.value))
+    return SweepResult(text=source_of(settings, report), vary=vary, points=points)
 
 
 @widget("sweep", "One setting at a time", controls="vary source corpus")
 def sweep(settings: SweepSettings) -> SweepResult:
     """Plain GloVe's scores as its width, its reach and side, or the length of its text varies."""
-    return sweep_of(settings, record_for(settings, [settings.vary], "running the sweep"), settings.vary)
+    return sweep_of(settings, report_for(settings, [settings.vary], "running the sweep"), settings.vary)
