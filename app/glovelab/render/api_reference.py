@@ -1,4 +1,4 @@
-"""The OpenAPI schema, rearranged for a page that a person reads."""
+"""The OpenAPI schema, rearranged for the API reference page."""
 
 import json
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any
 
 Schema = dict[str, Any]
 
-_BOUNDS = {
+_BOUND_PHRASES = {
     "minimum": "at least {}",
     "exclusiveMinimum": "above {}",
     "maximum": "at most {}",
@@ -17,7 +17,7 @@ _BOUNDS = {
 
 @dataclass(frozen=True)
 class TypeDoc:
-    """A type in words, with the named shapes that those words mention."""
+    """A type described in words. `shapes` holds the names of the schemas that the words mention."""
 
     words: str
     shapes: tuple[str, ...] = ()
@@ -25,7 +25,7 @@ class TypeDoc:
 
 @dataclass(frozen=True)
 class FieldDoc:
-    """A parameter, or a field of a shape."""
+    """One entry of the reference: a parameter, a schema's field, a request body or a response."""
 
     name: str
     kind: TypeDoc
@@ -35,6 +35,8 @@ class FieldDoc:
 
 @dataclass(frozen=True)
 class Operation:
+    """One HTTP method on one path. With `takes_common`, `parameters` omits the common ones."""
+
     method: str
     path: str
     summary: str
@@ -46,15 +48,19 @@ class Operation:
 
     @property
     def anchor(self) -> str:
+        """The operation's HTML id, such as "post-api-jobs"."""
         return f"{self.method.lower()}{self.path}".translate(str.maketrans("/", "-", "{}"))
 
     @property
     def can_be_opened(self) -> bool:
+        """Whether a bare link can call it: a GET with no required parameter of its own."""
         return self.method == "GET" and all(entry.default != "required" for entry in self.parameters)
 
 
 @dataclass(frozen=True)
 class SchemaDoc:
+    """A named schema of a request body or a response."""
+
     name: str
     description: str
     fields: list[FieldDoc]
@@ -62,20 +68,27 @@ class SchemaDoc:
 
 @dataclass(frozen=True)
 class ApiReference:
+    """The contents of the reference page. `groups` holds the operations by tag, largest group first."""
+
     common: list[FieldDoc]
-    """The parameters that most GET routes share, which are told once."""
+    """The parameters that most GET routes share, which the page lists only once."""
     groups: dict[str, list[Operation]]
     shapes: list[SchemaDoc]
 
 
 def reference(schema: Schema) -> ApiReference:
-    found = [(path, *pair) for path, methods in schema["paths"].items() for pair in methods.items()]
-    lists = [[_parameter(p) for p in spec.get("parameters", [])] for _, _, spec in found]
-    reads = sum(method == "get" for _, method, _ in found)
-    distinct = dict.fromkeys(entry for entries in lists for entry in entries)
-    common = [entry for entry in distinct if 2 * sum(entry in entries for entries in lists) > reads]
+    """Return the contents of the reference page for an OpenAPI document."""
+    routes = [(path, *pair) for path, methods in schema["paths"].items() for pair in methods.items()]
+    parameter_lists = [
+        [_parameter_doc(parameter) for parameter in spec.get("parameters", [])] for _, _, spec in routes
+    ]
+    get_count = sum(method == "get" for _, method, _ in routes)
+    distinct = dict.fromkeys(entry for entries in parameter_lists for entry in entries)
+    common = [
+        entry for entry in distinct if 2 * sum(entry in entries for entries in parameter_lists) > get_count
+    ]
     groups: dict[str, list[Operation]] = {}
-    for (path, method, spec), entries in zip(found, lists, strict=True):
+    for (path, method, spec), entries in zip(routes, parameter_lists, strict=True):
         takes_common = bool(common) and {entry.name for entry in common} <= {entry.name for entry in entries}
         operation = Operation(
             method.upper(),
@@ -84,65 +97,77 @@ def reference(schema: Schema) -> ApiReference:
             spec.get("description", ""),
             [entry for entry in entries if not (takes_common and entry in common)],
             takes_common,
-            [FieldDoc(media, body, "", "") for media, body in _contents(spec.get("requestBody", {})).items()],
-            [_reply(status, reply) for status, reply in spec["responses"].items()],
+            [
+                FieldDoc(media, body, "", "")
+                for media, body in _content_types(spec.get("requestBody", {})).items()
+            ],
+            [_reply_doc(status, reply) for status, reply in spec["responses"].items()],
         )
         groups.setdefault(spec.get("tags", ["other"])[0], []).append(operation)
-    shapes = schema.get("components", {}).get("schemas", {})
+    schemas = schema.get("components", {}).get("schemas", {})
     groups = dict(sorted(groups.items(), key=lambda group: -len(group[1])))
-    return ApiReference(common, groups, [_shape(name, shape) for name, shape in shapes.items()])
+    return ApiReference(
+        common, groups, [_schema_doc(name, definition) for name, definition in schemas.items()]
+    )
 
 
 def kind(schema: Schema) -> TypeDoc:
-    """{"type": "integer", "minimum": 1} gives "integer, at least 1"."""
+    """Describe a JSON schema's type in words.
+
+    {"type": "integer", "minimum": 1} gives "integer, at least 1".
+    """
     if "$ref" in schema:
         name = schema["$ref"].rpartition("/")[2]
         return TypeDoc(name, (name,))
     if options := schema.get("anyOf") or schema.get("oneOf"):
-        return _joined("{}", " or ", options)
+        return _join_types("{}", " or ", options)
     if "enum" in schema or "const" in schema:
         return TypeDoc(" or ".join(map(json.dumps, schema.get("enum") or [schema["const"]])))
     if "prefixItems" in schema:
-        return _joined("[{}]", ", ", schema["prefixItems"])
+        return _join_types("[{}]", ", ", schema["prefixItems"])
     if "items" in schema:
-        return _joined("list of {}", "", [schema["items"]])
+        return _join_types("list of {}", "", [schema["items"]])
     if isinstance(schema.get("additionalProperties"), dict):
-        return _joined("names to {}", "", [schema["additionalProperties"]])
+        return _join_types("names to {}", "", [schema["additionalProperties"]])
     if "properties" in schema:
         return TypeDoc(f"object with {', '.join(schema['properties'])}")
-    bounds = [words.format(f"{schema[key]:,.12g}") for key, words in _BOUNDS.items() if key in schema]
+    bounds = [
+        phrase.format(f"{schema[key]:,.12g}") for key, phrase in _BOUND_PHRASES.items() if key in schema
+    ]
     return TypeDoc(", ".join([schema.get("type", "anything"), *bounds]))
 
 
-def _joined(frame: str, between: str, schemas: list[Schema]) -> TypeDoc:
-    kinds = [kind(schema) for schema in schemas]
-    words = frame.format(between.join(one.words for one in kinds))
-    return TypeDoc(words, tuple(shape for one in kinds for shape in one.shapes))
+def _join_types(template: str, separator: str, schemas: list[Schema]) -> TypeDoc:
+    """Describe each schema, join the descriptions with `separator`, and put them into `template`."""
+    types = [kind(schema) for schema in schemas]
+    words = template.format(separator.join(each.words for each in types))
+    return TypeDoc(words, tuple(shape for each in types for shape in each.shapes))
 
 
-def _entry(name: str, schema: Schema, required: bool, description: str = "") -> FieldDoc:
+def _field_doc(name: str, schema: Schema, required: bool, description: str = "") -> FieldDoc:
     default = "" if schema.get("default") is None else json.dumps(schema["default"], ensure_ascii=False)
     description = description or schema.get("description", "")
     return FieldDoc(name, kind(schema), "required" if required else default, description)
 
 
-def _parameter(spec: Schema) -> FieldDoc:
-    return _entry(
+def _parameter_doc(spec: Schema) -> FieldDoc:
+    return _field_doc(
         spec["name"], spec.get("schema", {}), spec.get("required", False), spec.get("description", "")
     )
 
 
-def _contents(spec: Schema) -> dict[str, TypeDoc]:
+def _content_types(spec: Schema) -> dict[str, TypeDoc]:
+    """Return the type of a request's or a response's body, by media type."""
     return {media: kind(content.get("schema", {})) for media, content in spec.get("content", {}).items()}
 
 
-def _reply(status: str, spec: Schema) -> FieldDoc:
-    contents = _contents(spec)
+def _reply_doc(status: str, spec: Schema) -> FieldDoc:
+    contents = _content_types(spec)
     return FieldDoc(
         status, contents.get("application/json", TypeDoc(", ".join(contents))), "", spec["description"]
     )
 
 
-def _shape(name: str, schema: Schema) -> SchemaDoc:
-    fields = [_entry(field, spec, False) for field, spec in schema.get("properties", {}).items()]
+def _schema_doc(name: str, schema: Schema) -> SchemaDoc:
+    fields = [_field_doc(field, spec, False) for field, spec in schema.get("properties", {}).items()]
     return SchemaDoc(name, schema.get("description", "" if fields else kind(schema).words), fields)

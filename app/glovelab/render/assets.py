@@ -1,4 +1,7 @@
-"""Scripts, styles and fonts. Their address holds a hash of them all, so a browser may keep them for ever."""
+"""The static files: scripts, styles, images and fonts.
+
+Their URLs hold a hash of them all, so a browser may cache them for ever.
+"""
 
 import gzip
 import hashlib
@@ -9,7 +12,7 @@ from pathlib import Path
 
 from glovelab.resources import STATIC
 
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 
 @dataclass(frozen=True)
@@ -24,22 +27,27 @@ class Asset:
 
 @cache
 def assets() -> dict[str, Asset]:
-    """Everything under static/, Plotly's own script, and all the style sheets as css/all.css."""
+    """Return the static files by name.
+
+    They are the files of known type under static/, Plotly's script, and css/all.css, which joins all the
+    style sheets.
+    """
     plotly = find_spec("plotly")
     assert plotly and plotly.origin
     paths = {path.relative_to(STATIC).as_posix(): path for path in sorted(STATIC.rglob("*"))}
     paths["vendor/plotly.min.js"] = Path(plotly.origin).parent / "package_data" / "plotly.min.js"
-    found = {
-        name: Asset(path.read_bytes(), _TYPES[path.suffix])
+    files = {
+        name: Asset(path.read_bytes(), _MEDIA_TYPES[path.suffix])
         for name, path in paths.items()
-        if path.suffix in _TYPES
+        if path.suffix in _MEDIA_TYPES
     }
-    sheets = [asset.body for name, asset in found.items() if name.startswith("css/")]
-    return found | {"css/all.css": Asset(b"\n".join(sheets), "text/css")}
+    style_sheets = [asset.body for name, asset in files.items() if name.startswith("css/")]
+    return files | {"css/all.css": Asset(b"\n".join(style_sheets), "text/css")}
 
 
 @cache
 def fingerprint() -> str:
+    """Return a short hash of the contents of all the static files."""
     digest = hashlib.blake2b(digest_size=5)
     for asset in assets().values():
         digest.update(asset.body)
@@ -48,5 +56,5 @@ def fingerprint() -> str:
 
 @cache
 def features() -> list[str]:
-    """The scripts that every page loads beside main.js."""
+    """Return the names of the scripts that every page loads beside main.js."""
     return [name for name in assets() if name.startswith("js/features/")]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Part:
+    """One page of the site. `short` is its title in menus, and only the essay's chapters have a `number`."""
+
     slug: str
     short: str
     title: str

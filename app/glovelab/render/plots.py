@@ -11,11 +11,12 @@ from pydantic_core import to_json
 
 from glovelab.widgets.core.figures import Figure, Spec, short
 
-TABLE_ROWS = 80
+MAX_TABLE_ROWS = 80
 _HYPHEN_AS_MINUS = re.compile(r"(?<= )-(?=\d)")
 
 
 def plot(figure: Figure) -> Markup:
+    """Return a <figure> element that holds the Plotly specification, a summary and a table of the data."""
     spec = {"data": figure.traces, "layout": figure.layout, "picks": figure.picks}
     encoded = to_json(spec, inf_nan_mode="null", fallback=lambda array: array.tolist()).decode()
     title, summary = escape(figure.title), escape(_HYPHEN_AS_MINUS.sub("−", figure.summary))
@@ -24,45 +25,51 @@ def plot(figure: Figure) -> Markup:
         f"<figcaption>{title}</figcaption>"
         f'<div class="canvas" data-keep aria-hidden="true" style="--height:{figure.height}px"></div>'
         f'<div class="plot-foot"><p class="summary">{summary}</p><details><summary>Data</summary>'
-        f'<div class="scroll" tabindex="0" role="group" aria-label="Data: {title}">{_table(figure)}</div>'
+        f'<div class="scroll" tabindex="0" role="group" aria-label="Data: {title}">'
+        f"{_data_table(figure)}</div>"
         '</details><span class="plot-tools" data-keep></span></div></figure>'
     )
 
 
-def _table(figure: Figure) -> str:
-    headings, *rows = figure.table or list(_from_traces(figure))
+def _data_table(figure: Figure) -> str:
+    """Return the figure's data as an HTML table of at most MAX_TABLE_ROWS rows."""
+    headings, *rows = figure.table or list(_rows_from_traces(figure))
     head = "".join(f'<th scope="col">{escape(str(heading))}</th>' for heading in headings)
-    body = "".join(f"<tr><td>{'<td>'.join(map(_cell, row))}" for row in rows[:TABLE_ROWS])
-    note = "<caption>The first rows only.</caption>" if len(rows) > TABLE_ROWS else ""
+    body = "".join(f"<tr><td>{'<td>'.join(map(_format_cell, row))}" for row in rows[:MAX_TABLE_ROWS])
+    note = "<caption>The first rows only.</caption>" if len(rows) > MAX_TABLE_ROWS else ""
     return f"<table>{note}<thead><tr>{head}</thead><tbody>{body}</tbody></table>"
 
 
-def _cell(value: Any) -> str:
+def _format_cell(value: Any) -> str:
+    """Return a table cell's HTML. None and NaN give an empty cell."""
     if isinstance(value, str):
         return escape(value)
     return "" if value is None or value != value else short(value)
 
 
-def _from_traces(figure: Figure) -> Iterator[Sequence[Any]]:
-    """A row a point, with each trace given an equal share of the rows."""
+def _rows_from_traces(figure: Figure) -> Iterator[Sequence[Any]]:
+    """Yield the headings, then a row for each point. Each trace gets an equal share of the rows."""
     x, y = (figure.layout.get(f"{axis}axis", {}).get("title", {}).get("text") for axis in "xy")
     traces = [trace for trace in figure.traces if trace.get("hoverinfo") != "skip"]
-    noted = any("z" in trace or isinstance(trace.get("text"), list) for trace in traces)
-    yield ["Series", unescape(x or "x"), unescape(y or "y"), "Shows"][: 3 + noted]
+    has_third_value = any("z" in trace or isinstance(trace.get("text"), list) for trace in traces)
+    yield ["Series", unescape(x or "x"), unescape(y or "y"), "Shows"][: 3 + has_third_value]
     for trace in traces:
-        for point in islice(_points(trace), TABLE_ROWS // len(traces) + 1):
-            row = [trace.get("name", ""), *point][: 3 + noted]
+        for point in islice(_points(trace), MAX_TABLE_ROWS // len(traces) + 1):
+            row = [trace.get("name", ""), *point][: 3 + has_third_value]
             yield [unescape(value) if isinstance(value, str) else value for value in row]
 
 
 def _points(trace: Spec) -> Iterator[tuple[Any, Any, Any]]:
+    """Yield (x, y, z) for each defined cell of a heatmap, or (x, y, text) for each point of other traces."""
     if "z" in trace:
-        for number, row in enumerate(trace["z"]):
-            y = trace["y"][number] if "y" in trace else number
+        for index, row in enumerate(trace["z"]):
+            y = trace["y"][index] if "y" in trace else index
             for x, z in zip(trace.get("x", range(len(row))), row, strict=False):
                 if z is not None and z == z:
                     yield x, y, z
         return
     length = max(len(trace.get(axis, ())) for axis in "xy")
     columns = (trace.get(name) for name in ("x", "y", "text"))
-    yield from zip(*([None] * length if isinstance(c, str | None) else c for c in columns), strict=False)
+    yield from zip(
+        *([None] * length if isinstance(column, str | None) else column for column in columns), strict=False
+    )

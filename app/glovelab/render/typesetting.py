@@ -1,4 +1,7 @@
-"""Numbers, words and equations as the essay prints them."""
+"""Jinja filters that format numbers and words, and an extension that renders equations.
+
+A filter's function name is its name in templates.
+"""
 
 import math
 import re
@@ -15,88 +18,95 @@ from glovelab.widgets.core.figures import TOPIC_COLOURS
 from glovelab.widgets.core.settings import Settings
 
 UNDEFINED = "undefined"
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _EQUATION = re.compile(r"\\\((.+?)\\\)|\\\[(.+?)\\\]", re.S)
-_FUNCTION = re.compile(r"<mi>(ln|exp|log|cos)</mi>")
+_FUNCTION_NAME = re.compile(r"<mi>(ln|exp|log|cos)</mi>")
 
 
 def num(value: float | None, digits: int = 3) -> str:
-    """To some significant figures, never rounding a whole part: 0.308, −1,234, 5.2 × 10⁻⁷."""
+    """Format a number to `digits` significant figures: 0.308, −1,234, 5.2 × 10⁻⁷.
+
+    The whole part is never rounded, except in scientific notation (below 10⁻⁴, and from 10¹²).
+    """
     if value is None or not math.isfinite(value):
         return UNDEFINED
     if value and not 1e-4 <= abs(value) < 1e12:
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-        return f"{num(float(mantissa), digits)}\u00a0×\u00a010{str(int(exponent)).translate(_RAISED)}"
+        return f"{num(float(mantissa), digits)}\u00a0×\u00a010{str(int(exponent)).translate(_SUPERSCRIPTS)}"
     places = max(0, digits - 1 - math.floor(math.log10(abs(value)))) if value else 0
     text = fixed(value, places)
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
 def fixed(value: float | None, places: int = 2) -> str:
-    """To some decimal places, with a true minus sign."""
+    """Format a number to `places` decimal places, with a true minus sign."""
     return (
         UNDEFINED if value is None or not math.isfinite(value) else f"{value:z,.{places}f}".replace("-", "−")
     )
 
 
 def percent(share: float | None, places: int = 1) -> str:
+    """Format a fraction as a percentage: 0.308 gives 30.8%."""
     return UNDEFINED if share is None else f"{fixed(100 * share, places)}%"
 
 
-def plural(number: float, one: str, many: str = "") -> str:
-    """1 cell, 281 cells."""
-    return f"{num(number)} {one if number == 1 else many or one + 's'}"
+def plural(number: float, singular: str, plural_form: str = "") -> str:
+    """Format a number with its noun: "1 cell", "281 cells"."""
+    return f"{num(number)} {singular if number == 1 else plural_form or singular + 's'}"
 
 
-def listing(items: Iterable[Any], last: str = "and") -> Markup:
-    """a, b and c."""
+def listing(items: Iterable[Any], conjunction: str = "and") -> Markup:
+    """Escape the items and join them as in a sentence: "a, b and c"."""
     parts = [escape(item) for item in items]
     if len(parts) < 2:
         return Markup("").join(parts)
-    return Markup("{} {} {}").format(Markup(", ").join(parts[:-1]), last, parts[-1])
+    return Markup("{} {} {}").format(Markup(", ").join(parts[:-1]), conjunction, parts[-1])
 
 
 def word(text: str, topic: int | None = None) -> Markup:
-    """A word mentioned as a word, in its topic's colour if it has one."""
-    colour = "" if topic is None else " shared" if topic < 0 else f" topic-{topic % TOPIC_COLOURS}"
+    """Mark up a word that the prose quotes, in the colour of `topic` if given, cut to 60 characters.
+
+    A negative `topic` means that the word is shared between topics.
+    """
+    css_class = "" if topic is None else " shared" if topic < 0 else f" topic-{topic % TOPIC_COLOURS}"
     shown = text if len(text) <= 60 else f"{text[:59]}…"
-    return Markup(f'<bdi class="w{colour}">{escape(shown)}</bdi>')
+    return Markup(f'<bdi class="w{css_class}">{escape(shown)}</bdi>')
 
 
 def said(text: str, settings: Settings) -> Markup:
-    """A word of the corpus, in its topic's colour."""
-    return _in_colour(text, pipeline.corpus(settings))
+    """Mark up a word in the colour of its topic in the corpus that `settings` selects."""
+    return _coloured_word(text, pipeline.corpus(settings))
 
 
 def printed(words: Iterable[str], settings: Settings) -> Markup:
-    """A document of the corpus, with the words that min_count drops struck out."""
-    kept, whole = pipeline.corpus(settings), pipeline.whole_corpus(settings)
-    marked = (
+    """Mark up a document of the corpus in its topics' colours, striking out words that min_count drops."""
+    corpus, unfiltered = pipeline.corpus(settings), pipeline.whole_corpus(settings)
+    formatted = (
         f"<del>{escape(text)}</del>"
-        if text in whole.index and text not in kept.index
-        else _in_colour(text, kept)
+        if text in unfiltered.index and text not in corpus.index
+        else _coloured_word(text, corpus)
         for text in words
     )
-    return Markup(" ".join(marked))
+    return Markup(" ".join(formatted))
 
 
-def _in_colour(text: str, corpus: Corpus) -> Markup:
+def _coloured_word(text: str, corpus: Corpus) -> Markup:
     has_topic = corpus.topics and text in corpus.index
     return word(text, int(corpus.topic_of[corpus.index[text]]) if has_topic else None)
 
 
 class Equations(Extension):
-    r"""Turns \( … \) and \[ … \] into MathML once, when a template is compiled."""
+    r"""A Jinja extension that turns \( … \) and \[ … \] into MathML once, when a template is compiled."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return _EQUATION.sub(_mathml, source)
+        return _EQUATION.sub(_to_mathml, source)
 
 
-def _mathml(match: re.Match[str]) -> str:
+def _to_mathml(match: re.Match[str]) -> str:
     inline, display = match.groups()
     mathml = convert(inline or display, display="inline" if inline else "block")
     # Browsers put no space after a function's name, and draw an ASCII tilde too high to be an accent.
-    mathml = _FUNCTION.sub(r'<mo lspace="0" rspace="0.17em">\1</mo>', mathml)
+    mathml = _FUNCTION_NAME.sub(r'<mo lspace="0" rspace="0.17em">\1</mo>', mathml)
     mathml = re.sub(
         r"<mover>(<mi>[^<]*</mi>)<mo[^>]*>&#x0007E;", r'<mover accent="true">\1<mo>&#x2DC;', mathml
     )
