@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from glovelab.errors import GloveLabError
 from glovelab.teaching.numbers import format_number, parse_number
 
-TYPED = {
+TYPED_NUMBERS = {
     "1.5": 1.5, " 1,5 ": 1.5, "3/2": 1.5, "3 / 2": 1.5, "1 1/2": 1.5, "1 + 1/2": 1.5, "1½": 1.5, "½": 0.5,
     "-1 1/2": -1.5, "−0.69": -0.69, "–0,69": -0.69, "- .69": -0.69, "+2": 2, "12%": 0.12, "12,5 %": 0.125,
     "= 1.5": 1.5, "≈1.5": 1.5, "1.5.": 1.5, "1e-3": 0.001, "1E−3": 0.001, "5.2 × 10⁻⁷": 5.2e-7,
@@ -14,13 +14,13 @@ TYPED = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(("typed", "value"), TYPED.items())
+@pytest.mark.parametrize(("typed", "value"), TYPED_NUMBERS.items())
 def test_numbers_are_read_as_people_type_them(typed, value):
     assert parse_number(typed) == [pytest.approx(value)]
 
 
-def test_a_mark_that_may_be_thousands_gives_both_readings():
-    assert parse_number("1,369") == parse_number("1.369", whole=True) == [1369, 1.369]
+def test_an_ambiguous_separator_gives_both_values():
+    assert parse_number("1,369") == parse_number("1.369", integer=True) == [1369, 1.369]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The downloads are run as a reader would run them: in another process, with no GloveLab to import."""
+"""Tests of the downloads, run as a reader would run them: in another process, without importing GloveLab."""
 
 import ast
 import inspect
@@ -11,16 +11,18 @@ import pytest
 
 from glovelab.teaching.take_home import plain, programs
 
-AWKWARD = (
+AWKWARD_TEXT = (
     'He said """stop""" and '
     "'''went''' \\ home.\r\nDon’t go, Dr. Zoë!\u2028\")\nprint(1) # he said\n\ngo home\\"
 )
-BLANKS = ("count", "weight", "update")
+HOMEWORK_FUNCTIONS = ("count", "weight", "update")
 
 
 @pytest.fixture
-def code(client):
-    def download(name, **settings):
+def download(client):
+    """Return a function that fetches a script or a notebook, and returns its Python source."""
+
+    def get_source(name, **settings):
         reply = client.get(f"/take-home/{name}", params=settings)
         assert reply.status_code == 200 and name in reply.headers["content-disposition"]
         if name.endswith(".py"):
@@ -29,64 +31,68 @@ def code(client):
         nbformat.validate(notebook)
         return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
 
-    return download
+    return get_source
 
 
 @pytest.fixture
 def run(tmp_path):
-    def python(source):
+    """Return a function that runs Python source in an isolated process."""
+
+    def run_source(source):
         assert "import glovelab" not in source and "from glovelab" not in source
         (tmp_path / "mine.py").write_text(source, encoding="utf-8")
         command = [sys.executable, "-I", "-X", "utf8", tmp_path / "mine.py"]
         return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
 
-    return python
+    return run_source
 
 
-def printed(result):
+def parse_output(result):
+    """Check that a run succeeded, and return its "label: value" lines as a dict."""
     assert result.returncode == 0, result.stderr
     return dict(line.split(": ", 1) for line in result.stdout.splitlines())
 
 
-def filled_in(source):
+def complete_homework(source):
+    """Return the homework's source with each stub replaced by the function from `plain`."""
     nodes = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
-    blanks = {node.name: ast.get_source_segment(source, node) for node in nodes}
-    for name in BLANKS:
-        assert blanks[name].endswith("raise NotImplementedError")
-        source = source.replace(blanks[name], inspect.getsource(getattr(plain, name)).rstrip())
+    functions = {node.name: ast.get_source_segment(source, node) for node in nodes}
+    for name in HOMEWORK_FUNCTIONS:
+        assert functions[name].endswith("raise NotImplementedError")
+        source = source.replace(functions[name], inspect.getsource(getattr(plain, name)).rstrip())
     return source
 
 
 @pytest.mark.parametrize("name", ["glove.py", "glove.ipynb"])
-def test_it_prints_the_figures_of_the_essay(code, run, figures, name):
-    found, fit = printed(run(code(name))), figures["fit_by_rule"]["accumulating"]
-    assert (found["Words"], found["Filled cells"], found["Sum of counts"]) == ("216", "281", "552")
+def test_the_download_prints_the_essay_s_numbers(download, run, figures, name):
+    output, fit = parse_output(run(download(name))), figures["fit_by_rule"]["accumulating"]
+    assert (output["Words"], output["Filled cells"], output["Sum of counts"]) == ("216", "281", "552")
     labels = {
         "Loss of the first pass": "first_pass",
         "Objective at rest": "at_rest",
         "Separation": "separation",
     }
     for label, key in labels.items():
-        assert float(found[label]) == pytest.approx(fit[key], rel=1e-5)
+        assert float(output[label]) == pytest.approx(fit[key], rel=1e-5)
 
 
-def test_it_holds_the_reader_s_own_topics_and_settings(client, api, code, run):
+def test_the_download_uses_the_reader_s_topics_and_settings(client, api, download, run):
     topics = {
-        "'ice'\n": f"ice is cold and hard. {AWKWARD}",
+        "'ice'\n": f"ice is cold and hard. {AWKWARD_TEXT}",
         'steam"""': "steam is hot. hot steam is thin, thin",
     }
     corpus = client.post("/api/corpora", json={"topics": topics, "shared": ["and"]}).json()["id"]
     settings = {"corpus": corpus, "split": "sentence", "reach": 3, "side": "left", "min_count": 2}
     settings |= {"distance": "uniform", "cap": 2, "alpha": 0.5, "width": 3, "passes": 7, "rate": 0.1}
     settings |= {"seed": 4, "rule": "stanford"}
-    found, page = printed(run(code("glove.py", **settings))), api("fit", **settings)
-    assert float(found["Objective at rest"]) == pytest.approx(page["at_rest"], rel=1e-5)
-    assert float(found["Separation"]) == pytest.approx(page["separation"], rel=1e-5)
+    output, page = parse_output(run(download("glove.py", **settings))), api("fit", **settings)
+    assert float(output["Objective at rest"]) == pytest.approx(page["at_rest"], rel=1e-5)
+    assert float(output["Separation"]) == pytest.approx(page["separation"], rel=1e-5)
 
 
-def test_typed_text_arrives_unchanged_and_as_data(code):
-    [texts] = re.findall(r"^TEXTS = (\{.*?^\})", code("glove.py", text=AWKWARD), re.S | re.M)
-    assert ast.literal_eval(texts) == {"text": AWKWARD}
+def test_typed_text_arrives_unchanged_and_as_data(download):
+    [texts] = re.findall(r"^TEXTS = (\{.*?^\})", download("glove.py", text=AWKWARD_TEXT), re.S | re.M)
+    assert ast.literal_eval(texts) == {"text": AWKWARD_TEXT}
 
 
 @pytest.mark.parametrize(
@@ -97,34 +103,34 @@ def test_typed_text_arrives_unchanged_and_as_data(code):
         ("homework.py", {"rule": "stanford", "corpus": "wikipedia", "passes": 2}),
     ],
 )
-def test_the_homework_fails_when_blank_and_passes_when_filled_in(code, run, name, settings):
-    source = code(name, **settings)
+def test_the_homework_fails_when_blank_and_passes_when_filled_in(download, run, name, settings):
+    source = download(name, **settings)
     blank = run(source)
     assert blank.returncode == 1 and ": right" not in blank.stdout
     assert "NotImplementedError" in blank.stderr or blank.stdout.count("not written yet") == 3
-    found = printed(run(filled_in(source)))
-    assert [found[check] for check in (*BLANKS, "fit")] == ["right"] * 4
+    output = parse_output(run(complete_homework(source)))
+    assert [output[check] for check in (*HOMEWORK_FUNCTIONS, "fit")] == ["right"] * 4
 
 
-def test_the_homework_s_checks_catch_the_usual_slips(code, run):
-    source = filled_in(code("homework.py"))
-    slips = {
+def test_the_homework_s_checks_catch_common_mistakes(download, run):
+    source = complete_homework(download("homework.py"))
+    mistakes = {
         "worth = 1 / d if": "worth = 1 if",
         "min(1.0, (x": "min(9.0, (x",
         "values[at] -=": "values[at] +=",
     }
-    for right, wrong in slips.items():
+    for right, wrong in mistakes.items():
         source = source.replace(right, wrong)
     result = run(source)
     assert result.returncode == 1
     assert [line.split(".")[0] for line in result.stdout.splitlines()] == [
-        f"{name}: wrong" for name in BLANKS
+        f"{name}: wrong" for name in HOMEWORK_FUNCTIONS
     ]
 
 
-def test_a_large_corpus_says_how_its_fit_differs_and_a_huge_one_is_refused(client, code, monkeypatch):
-    assert "order=exact" in code("glove.py", corpus="wikipedia")[:400]
-    monkeypatch.setattr(programs, "MOST_TEXT", 1000)
+def test_a_large_corpus_says_how_its_fit_differs_and_a_huge_one_is_refused(client, download, monkeypatch):
+    assert "order=exact" in download("glove.py", corpus="wikipedia")[:400]
+    monkeypatch.setattr(programs, "MAX_TEXT_BYTES", 1000)
     reply = client.get("/take-home/glove.py?corpus=wikipedia")
     assert reply.status_code == 422 and "glovelab train" in reply.text
 

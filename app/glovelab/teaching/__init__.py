@@ -1,1 +1,1 @@
-"""Exercises, worksheets, marking, and the code that readers take home."""
+"""Exercises, worksheets, grading, and the programs that readers download."""

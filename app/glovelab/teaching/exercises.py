@@ -1,4 +1,4 @@
-"""Every exercise, found by importing the modules of `bank`, and one part's exercises as a page shows them."""
+"""The registry of exercises, found by importing the modules of `bank`, and their state on a page."""
 
 import hashlib
 import pkgutil
@@ -14,24 +14,32 @@ from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.questions import ByHand, Question, Verdict
 
 PREFIX = "exercise."
-"""In an address: `exercise.<name>` is a variant, `.check` or `.show` names an exercise, with `.answer`."""
+"""The prefix of the exercises' query parameters.
+
+`exercise.<name>` is that exercise's variant number. `exercise.check` or `exercise.show` names the exercise
+to check or to reveal, and `exercise.answer` is what the student typed.
+"""
 
 
 @cache
 def exercises() -> dict[str, Exercise]:
-    """In the essay's order."""
+    """Return every exercise by name, in the essay's order."""
     for module in pkgutil.iter_modules(bank.__path__, f"{bank.__name__}."):
         import_module(module.name)
     return {each.name: each for each in sorted(DECLARED_EXERCISES, key=lambda each: each.part)}
 
 
 def by_hand() -> dict[str, Exercise]:
+    """Return the exercises of kind `ByHand`, by name. Only these can go on a worksheet."""
     return {name: each for name, each in exercises().items() if each.kind is ByHand}
 
 
 @dataclass
 class Attempt:
-    """One exercise as it stands in an address."""
+    """The state of one exercise, as the URL's query gives it.
+
+    `problem` holds the error message if the question could not be made or the answer could not be checked.
+    """
 
     exercise: Exercise
     variant: int
@@ -43,22 +51,24 @@ class Attempt:
 
     @property
     def fingerprint(self) -> str:
-        """It changes when the question does, and only then does the page replace what was typed."""
-        asked = (
+        """A hash of the variant and its question. The page keeps what was typed until this changes."""
+        content = (
             (self.question.prompt, self.question.lines, self.question.rows) if self.question else self.problem
         )
-        return hashlib.sha256(repr((self.variant, asked)).encode()).hexdigest()[:12]
+        return hashlib.sha256(repr((self.variant, content)).encode()).hexdigest()[:12]
 
 
 def attempts(part: int, material: Material, query: Mapping[str, str]) -> list[Attempt]:
+    """Return the state of each exercise in a part of the essay."""
     return [_attempt(each, material, query) for each in exercises().values() if each.part == part]
 
 
 def _attempt(exercise: Exercise, material: Material, query: Mapping[str, str]) -> Attempt:
+    """Make the exercise's question, and check or reveal its answer if the query asks for that."""
     variant = query.get(PREFIX + exercise.name, "")[:6]
     attempt = Attempt(exercise, int(variant) if variant.isdecimal() else 0)
     try:
-        attempt.question = question = exercise.pose(
+        attempt.question = question = exercise.make_question(
             material, SeededRandom("page", exercise.name, attempt.variant)
         )
         if query.get(f"{PREFIX}show") == exercise.name:

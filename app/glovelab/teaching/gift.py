@@ -12,36 +12,42 @@ import numpy as np
 from glovelab.teaching.questions import AnswerRange, ByHand
 from glovelab.teaching.worksheet import Worksheet
 
-# Moodle reads numbers in its own way, so the question says which way is safe.
-_HOW = "<p>Give a decimal number, to three significant figures unless it is whole.</p>"
+# Moodle parses numbers by its own rules, so each question says which format is safe.
+_ANSWER_INSTRUCTION = "<p>Give a decimal number, to three significant figures unless it is whole.</p>"
 
 
-def escaped(text: str) -> str:
-    """GIFT gives meanings to ~ = # { } : and the backslash, and ends a question at a blank line."""
+def escape_gift(text: str) -> str:
+    """Escape GIFT's special characters (~ = # { } : and the backslash), and put the text on one line.
+
+    A blank line would end the question.
+    """
     return re.sub(r"[~=#{}:\\]", r"\\\g<0>", " ".join(text.split()))
 
 
 def gift(sheet: Worksheet, students: list[str]) -> str:
+    """Return the worksheet as GIFT text, with a variant of each question for each student."""
     return "\n\n".join(_entries(sheet, students)) + "\n"
 
 
 def _entries(sheet: Worksheet, students: list[str]) -> Iterator[str]:
+    """Yield each exercise's category line, followed by its variants."""
     variants = [sheet.questions(student) for student in students]
-    for each in sheet.exercises:
-        yield f"$CATEGORY: GloveLab {sheet.code}/{each.title}"
+    for exercise in sheet.exercises:
+        yield f"$CATEGORY: GloveLab {sheet.code}/{exercise.title}"
         for number, questions in enumerate(variants, 1):
-            question = questions[each.name]
+            question = questions[exercise.name]
             yield "\n".join(
                 [
-                    f"::{escaped(each.title)} {number}::[html]{escaped(_markup(question))}{{#",
-                    *map(_answer, question.bands),
+                    f"::{escape_gift(exercise.title)} {number}::[html]"
+                    f"{escape_gift(_question_html(question))}{{#",
+                    *map(_answer_line, question.bands),
                     f"####{_feedback(question.working)}",
                     "}",
                 ]
             )
 
 
-def _markup(question: ByHand) -> str:
+def _question_html(question: ByHand) -> str:
     def tag(name: str, text: str) -> str:
         return f"<{name}>{html.escape(text, quote=False)}</{name}>"
 
@@ -51,13 +57,20 @@ def _markup(question: ByHand) -> str:
     )
     lines = "".join(tag("li", line) for line in question.lines)
     table = f'<table class="table">{rows}</table>'
-    return tag("p", question.prompt) + (lines and f"<ol>{lines}</ol>") + (rows and table) + _HOW
+    return (
+        tag("p", question.prompt) + (lines and f"<ol>{lines}</ol>") + (rows and table) + _ANSWER_INSTRUCTION
+    )
 
 
-def _answer(band: AnswerRange) -> str:
-    value, margin = (np.format_float_positional(float(f"{x:z.10g}"), trim="-") for x in band[:2])
-    return f"=%100%{value}:{margin}" if band.right else f"=%0%{value}:{margin}#{_feedback(band.message)}"
+def _answer_line(answer_range: AnswerRange) -> str:
+    """Return a range as a GIFT numerical answer: full marks if it is right, or else none and feedback."""
+    value, margin = (np.format_float_positional(float(f"{x:z.10g}"), trim="-") for x in answer_range[:2])
+    return (
+        f"=%100%{value}:{margin}"
+        if answer_range.right
+        else f"=%0%{value}:{margin}#{_feedback(answer_range.message)}"
+    )
 
 
 def _feedback(text: str) -> str:
-    return escaped(html.escape(text, quote=False))
+    return escape_gift(html.escape(text, quote=False))

@@ -1,4 +1,4 @@
-"""What questions are made from: the reader's text and settings, and a seeded way to choose among them."""
+"""What questions are made from: the reader's corpus and settings, and a seeded random generator."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -19,15 +19,18 @@ from glovelab.widgets.core.settings import LARGE_CORPUS, MAX_TEXT_LENGTH, SHARED
 
 T = TypeVar("T")
 Line = tuple[int, ...]
-"""A few words, by rank."""
+"""A sequence of words, as their frequency ranks (token ids)."""
 
-LONGEST_LINE = 11
-MOST_FITS = 5
+MAX_LINE_LENGTH = 11
+MAX_FITS = 5
 """No question runs more fits than this."""
 
 
 class SeededRandom:
-    """Choices that follow from a seed. Only `random()` is used, which Python keeps the same for ever."""
+    """A random generator whose draws depend only on its seed.
+
+    It calls only `random()`, whose sequence Python keeps the same in every version.
+    """
 
     def __init__(self, *seed: object) -> None:
         self._random = random.Random("\n".join(map(str, seed))).random
@@ -38,9 +41,9 @@ class SeededRandom:
     def shuffled(self, options: Sequence[T]) -> list[T]:
         return sorted(options, key=lambda _: self._random())
 
-    def tenths(self, number: int) -> list[float]:
-        """Numbers from −0.9 to 0.9, none of them zero."""
-        return [self.choice([*range(-9, 0), *range(1, 10)]) / 10 for _ in range(number)]
+    def nonzero_tenths(self, size: int) -> list[float]:
+        """Return `size` random multiples of 0.1 from −0.9 to 0.9, none of them zero."""
+        return [self.choice([*range(-9, 0), *range(1, 10)]) / 10 for _ in range(size)]
 
 
 class PrintedCell(NamedTuple):
@@ -55,38 +58,48 @@ class PrintedCell(NamedTuple):
 
 
 class Material:
-    """A large corpus is replaced by a passage from it, so that no question needs a job."""
+    """The corpus and settings that questions are made from.
+
+    A large corpus is replaced by a passage from it, so that no question needs a background job. `sampled`
+    says whether it was. `given` holds the reader's settings, and `settings` those after any replacement.
+    """
 
     def __init__(self, query: Mapping[str, Value]) -> None:
         given = VectorSettings.parse({name: query[name] for name in SHARED if name in query})
         self.given = settings = pipeline.with_defaults(given)
-        whole = pipeline.whole_corpus(settings)
-        self.sampled = whole.length >= LARGE_CORPUS
+        unfiltered = pipeline.whole_corpus(settings)
+        self.sampled = unfiltered.length >= LARGE_CORPUS
         if self.sampled:
-            text = work.cached(pipeline.corpus_key("passage", settings), lambda: _passage(whole))
+            text = work.cached(pipeline.corpus_key("passage", settings), lambda: _middle_passage(unfiltered))
             settings = settings.replace(text=text, split="line", min_count=1, order="exact")
         self.settings = settings
         self.corpus = pipeline.corpus(settings)
         self.words = self.corpus.words
 
     @property
-    def window(self) -> str:
+    def window_description(self) -> str:
+        """The context window in words, such as "reach 2, looking on both sides"."""
         side = "on both sides" if self.settings.side == "both" else "to the left only"
         return f"reach {self.settings.reach}, looking {side}"
 
     def table(self, **changes: Value) -> CooccurrenceMatrix:
+        """Return the co-occurrence matrix of the corpus, with `changes` made to the settings."""
         return pipeline.table(self.settings.replace(**changes))
 
     def fit(self, **changes: Value) -> Fit:
+        """Return the fit with `changes` made to the settings.
+
+        Raise GloveLabError if MAX_FITS such fits would take longer than a request may.
+        """
         settings = self.settings.replace(**changes)
-        if pipeline.fit_seconds(settings) * MOST_FITS > limits().request_seconds:
+        if pipeline.fit_seconds(settings) * MAX_FITS > limits().request_seconds:
             raise GloveLabError(
                 "At these settings the fit is too long for an exercise. Lower passes or width."
             )
         return pipeline.fit(settings)
 
     def count(self, lines: Sequence[Sequence[int]], **changes: Value) -> CooccurrenceMatrix:
-        """The table of some lines alone."""
+        """Return the co-occurrence matrix of these lines alone, over the corpus's vocabulary."""
         settings = self.settings.replace(**changes)
         tokens = np.array([rank for line in lines for rank in (*line, BREAK)], np.int32)
         corpus = Corpus(self.words, np.bincount(tokens[tokens != BREAK], minlength=len(self.words)), tokens)
@@ -95,44 +108,52 @@ class Material:
     @cached_property
     def documents(self) -> list[Line]:
         tokens = self.corpus.tokens.tolist()
-        ends = [place for place, rank in enumerate(tokens) if rank == BREAK]
+        ends = [position for position, rank in enumerate(tokens) if rank == BREAK]
         return [tuple(tokens[start + 1 : end]) for start, end in zip([-1, *ends], ends, strict=False)]
 
-    def lines(self, rng: SeededRandom) -> list[Line]:
-        """Two lines, if the text has two, short enough for a pencil."""
+    def random_lines(self, rng: SeededRandom) -> list[Line]:
+        """Return two random lines, or one if there is no other, short enough to count by hand."""
         pieces = [
-            document[start : start + LONGEST_LINE]
+            document[start : start + MAX_LINE_LENGTH]
             for document in self.documents
-            for start in range(0, len(document), LONGEST_LINE)
+            for start in range(0, len(document), MAX_LINE_LENGTH)
         ]
         varied = [piece for piece in dict.fromkeys(pieces) if len(set(piece)) > 1]
         if not varied:
             raise GloveLabError("This question needs a line with two different words on it.")
         return rng.shuffled([piece for piece in varied if len(piece) > 3] or varied)[:2]
 
-    def spelt(self, lines: Sequence[Line]) -> list[str]:
+    def format_lines(self, lines: Sequence[Line]) -> list[str]:
+        """Return each line as text."""
         return [" ".join(self.words[rank] for rank in line) for line in lines]
 
-    def pair(self, rng: SeededRandom) -> PrintedCell:
-        """A filled cell. Each different count is as likely, and 1 is avoided: its logarithm hides slips."""
+    def random_cell(self, rng: SeededRandom) -> PrintedCell:
+        """Return a random filled cell. Each distinct count is equally likely.
+
+        A count of 1 is avoided if possible, because ln 1 = 0 hides mistakes.
+        """
         table = self.table()
         counts = table.counts.round(2)
         x = rng.choice([x for x in np.unique(counts).tolist() if x != 1] or [1.0])
-        place = rng.choice(np.flatnonzero(counts == x).tolist())
-        return PrintedCell(self.words[table.rows[place]], self.words[table.columns[place]], x)
+        index = rng.choice(np.flatnonzero(counts == x).tolist())
+        return PrintedCell(self.words[table.rows[index]], self.words[table.columns[index]], x)
 
-    def telling(self, rng: SeededRandom) -> list[int]:
-        """Up to a dozen words that are worth asking about, in a random order."""
+    def content_words(self, rng: SeededRandom) -> list[int]:
+        """Return the ranks of up to twelve content words, in a random order."""
         return rng.shuffled(example_words.content_words(self.corpus)[:12].tolist())
 
 
-def cells_of(table: CooccurrenceMatrix) -> dict[tuple[int, int], float]:
-    places = zip(table.rows.tolist(), table.columns.tolist(), strict=True)
-    return dict(zip(places, table.counts.tolist(), strict=True))
+def cells_as_dict(table: CooccurrenceMatrix) -> dict[tuple[int, int], float]:
+    """Return the filled cells as {(row, column): count}."""
+    coordinates = zip(table.rows.tolist(), table.columns.tolist(), strict=True)
+    return dict(zip(coordinates, table.counts.tolist(), strict=True))
 
 
-def _passage(corpus: Corpus) -> str:
-    """As much as the `text` setting holds, from the middle: a book begins with its contents and licence."""
+def _middle_passage(corpus: Corpus) -> str:
+    """Return as much text as the `text` setting holds, starting at the middle of the corpus.
+
+    The start is avoided because a book begins with its contents and licence.
+    """
     ranks = corpus.tokens[len(corpus.tokens) // 2 :][:MAX_TEXT_LENGTH].tolist()
     text = "".join("\n" if rank == BREAK else f"{corpus.words[rank]} " for rank in ranks)
     return text[:MAX_TEXT_LENGTH].rpartition(" ")[0].replace(" \n", "\n").strip()

@@ -1,4 +1,4 @@
-"""The three kinds of question, and how an answer to each is judged."""
+"""The three kinds of question, and how an answer to each is checked."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -6,22 +6,26 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from glovelab.errors import GloveLabError
-from glovelab.teaching.numbers import exactly, format_number, parse_number
+from glovelab.teaching.numbers import format_exact, format_number, parse_number
 from glovelab.widgets.core.settings import Settings, Value
 
 TOLERANCE = 0.01
-"""An answer may miss by this share, which allows for rounding along the way."""
+"""The relative error allowed in an answer, for rounding in the intermediate steps."""
+DIRECTIONS = ("It falls", "It stays the same", "It rises")
+"""The choices of a `Prediction` about how a quantity changes."""
 
 
 class Verdict(NamedTuple):
+    """Whether an answer is right, and the feedback to show."""
+
     right: bool
     message: str
     settings: Mapping[str, Value] | None = None
-    """What to set on the page to see it happen."""
+    """The settings at which the page shows this outcome."""
 
 
 class AnswerRange(NamedTuple):
-    """The answers within `margin` of `value`, and what to say to them."""
+    """The answers within `margin` of `value`, whether they are right, and the feedback on them."""
 
     value: float
     margin: float
@@ -31,89 +35,106 @@ class AnswerRange(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
-    """`check` and `reveal` raise GloveLabError if the answer cannot be read or worked out."""
+    """The base class of questions.
+
+    `check` and `reveal` raise GloveLabError if the answer cannot be parsed or computed.
+    """
 
     kind: ClassVar[str]
     prompt: str
     lines: Sequence[str] = field(default=(), kw_only=True)
-    """Text to work on."""
+    """Lines of text that the question is about."""
     rows: Sequence[Sequence[str]] = field(default=(), kw_only=True)
-    """A small table to work from, headings first."""
+    """A small table that the question is about. Its first row holds the headings."""
 
     def check(self, typed: str) -> Verdict:
+        """Return the verdict on the student's answer."""
         raise NotImplementedError
 
     def reveal(self) -> Verdict:
+        """Return the solution, as the verdict on a right answer."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class ByHand(Question):
-    """A number to work out from the question alone, so that it can go on paper."""
+    """A question whose numerical answer follows from the question alone, so that it can be set on paper."""
 
     kind = "By hand"
     answer: float
     working: str
-    slips: Mapping[str, float]
-    """What went wrong, and the number that it leads to."""
-    whole: bool = False
-    slack: float = 0
-    """A margin for an answer that is a difference, where rounding its terms matters more."""
+    """The worked solution."""
+    mistakes: Mapping[str, float]
+    """The feedback for each common mistake, and the wrong answer that the mistake gives."""
+    integer: bool = False
+    """Whether the answer is a whole number, which must be given exactly."""
+    min_margin: float = 0
+    """An absolute tolerance, for an answer that is a difference, where rounding its terms matters more."""
 
     @property
     def bands(self) -> list[AnswerRange]:
-        """The first band that holds an answer decides it, here and in Moodle."""
-        right = self._band(self.answer, True, "")
-        causes: dict[float, list[str]] = {}
-        for slip, value in self.slips.items():
+        """The ranges of recognised answers: the right one, then those of the common mistakes.
+
+        A last range accepts the answer rounded to two figures, where the first does not. The first range
+        that holds an answer decides it, here and in Moodle.
+        """
+        right = self._answer_range(self.answer, True, "")
+        feedback_by_value: dict[float, list[str]] = {}
+        for feedback, value in self.mistakes.items():
             if math.isfinite(value) and abs(value - self.answer) > right.margin:
-                near = (known for known in causes if abs(known - value) <= self._margin(known))
-                causes.setdefault(next(near, value), []).append(slip)
-        slips = [self._band(value, False, " Or else: ".join(each)) for value, each in causes.items()]
+                near = (known for known in feedback_by_value if abs(known - value) <= self._margin(known))
+                feedback_by_value.setdefault(next(near, value), []).append(feedback)
+        wrong = [
+            self._answer_range(value, False, " Or else: ".join(messages))
+            for value, messages in feedback_by_value.items()
+        ]
         rounded = float(f"{right.value:.2g}")
-        if self.whole or abs(rounded - self.answer) <= right.margin:
-            return [right, *slips]
-        return [right, *slips, AnswerRange(rounded, 0, True, "")]
+        if self.integer or abs(rounded - self.answer) <= right.margin:
+            return [right, *wrong]
+        return [right, *wrong, AnswerRange(rounded, 0, True, "")]
 
     def check(self, typed: str) -> Verdict:
-        values = parse_number(typed, whole=self.whole)
-        for band in self.bands:
-            if any(abs(value - band.value) <= band.margin + 1e-12 * abs(value) for value in values):
-                return self.reveal() if band.right else Verdict(False, band.message)
+        values = parse_number(typed, integer=self.integer)
+        for answer_range in self.bands:
+            if any(
+                abs(value - answer_range.value) <= answer_range.margin + 1e-12 * abs(value)
+                for value in values
+            ):
+                return self.reveal() if answer_range.right else Verdict(False, answer_range.message)
         for value in values:
-            if not self.whole and abs(value - self.answer) <= 0.1 * abs(self.answer):
+            if not self.integer and abs(value - self.answer) <= 0.1 * abs(self.answer):
                 return Verdict(False, "That is close. Keep four figures as you work, and give three.")
             if value and abs(value + self.answer) <= self._margin(self.answer):
                 return Verdict(False, "The size is right and the sign is wrong.")
-            if float(f"{self.answer:.1g}") == value and not self.whole:
+            if float(f"{self.answer:.1g}") == value and not self.integer:
                 return Verdict(False, "That is rounded too far. Give three significant figures.")
         return Verdict(False, "Go through it again a step at a time, or look at the working.")
 
     def reveal(self) -> Verdict:
         return Verdict(True, self.working)
 
-    def _band(self, value: float, right: bool, message: str) -> AnswerRange:
-        tidied = round(value, 12) if self.slack else value  # a difference can leave 1e-17 in place of 0
-        return AnswerRange(float(tidied), self._margin(value), right, message)
+    def _answer_range(self, value: float, right: bool, message: str) -> AnswerRange:
+        rounded = round(value, 12) if self.min_margin else value  # a difference can leave 1e-17 in place of 0
+        return AnswerRange(float(rounded), self._margin(value), right, message)
 
     def _margin(self, value: float) -> float:
-        return 0 if self.whole else max(TOLERANCE * abs(value), self.slack)
+        return 0 if self.integer else max(TOLERANCE * abs(value), self.min_margin)
 
 
 @dataclass(frozen=True)
 class Prediction(Question):
-    """A choice to commit to. The experiment runs only afterwards."""
+    """A multiple-choice question about an experiment, which runs only after the student has chosen."""
 
     kind = "Predict"
     choices: Sequence[str]
     experiment: Callable[[], tuple[int, str]]
-    """Gives the place of the right choice, and what happened."""
+    """Returns the index of the right choice, and a description of the outcome."""
 
     def check(self, typed: str) -> Verdict:
         if typed not in self.choices:
             raise GloveLabError("Choose one of the answers first.")
-        right, happened = self.experiment()
-        return Verdict(typed == self.choices[right], happened)
+        right_index, outcome = self.experiment()
+        return Verdict(typed == self.choices[right_index], outcome)
 
     def reveal(self) -> Verdict:
         return Verdict(True, self.experiment()[1])
@@ -121,7 +142,7 @@ class Prediction(Question):
 
 @dataclass(frozen=True)
 class Search(Question):
-    """A setting to find. Whatever the student offers is tried, so every value that works is right.
+    """A question that asks for a value of a setting. The answer is tried, so any that works is right.
 
     The question must not depend on that setting, or it would change as the student searches.
     """
@@ -129,11 +150,11 @@ class Search(Question):
     kind = "Find"
     setting: str
     trial: Callable[[Any], tuple[bool, str]]
-    """Gives whether a value works, and what happened at it."""
+    """Returns whether a value works, and a description of the outcome."""
     candidates: Sequence[float] | Sequence[str]
-    """Where to look for a solution."""
+    """The values that `reveal` tries, in order."""
     fixed: Mapping[str, Value] = field(default_factory=dict)
-    """Any other settings that the question lays down."""
+    """Any other settings that the question fixes."""
 
     def check(self, typed: str) -> Verdict:
         if self.setting == "word":
@@ -151,32 +172,34 @@ class Search(Question):
         raise GloveLabError(f"No {self.setting} that was tried does it on this text. Try another text.")
 
     def _try(self, value: float | str) -> Verdict:
-        right, happened = self.trial(value)
+        right, outcome = self.trial(value)
         if isinstance(value, str):
-            return Verdict(right, happened)
+            return Verdict(right, outcome)
         settings = {self.setting: value, **self.fixed} if self.setting in Settings.model_fields else None
-        return Verdict(right, f"At {self.setting} {exactly(value)}, {happened}", settings)
+        return Verdict(right, f"At {self.setting} {format_exact(value)}, {outcome}", settings)
 
 
-def smallest(prompt: str, setting: str, values: range, trial: Callable[[int], tuple[bool, str]]) -> Search:
-    """A search for the first of `values` that passes a trial which, once passed, stays passed."""
+def search_for_smallest(
+    prompt: str, setting: str, values: range, trial: Callable[[int], tuple[bool, str]]
+) -> Search:
+    """Return a `Search` for the smallest of `values` that passes `trial`.
 
-    def first(value: float) -> tuple[bool, str]:
+    The trial must be monotonic: if a value passes, so does every larger one.
+    """
+
+    def trial_of_smallest(value: float) -> tuple[bool, str]:
         if not isinstance(value, int) or value not in values:
             raise GloveLabError(f"Give a whole number from {values[0]} to {values[-1]:,}.")
-        passed, happened = trial(value)
+        passed, outcome = trial(value)
         if passed and value > values[0] and trial(value - 1)[0]:
-            return False, f"{happened} That is enough, but a smaller {setting} is too."
-        return passed, happened
+            return False, f"{outcome} That is enough, but a smaller {setting} is too."
+        return passed, outcome
 
-    return Search(prompt, setting, first, values)
-
-
-DIRECTIONS = ("It falls", "It stays the same", "It rises")
+    return Search(prompt, setting, trial_of_smallest, values)
 
 
-def direction(before: float, after: float) -> tuple[int, str]:
-    """The place in DIRECTIONS of a change, and the change in words."""
+def describe_change(before: float, after: float) -> tuple[int, str]:
+    """Return a change's index in DIRECTIONS, and the change in words, such as "falls from 2 to 1"."""
     if math.isclose(before, after, rel_tol=1e-9, abs_tol=1e-12):
         return 1, f"stays at {format_number(before)}"
     digits = next(

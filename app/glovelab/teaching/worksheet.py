@@ -1,7 +1,7 @@
-"""A worksheet: some pencil questions on one corpus, drawn afresh for each student.
+"""A worksheet: some `ByHand` questions on one corpus, with a different variant for each student.
 
-Students are given the sheet's code, which is a hash of the teacher's seed. The code is enough to draw the
-questions, and the server shows the key only to whoever has the seed.
+Students are given the sheet's code, which is a hash of the teacher's seed. The code is enough to make the
+questions, and the server shows the answer key only to whoever has the seed.
 """
 
 import hashlib
@@ -21,48 +21,59 @@ SETTINGS = (
     "corpus", "text", "split", "min_count", "reach", "distance", "side",
     "cap", "alpha", "width", "rate", "rule",
 )  # fmt: skip
-"""Those that a pencil question can depend on."""
+"""The settings that a `ByHand` question can depend on."""
 USUAL_QUESTIONS = ("error", "cell", "total", "ratio", "weight", "slope", "update", "raw-cosine")
-MOST_STUDENTS = 200
-LONGEST_NAME = 80
+MAX_STUDENTS = 200
+MAX_NAME_LENGTH = 80
 
 
 def code_of(seed: str) -> str:
+    """Return the worksheet code for a teacher's seed: a hash that is safe to give to students."""
     if not seed.strip():
         raise GloveLabError("A worksheet needs a seed. Any number or phrase will do.", setting="sheet_seed")
     return _digest("worksheet", seed.strip())
 
 
 def tidy(name: str) -> str:
-    return " ".join(name.split())[:LONGEST_NAME]
+    """Return a name with its whitespace collapsed, cut to MAX_NAME_LENGTH characters."""
+    return " ".join(name.split())[:MAX_NAME_LENGTH]
 
 
-def variant_of(student: str) -> str:
-    """Case, spacing and leading zeros make no difference to which questions a student gets."""
+def variant_key(student: str) -> str:
+    """Return the normalised name or number that seeds a student's questions.
+
+    Case, spacing and leading zeros make no difference to it.
+    """
     name = unicodedata.normalize("NFC", tidy(student).casefold()).replace("’", "'")
     return str(int(name)) if name.isdecimal() else name
 
 
 def class_list(typed: str) -> list[str]:
-    """From a number of students, or their names one a line."""
+    """Return the students' names, given either a class size or the names, one on each line.
+
+    A class size of n gives the names "1" to "n".
+    """
     names = [tidy(line) for line in typed.splitlines() if line.strip()]
     if len(names) == 1 and re.fullmatch(r"\d{1,4}", names[0]):
         names = [str(number + 1) for number in range(int(names[0]))]
-    if not 1 <= len(names) <= MOST_STUDENTS:
+    if not 1 <= len(names) <= MAX_STUDENTS:
         raise GloveLabError(
-            f"Give a number of students from 1 to {MOST_STUDENTS}, or that many names, one a line.",
+            f"Give a number of students from 1 to {MAX_STUDENTS}, or that many names, one a line.",
             setting="students",
         )
-    seen = Counter(map(variant_of, names))
-    if twice := [name for name in names if seen[variant_of(name)] > 1]:
+    variant_counts = Counter(map(variant_key, names))
+    if duplicates := [name for name in names if variant_counts[variant_key(name)] > 1]:
         raise GloveLabError(
-            f"“{twice[0]}” is listed twice, and both would get the same sheet. Add an initial or a number.",
+            f"“{duplicates[0]}” is listed twice, and both would get the same sheet. "
+            "Add an initial or a number.",
             setting="students",
         )
     return names
 
 
 class Worksheet:
+    """A choice of exercises, with the settings and the code from which each variant is made."""
+
     def __init__(self, code: str, names: Sequence[str], settings: Mapping[str, str]) -> None:
         if not re.fullmatch("[0-9a-f]{12}", code):
             raise GloveLabError(
@@ -81,7 +92,7 @@ class Worksheet:
 
     @classmethod
     def from_query(cls, query: Mapping[str, str]) -> "Worksheet":
-        """The sheet in a student's link, which has its code, or in a teacher's, which has its seed."""
+        """Return the sheet for a student's link, which has its code, or a teacher's, which has its seed."""
         code = code_of(query["sheet_seed"]) if "sheet_seed" in query else query.get("code", "")
         names = query["questions"].split(",") if "questions" in query else USUAL_QUESTIONS
         return cls(code, [name for name in names if name], query)
@@ -93,32 +104,37 @@ class Worksheet:
 
     @property
     def query(self) -> dict[str, str]:
-        """With the seed or the code, this gives the same sheet again."""
+        """The query parameters that, with the seed or the code, give the same sheet again."""
         return {"questions": ",".join(each.name for each in self.exercises), **self.settings}
 
     @property
     def identity(self) -> str:
-        """The same for all the variants of one sheet, and for no other sheet."""
+        """A hash of the code, exercises and settings, which only the variants of this sheet share."""
         return _digest(self.code, sorted(each.name for each in self.exercises), sorted(self.settings.items()))
 
     @cached_property
     def text_digest(self) -> str:
+        """A hash of the tokenised text, to detect a corpus that has changed."""
         return _digest(self.material.words, self.material.documents)
 
     def questions(self, student: str) -> dict[str, ByHand]:
-        posed = {}
-        for each in self.exercises:
+        """Return this student's variant of each question, by exercise name."""
+        questions = {}
+        for exercise in self.exercises:
             try:
-                question = each.pose(
-                    self.material, SeededRandom("sheet", self.code, variant_of(student), each.name)
+                question = exercise.make_question(
+                    self.material, SeededRandom("sheet", self.code, variant_key(student), exercise.name)
                 )
             except GloveLabError as error:
-                raise GloveLabError(f"“{each.title}” cannot be set. {error}", setting="questions") from error
+                raise GloveLabError(
+                    f"“{exercise.title}” cannot be set. {error}", setting="questions"
+                ) from error
             assert isinstance(question, ByHand)
-            posed[each.name] = question
-        return posed
+            questions[exercise.name] = question
+        return questions
 
     def answers(self, student: str, name: str, typed: Mapping[str, str]) -> answers.Answers:
+        """Return the contents of the answers file to hand in. `student` identifies the variant."""
         return answers.Answers(
             glovelab_answers=answers.FORMAT,
             name=tidy(name) or tidy(student),

@@ -1,4 +1,4 @@
-"""Part 6: what a table costs, and whether to fit at all."""
+"""Exercises for part 6: the cost of the co-occurrence matrix, and its raw rows as vectors."""
 
 import math
 
@@ -9,19 +9,21 @@ from glovelab.glove.vectors import Vectors
 from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import format_number
-from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
+from glovelab.teaching.questions import ByHand, Prediction, Search, search_for_smallest
 from glovelab.widgets.core import pipeline
 from glovelab.widgets.essay.cells import dense_row
 
 
 @exercise(6, "repeated-cells", "Repeat the text")
 def repeated_cells(material: Material, rng: SeededRandom) -> Prediction:
+    """Ask how repeating the text changes the work of a pass."""
+
     def experiment() -> tuple[int, str]:
-        once, often = material.table(), material.count(material.documents * 4)
-        return (often.filled > once.filled) + (often.filled >= 4 * once.filled), (
-            f"One copy fills {once.filled:,} cells, and four fill {often.filled:,}. The sum of the counts "
-            f"goes from {format_number(once.counts.sum())} to {format_number(often.counts.sum())}. A pass visits each filled "
-            "cell once, so only new pairs make it longer."
+        once, repeated = material.table(), material.count(material.documents * 4)
+        return (repeated.filled > once.filled) + (repeated.filled >= 4 * once.filled), (
+            f"One copy fills {once.filled:,} cells, and four fill {repeated.filled:,}. The sum of the counts "
+            f"goes from {format_number(once.counts.sum())} to {format_number(repeated.counts.sum())}. A pass "
+            "visits each filled cell once, so only new pairs make it longer."
         )
 
     return Prediction(
@@ -33,44 +35,47 @@ def repeated_cells(material: Material, rng: SeededRandom) -> Prediction:
 
 @exercise(6, "repeated-target", "Follow a target as the text repeats")
 def repeated_target(material: Material, rng: SeededRandom) -> ByHand:
-    pair, copies = material.pair(rng), rng.choice([3, 4, 5, 8, 10])
-    target = round(math.log(pair.x), 2)
+    """Ask for a cell's target, ln X, after the text is repeated."""
+    cell, copies = material.random_cell(rng), rng.choice([3, 4, 5, 8, 10])
+    target = round(math.log(cell.x), 2)
     answer = target + math.log(copies)
     return ByHand(
-        f"For the cell in {pair}, the fit aims at ln X = {format_number(target)}. What does it aim at if the whole "
-        f"text is repeated, making {copies} copies?",
+        f"For the cell in {cell}, the fit aims at ln X = {format_number(target)}. What does it aim at if the "
+        f"whole text is repeated, making {copies} copies?",
         answer,
         f"The count is multiplied by {copies}, so its logarithm gains ln {copies} = "
-        f"{format_number(math.log(copies))} and becomes {format_number(answer)}. Every cell gains the same, which the biases "
-        "can absorb.",
+        f"{format_number(math.log(copies))} and becomes {format_number(answer)}. Every cell gains the same, "
+        "which the biases can absorb.",
         {
             "The count is multiplied, so its logarithm is added to.": target * copies,
             "You used the logarithm to base 10. GloVe uses the natural one, ln.": target + math.log10(copies),
             "The same cells are filled, but their counts grow.": target,
             "That is the new count. The target is its logarithm.": math.exp(answer),
         },
-        slack=0.006,
+        min_margin=0.006,
     )
 
 
 @exercise(6, "raw-cosine", "Compare two raw rows")
 def raw_cosine(material: Material, rng: SeededRandom) -> ByHand:
+    """Ask for the cosine similarity of two rows of counts."""
     table = material.table()
-    ranks = [rank for rank in material.telling(rng) if len(table.row(rank)[0])][:2]
+    ranks = [rank for rank in material.content_words(rng) if len(table.row(rank)[0])][:2]
     if len(ranks) < 2:
         raise GloveLabError("This question needs two words that have neighbours. Add text.")
-    whole = np.array([dense_row(table, rank) for rank in ranks]).round(2)
-    largest = np.argsort(-whole, axis=1, kind="stable")[:, :2]
+    dense_rows = np.array([dense_row(table, rank) for rank in ranks]).round(2)
+    largest = np.argsort(-dense_rows, axis=1, kind="stable")[:, :2]
     columns = np.unique(largest).tolist()
-    names, (first, second) = tuple(material.words[rank] for rank in ranks), whole[:, columns]
+    names, (first, second) = tuple(material.words[rank] for rank in ranks), dense_rows[:, columns]
     dot, lengths = float(first @ second), [math.hypot(*first), math.hypot(*second)]
-    answer = Vectors(names, whole[:, columns]).cosine(*names)
+    answer = Vectors(names, dense_rows[:, columns]).cosine(*names)
     return ByHand(
         "These are two raw rows of the table, cut down to their largest columns. What is the cosine between "
         "them?",
         answer,
-        f"The dot product is {format_number(dot)} and the lengths are {format_number(lengths[0])} and {format_number(lengths[1])}. "
-        f"The cosine is the first divided by the other two: {format_number(answer)}.",
+        f"The dot product is {format_number(dot)} and the lengths are {format_number(lengths[0])} and "
+        f"{format_number(lengths[1])}. The cosine is the first divided by the other two: "
+        f"{format_number(answer)}.",
         {
             "That is the dot product. Divide it by both lengths.": dot,
             "A length is the square root of the sum of squares.": dot / math.prod(lengths) ** 2,
@@ -83,19 +88,20 @@ def raw_cosine(material: Material, rng: SeededRandom) -> ByHand:
 
 @exercise(6, "shrink-table", "Shrink the square")
 def shrink_table(material: Material, rng: SeededRandom) -> Search:
+    """Ask for the smallest min_count that shrinks the dense matrix by a given factor."""
     counts = pipeline.whole_corpus(material.settings).counts
-    times = rng.choice([4, 9, 16])
+    factor = rng.choice([4, 9, 16])
 
     def trial(min_count: int) -> tuple[bool, str]:
         kept = counts[counts >= min_count]
-        return times * len(kept) ** 2 <= len(counts) ** 2, (
+        return factor * len(kept) ** 2 <= len(counts) ** 2, (
             f"the vocabulary is {len(kept):,} and the square is {len(kept) ** 2:,}. The words kept make up "
             f"{kept.sum() / counts.sum():.0%} of the text."
         )
 
-    return smallest(
+    return search_for_smallest(
         f"With all {len(counts):,} words, a square table has {len(counts) ** 2:,} cells. Find the smallest "
-        f"min_count that leaves at most 1/{times} as many.",
+        f"min_count that leaves at most 1/{factor} as many.",
         "min_count",
         range(1, int(counts[0]) + 2),
         trial,

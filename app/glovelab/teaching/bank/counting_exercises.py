@@ -1,4 +1,4 @@
-"""Part 1: counting, predicting, and fitting the counts."""
+"""Exercises for part 1: counting, predicting, and fitting the counts."""
 
 import math
 
@@ -6,19 +6,21 @@ import numpy as np
 
 from glovelab.glove.model import Parameters
 from glovelab.teaching.declaration import exercise
-from glovelab.teaching.material import Material, SeededRandom, cells_of
-from glovelab.teaching.numbers import format_number, term, vector
-from glovelab.teaching.questions import ByHand, Prediction, Search, smallest
+from glovelab.teaching.material import Material, SeededRandom, cells_as_dict
+from glovelab.teaching.numbers import format_number, format_term, format_vector
+from glovelab.teaching.questions import ByHand, Prediction, Search, search_for_smallest
 
 
 @exercise(1, "backwards", "Read the text backwards")
 def backwards(material: Material, rng: SeededRandom) -> Prediction:
+    """Ask whether reversing each document changes the co-occurrence matrix."""
+
     def experiment() -> tuple[int, str]:
         before, after = (
-            cells_of(material.table()),
-            cells_of(material.count([line[::-1] for line in material.documents])),
+            cells_as_dict(material.table()),
+            cells_as_dict(material.count([line[::-1] for line in material.documents])),
         )
-        changed = sum(not math.isclose(before.get(at, 0), after.get(at, 0)) for at in before | after)
+        changed = sum(not math.isclose(before.get(cell, 0), after.get(cell, 0)) for cell in before | after)
         if changed:
             return 1, (
                 f"{changed:,} cells change. A window that looks only to the left knows which word came "
@@ -30,35 +32,38 @@ def backwards(material: Material, rng: SeededRandom) -> Prediction:
         )
 
     return Prediction(
-        f"Write the words of each {material.settings.split} in reverse order, and count again at {material.window}. "
-        "What happens to the table?",
+        f"Write the words of each {material.settings.split} in reverse order, and count again at "
+        f"{material.window_description}. What happens to the table?",
         ("No cell changes", "Some cells change"),
         experiment,
     )
 
 
 @exercise(1, "readings", "Count a window’s readings")
-def readings(material: Material, rng: SeededRandom) -> ByHand:
-    lines = material.lines(rng)
-    each = [int(material.count([line], distance="uniform").counts.sum()) for line in lines]
+def context_pairs(material: Material, rng: SeededRandom) -> ByHand:
+    """Ask how many (centre, context) pairs a window finds in a short text."""
+    lines = material.random_lines(rng)
+    pairs_per_line = [int(material.count([line], distance="uniform").counts.sum()) for line in lines]
     sides = 2 if material.settings.side == "both" else 1
-    by_word = [
+    terms_per_line = [
         " + ".join(
             str(
-                min(material.settings.reach, place)
-                + (sides - 1) * min(material.settings.reach, len(line) - 1 - place)
+                min(material.settings.reach, position)
+                + (sides - 1) * min(material.settings.reach, len(line) - 1 - position)
             )
-            for place in range(len(line))
+            for position in range(len(line))
         )
         for line in lines
     ]
-    sums = "; ".join(f"{terms} = {total}" for terms, total in zip(by_word, each, strict=True))
+    sums = "; ".join(
+        f"{terms} = {total}" for terms, total in zip(terms_per_line, pairs_per_line, strict=True)
+    )
     return ByHand(
-        f"A predicting method slides a window of {material.window}, along this text. Each word with each "
-        "of its neighbours is one reading. No window crosses the end of a line. How many readings "
+        f"A predicting method slides a window of {material.window_description}, along this text. Each word "
+        "with each of its neighbours is one reading. No window crosses the end of a line. How many readings "
         "does it make?",
-        sum(each),
-        f"Count each word’s neighbours, a line at a time: {sums}. That makes {sum(each)} readings.",
+        sum(pairs_per_line),
+        f"Count each word’s neighbours, a line at a time: {sums}. That makes {sum(pairs_per_line)} readings.",
         {
             "A word near the end of a line has fewer neighbours than the reach allows.": (
                 sum(map(len, lines)) * material.settings.reach * sides
@@ -66,56 +71,62 @@ def readings(material: Material, rng: SeededRandom) -> ByHand:
             "You let the window cross the end of a line.": (
                 material.count([sum(lines, ())], distance="uniform").counts.sum()
             ),
-            "You counted each pair once. Each of the two words sees the other.": sum(each) / sides,
-            "You looked on both sides. This window looks only to the left.": sum(each) * 2 / sides,
+            "You counted each pair once. Each of the two words sees the other.": sum(pairs_per_line) / sides,
+            "You looked on both sides. This window looks only to the left.": sum(pairs_per_line) * 2 / sides,
         },
-        whole=True,
-        lines=material.spelt(lines),
+        integer=True,
+        lines=material.format_lines(lines),
     )
 
 
 @exercise(1, "error", "Test one equation")
 def error(material: Material, rng: SeededRandom) -> ByHand:
-    pair, word, context, (bias, context_bias) = (
-        material.pair(rng),
-        rng.tenths(2),
-        rng.tenths(2),
-        rng.tenths(2),
+    """Ask for one cell's error, w·w̃ + b + b̃ − ln X."""
+    cell, word, context, (bias, context_bias) = (
+        material.random_cell(rng),
+        rng.nonzero_tenths(2),
+        rng.nonzero_tenths(2),
+        rng.nonzero_tenths(2),
     )
     parameters = Parameters(*(np.array([values]) for values in (word, context, bias, context_bias)))
-    prediction, target = float(parameters.predict(0, 0)), math.log(pair.x)
-    products = " + ".join(f"{term(a)} × {term(b)}" for a, b in zip(word, context, strict=True))
+    prediction, target = float(parameters.predict(0, 0)), math.log(cell.x)
+    products = " + ".join(f"{format_term(a)} × {format_term(b)}" for a, b in zip(word, context, strict=True))
     return ByHand(
-        f"The cell in {pair} holds X = {format_number(pair.x)}. Suppose that w = {vector(word)}, "
-        f"w̃ = {vector(context)}, b = {format_number(bias)} and b̃ = {format_number(context_bias)}. "
+        f"The cell in {cell} holds X = {format_number(cell.x)}. Suppose that w = {format_vector(word)}, "
+        f"w̃ = {format_vector(context)}, b = {format_number(bias)} and b̃ = {format_number(context_bias)}. "
         "What is the error, w·w̃ + b + b̃ − ln X?",
         prediction - target,
-        f"The prediction is {products} + {term(bias)} + {term(context_bias)} = "
-        f"{format_number(round(prediction, 9))}. The target is ln {format_number(pair.x)} = {format_number(target)}. The error is "
-        f"{format_number(prediction - target)}.",
+        f"The prediction is {products} + {format_term(bias)} + {format_term(context_bias)} = "
+        f"{format_number(round(prediction, 9))}. The target is ln {format_number(cell.x)} = "
+        f"{format_number(target)}. The error is {format_number(prediction - target)}.",
         {
             "You used the logarithm to base 10. GloVe uses the natural one, ln.": (
-                prediction - math.log10(pair.x)
+                prediction - math.log10(cell.x)
             ),
-            "You took away the count itself. The target is its logarithm.": prediction - pair.x,
+            "You took away the count itself. The target is its logarithm.": prediction - cell.x,
             "You left out the two biases.": prediction - bias - context_bias - target,
             "That is the prediction. Take ln X away from it.": prediction,
         },
-        slack=0.006,
+        min_margin=0.006,
     )
 
 
 @exercise(1, "busy-window", "Make the window work")
-def busy_window(material: Material, rng: SeededRandom) -> Search:
-    def made(reach: int) -> int:
+def reach_for_pairs(material: Material, rng: SeededRandom) -> Search:
+    """Ask for the smallest reach that gives a certain number of (centre, context) pairs."""
+
+    def pair_count(reach: int) -> int:
         return int(material.table(reach=reach, distance="uniform").counts.sum())
 
     def trial(reach: int) -> tuple[bool, str]:
         filled = material.table(reach=reach).filled
-        return made(reach) >= target, f"one walk makes {made(reach):,} readings and fills {filled:,} cells."
+        return (
+            pair_count(reach) >= target,
+            f"one walk makes {pair_count(reach):,} readings and fills {filled:,} cells.",
+        )
 
-    target = int(made(rng.choice([3, 4, 5, 6])) * 0.97) or 1
-    return smallest(
+    target = int(pair_count(rng.choice([3, 4, 5, 6])) * 0.97) or 1
+    return search_for_smallest(
         f"Find the smallest reach at which one walk of the whole text makes at least {target:,} readings.",
         "reach",
         range(1, 21),

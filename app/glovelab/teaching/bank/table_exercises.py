@@ -1,25 +1,35 @@
-"""Part 2: the table."""
+"""Exercises for part 2: the co-occurrence matrix."""
 
 import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.teaching.declaration import exercise
-from glovelab.teaching.material import Line, Material, SeededRandom, cells_of
+from glovelab.teaching.material import Line, Material, SeededRandom, cells_as_dict
 from glovelab.teaching.numbers import format_number
-from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction, smallest
+from glovelab.teaching.questions import (
+    DIRECTIONS,
+    ByHand,
+    Prediction,
+    Search,
+    describe_change,
+    search_for_smallest,
+)
 
 
-def _rules(material: Material) -> str:
-    adds = "1/d" if material.settings.distance == "harmonic" else "1, whatever d is"
-    return f"Count this text alone at {material.window}. A neighbour d places away adds {adds}."
+def _counting_instructions(material: Material) -> str:
+    increment = "1/d" if material.settings.distance == "harmonic" else "1, whatever d is"
+    return (
+        f"Count this text alone at {material.window_description}. A neighbour d places away adds {increment}."
+    )
 
 
-def _adds(material: Material, apart: int) -> str:
-    return f"1/{apart}" if material.settings.distance == "harmonic" and apart > 1 else "1"
+def _format_increment(material: Material, distance: int) -> str:
+    """Return, as text, what a context word at this distance adds to a count."""
+    return f"1/{distance}" if material.settings.distance == "harmonic" and distance > 1 else "1"
 
 
-def _miscounts(material: Material, lines: list[Line]) -> dict[str, dict[tuple[int, int], float]]:
-    """The tables that the usual slips give."""
+def _mistaken_tables(material: Material, lines: list[Line]) -> dict[str, dict[tuple[int, int], float]]:
+    """Return the filled cells that each common counting mistake gives, by its feedback."""
     if material.settings.distance == "harmonic":
         tables = {
             "You forgot 1/d, and added 1 for every neighbour.": material.count(lines, distance="uniform")
@@ -37,23 +47,25 @@ def _miscounts(material: Material, lines: list[Line]) -> dict[str, dict[tuple[in
         )
     tables["You looked one place too far."] = material.count(lines, reach=material.settings.reach + 1)
     tables["You counted the first line and left out the second."] = material.count(lines[:1])
-    return {slip: cells_of(table) for slip, table in tables.items()}
+    return {feedback: cells_as_dict(table) for feedback, table in tables.items()}
 
 
 @exercise(2, "mean-logarithm", "Widen the window")
 def mean_logarithm(material: Material, rng: SeededRandom) -> Prediction:
+    """Ask how a longer reach changes the mean of ln X over the filled cells."""
     narrow, wide = min(material.settings.reach, 17), min(material.settings.reach, 17) + 3
 
     def experiment() -> tuple[int, str]:
         before, after = material.table(reach=narrow), material.table(reach=wide)
-        place, change = direction(np.log(before.counts).mean(), np.log(after.counts).mean())
-        why = (
+        direction, change = describe_change(np.log(before.counts).mean(), np.log(after.counts).mean())
+        explanations = (
             "The new cells hold small counts, and pull the mean down more than the old ones push it up.",
             "The longer window finds nothing that moves it.",
             "The old cells grow, and that outweighs any new cells with small counts.",
         )
-        return place, (
-            f"It {change}, as the filled cells go from {before.filled:,} to {after.filled:,}. {why[place]}"
+        return direction, (
+            f"It {change}, as the filled cells go from {before.filled:,} to {after.filled:,}. "
+            f"{explanations[direction]}"
         )
 
     return Prediction(
@@ -66,56 +78,64 @@ def mean_logarithm(material: Material, rng: SeededRandom) -> Prediction:
 
 @exercise(2, "cell", "Count a cell")
 def cell(material: Material, rng: SeededRandom) -> ByHand:
-    lines = material.lines(rng)
-    right, wrong = cells_of(material.count(lines)), _miscounts(material, lines)
+    """Ask for one count in a short text, at a cell where the common mistakes give different answers."""
+    lines = material.random_lines(rng)
+    right, wrong = cells_as_dict(material.count(lines)), _mistaken_tables(material, lines)
 
-    def slips_told_apart(at: tuple[int, int]) -> int:
-        return len({round(table.get(at, 0), 6) for table in wrong.values()} | {round(right[at], 6)})
+    def distinct_answers(pair: tuple[int, int]) -> int:
+        return len({round(table.get(pair, 0), 6) for table in wrong.values()} | {round(right[pair], 6)})
 
     cells = rng.shuffled([(i, j) for i, j in right if i != j])
-    i, j = at = rng.choice(sorted(cells, key=slips_told_apart)[-4:])
+    i, j = pair = rng.choice(sorted(cells, key=distinct_answers)[-4:])
     distances = [
-        abs(here - there)
+        abs(centre - context)
         for line in lines
-        for here in range(len(line))
-        for there in range(len(line) if material.settings.side == "both" else here)
-        if (line[here], line[there]) == at and abs(here - there) <= material.settings.reach
+        for centre in range(len(line))
+        for context in range(len(line) if material.settings.side == "both" else centre)
+        if (line[centre], line[context]) == pair and abs(centre - context) <= material.settings.reach
     ]
-    terms = " + ".join(_adds(material, apart) for apart in distances)
+    terms = " + ".join(_format_increment(material, distance) for distance in distances)
     return ByHand(
-        f"{_rules(material)} What is the count in row “{material.words[i]}”, column “{material.words[j]}”?",
-        right[at],
+        f"{_counting_instructions(material)} What is the count in row “{material.words[i]}”, column "
+        f"“{material.words[j]}”?",
+        right[pair],
         f"The window round “{material.words[i]}” finds “{material.words[j]}” at distance "
         f"{', then '.join(map(str, distances))}. So X = {terms}"
-        + ("." if terms == "1" else f" = {format_number(right[at])}."),
-        {slip: table[at] for slip, table in wrong.items() if at in table},
-        lines=material.spelt(lines),
+        + ("." if terms == "1" else f" = {format_number(right[pair])}."),
+        {feedback: table[pair] for feedback, table in wrong.items() if pair in table},
+        lines=material.format_lines(lines),
     )
 
 
 @exercise(2, "total", "Add up a whole table")
 def total(material: Material, rng: SeededRandom) -> ByHand:
-    lines = material.lines(rng)
+    """Ask for the sum of all the counts of a short text."""
+    lines = material.random_lines(rng)
     answer = float(material.count(lines).counts.sum())
     pairs = {d: sum(max(0, len(line) - d) for line in lines) for d in range(1, material.settings.reach + 1)}
-    terms = " + ".join(f"{number} × {_adds(material, d)}" for d, number in pairs.items() if number)
-    both = f"Each pair adds to two cells, so the total is 2 × ({terms})"
+    terms = " + ".join(
+        f"{number} × {_format_increment(material, d)}" for d, number in pairs.items() if number
+    )
+    two_sided_working = f"Each pair adds to two cells, so the total is 2 × ({terms})"
     return ByHand(
-        f"{_rules(material)} What do all the cells add up to? You need not fill in the table.",
+        f"{_counting_instructions(material)} What do all the cells add up to? You need not fill in the "
+        "table.",
         answer,
         "A line of n words has n − d pairs that stand d apart. "
-        f"{both if material.settings.side == 'both' else f'The total is {terms}'} = {format_number(answer)}.",
-        {slip: sum(table.values()) for slip, table in _miscounts(material, lines).items()},
-        lines=material.spelt(lines),
+        f"{two_sided_working if material.settings.side == 'both' else f'The total is {terms}'} = "
+        f"{format_number(answer)}.",
+        {feedback: sum(table.values()) for feedback, table in _mistaken_tables(material, lines).items()},
+        lines=material.format_lines(lines),
     )
 
 
 @exercise(2, "first-meeting", "Fill an empty cell")
-def first_meeting(material: Material, rng: SeededRandom) -> Search:
+def first_cooccurrence(material: Material, rng: SeededRandom) -> Search:
+    """Ask for the smallest reach at which two words co-occur."""
     wide, narrow = material.table(reach=6), material.table(reach=2)
-    for i in material.telling(rng):
-        if far := sorted({*wide.row(i)[0].tolist()} - {*narrow.row(i)[0].tolist(), i}):
-            j = rng.choice(far)
+    for i in material.content_words(rng):
+        if distant_contexts := sorted({*wide.row(i)[0].tolist()} - {*narrow.row(i)[0].tolist(), i}):
+            j = rng.choice(distant_contexts)
             break
     else:
         raise GloveLabError("This question needs longer lines: a wider window finds no new pair here.")
@@ -125,9 +145,9 @@ def first_meeting(material: Material, rng: SeededRandom) -> Search:
         x = counts[columns == j].sum()
         return x > 0, f"the cell holds {format_number(x)}." if x else "the cell is empty."
 
-    return smallest(
-        f"In the table of the whole text, find the smallest reach at which the cell in row “{material.words[i]}”, "
-        f"column “{material.words[j]}” is filled.",
+    return search_for_smallest(
+        "In the table of the whole text, find the smallest reach at which the cell in row "
+        f"“{material.words[i]}”, column “{material.words[j]}” is filled.",
         "reach",
         range(1, 21),
         trial,

@@ -1,15 +1,15 @@
-"""Part 5: the walk."""
+"""Exercises for part 5: training by gradient descent with AdaGrad."""
 
 import math
 
 from glovelab.glove.adagrad import adagrad_step
 from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
-from glovelab.teaching.numbers import exactly, format_number, term, vector
-from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, direction
+from glovelab.teaching.numbers import format_exact, format_number, format_term, format_vector
+from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, describe_change
 from glovelab.widgets.core.settings import Value
 
-RULE_IN_WORDS = {
+RULE_DESCRIPTIONS = {
     "accumulating": "add the slope’s square to the sum first, and then step downhill by rate × slope / √sum",
     "released": "step downhill by rate × slope / √sum first, and then add the slope’s square to the sum",
     "stanford": "step downhill by rate × slope / √sum first, and then add (rate × slope)² to the sum",
@@ -17,15 +17,18 @@ RULE_IN_WORDS = {
 
 
 @exercise(5, "lowest-objective", "Judge a reach by its objective")
-def lowest_objective(material: Material, rng: SeededRandom) -> Prediction:
+def lowest_loss(material: Material, rng: SeededRandom) -> Prediction:
+    """Ask how cutting the reach to 1 changes the final loss."""
     wide = max(material.settings.reach, 2)
 
     def experiment() -> tuple[int, str]:
-        place, change = direction(material.fit(reach=wide).final_loss, material.fit(reach=1).final_loss)
-        return place, (
+        direction, change = describe_change(
+            material.fit(reach=wide).final_loss, material.fit(reach=1).final_loss
+        )
+        return direction, (
             f"It {change}, as the filled cells go from {material.table(reach=wide).filled:,} to "
-            f"{material.table(reach=1).filled:,}. Each reach has its own table and so its own objective. A lower "
-            "one may only mean that there was less to fit, so it cannot choose the reach."
+            f"{material.table(reach=1).filled:,}. Each reach has its own table and so its own objective. A "
+            "lower one may only mean that there was less to fit, so it cannot choose the reach."
         )
 
     return Prediction(
@@ -37,17 +40,23 @@ def lowest_objective(material: Material, rng: SeededRandom) -> Prediction:
 
 
 @exercise(5, "slope", "Find a slope")
-def slope(material: Material, rng: SeededRandom) -> ByHand:
-    pair, word, context, [e] = material.pair(rng), rng.tenths(2), rng.tenths(2), rng.tenths(1)
+def word_gradient(material: Material, rng: SeededRandom) -> ByHand:
+    """Ask for the gradient of one cell's f·e² with respect to the first component of w."""
+    cell, word, context, [e] = (
+        material.random_cell(rng),
+        rng.nonzero_tenths(2),
+        rng.nonzero_tenths(2),
+        rng.nonzero_tenths(1),
+    )
     f = rng.choice([0.1, 0.2, 0.25, 0.4, 0.8])
     answer = 2 * f * e * context[0]
     return ByHand(
-        f"The walk visits the cell in {pair}. Suppose that its weight is f = {format_number(f)} and its error is "
-        f"e = {format_number(e)}, with w = {vector(word)} and w̃ = {vector(context)}. What is the slope of f·e² "
-        "along the first number of w?",
+        f"The walk visits the cell in {cell}. Suppose that its weight is f = {format_number(f)} and its "
+        f"error is e = {format_number(e)}, with w = {format_vector(word)} and w̃ = {format_vector(context)}. "
+        "What is the slope of f·e² along the first number of w?",
         answer,
-        "The first number of w enters the error multiplied by the first of w̃. So the slope is "
-        f"2·f·e·w̃₁ = 2 × {format_number(f)} × {term(e)} × {term(context[0])} = {format_number(answer)}.",
+        "The first number of w enters the error multiplied by the first of w̃. So the slope is 2·f·e·w̃₁ = "
+        f"2 × {format_number(f)} × {format_term(e)} × {format_term(context[0])} = {format_number(answer)}.",
         {
             "You left out the 2 that comes from the square.": answer / 2,
             "You multiplied by w. The slope along w comes from the other vector, w̃.": 2 * f * e * word[0],
@@ -59,50 +68,57 @@ def slope(material: Material, rng: SeededRandom) -> ByHand:
 
 @exercise(5, "update", "Take one step")
 def update(material: Material, rng: SeededRandom) -> ByHand:
+    """Ask for the change that one AdaGrad step makes to a parameter."""
     word, [gradient], rate, rule = (
-        material.pair(rng).row,
-        rng.tenths(1),
+        material.random_cell(rng).row,
+        rng.nonzero_tenths(1),
         material.settings.rate,
         material.settings.rule,
     )
-    total = rng.choice([0.09, 0.16, 0.25, 0.5, 0.64] if rule == "accumulating" else [1.21, 1.44, 1.5, 2.25])
-    move, _ = adagrad_step(gradient, total, rate, rule, is_bias=False)
-    added = total + gradient**2
-    used, other = (added, total) if rule == "accumulating" else (total, added)
-    root = (
-        f"√({format_number(total)} + {term(gradient)}²)"
+    sum_before = rng.choice(
+        [0.09, 0.16, 0.25, 0.5, 0.64] if rule == "accumulating" else [1.21, 1.44, 1.5, 2.25]
+    )
+    step, _ = adagrad_step(gradient, sum_before, rate, rule, is_bias=False)
+    sum_after = sum_before + gradient**2
+    right_sum, wrong_sum = (sum_after, sum_before) if rule == "accumulating" else (sum_before, sum_after)
+    divisor = (
+        f"√({format_number(sum_before)} + {format_term(gradient)}²)"
         if rule == "accumulating"
-        else f"√{format_number(total)}"
+        else f"√{format_number(sum_before)}"
     )
     when = "before" if rule == "accumulating" else "only after"
     return ByHand(
-        f"One number in the vector of “{word}” has slope {format_number(gradient)}, and its sum of squares so far is "
-        f"{format_number(total)}. The rate is {exactly(rate)} and the rule is {rule}: {RULE_IN_WORDS[rule]}. By how "
-        "much does the number change? Give the sign too.",
-        -move,
-        f"The divisor is {root} = {format_number(math.sqrt(used))}. Downhill is against the slope, so the change is "
-        f"−{exactly(rate)} × {term(gradient)} / {format_number(math.sqrt(used))} = {format_number(-move)}.",
+        f"One number in the vector of “{word}” has slope {format_number(gradient)}, and its sum of squares "
+        f"so far is {format_number(sum_before)}. The rate is {format_exact(rate)} and the rule is {rule}: "
+        f"{RULE_DESCRIPTIONS[rule]}. By how much does the number change? Give the sign too.",
+        -step,
+        f"The divisor is {divisor} = {format_number(math.sqrt(right_sum))}. Downhill is against the slope, "
+        f"so the change is −{format_exact(rate)} × {format_term(gradient)} / "
+        f"{format_number(math.sqrt(right_sum))} = {format_number(-step)}.",
         {
-            "That is uphill. The number moves against its slope.": move,
-            f"Under this rule the square joins the sum {when} the step.": -rate * gradient / math.sqrt(other),
-            "You divided by the sum. Divide by its square root.": -rate * gradient / used,
+            "That is uphill. The number moves against its slope.": step,
+            f"Under this rule the square joins the sum {when} the step.": (
+                -rate * gradient / math.sqrt(wrong_sum)
+            ),
+            "You divided by the sum. Divide by its square root.": -rate * gradient / right_sum,
             "You left out AdaGrad’s divisor.": -rate * gradient,
-            "You left out the rate.": -move / rate,
+            "You left out the rate.": -step / rate,
         },
     )
 
 
 @exercise(5, "agreeing-totals", "Make two totals agree")
-def agreeing_totals(material: Material, rng: SeededRandom) -> Search:
+def agreeing_losses(material: Material, rng: SeededRandom) -> Search:
+    """Ask for a learning rate at which a single pass's loss is within 0.1% of the final loss."""
     fixed: dict[str, Value] = {"passes": 1, "rule": "accumulating"}
 
     def trial(rate: float) -> tuple[bool, str]:
         fit = material.fit(rate=rate, **fixed)
-        gap = abs(fit.losses[0] / fit.final_loss - 1) if fit.final_loss else math.inf
-        return gap <= 0.001, (
+        relative_gap = abs(fit.losses[0] / fit.final_loss - 1) if fit.final_loss else math.inf
+        return relative_gap <= 0.001, (
             f"the pass adds up to {format_number(fit.losses[0], 6)} and the objective at rest is "
-            f"{format_number(fit.final_loss, 6)}. They differ by {format_number(100 * gap, 2)}%, because the pass is added up "
-            "while the numbers are still moving."
+            f"{format_number(fit.final_loss, 6)}. They differ by {format_number(100 * relative_gap, 2)}%, "
+            "because the pass is added up while the numbers are still moving."
         )
 
     return Search(

@@ -1,1 +1,1 @@
-"""Code that is joined to `engine/plain.py` to make the files that readers download."""
+"""GloVe in plain numpy (`plain`), and the code that is added to it to make the readers' downloads."""

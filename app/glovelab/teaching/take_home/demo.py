@@ -1,4 +1,4 @@
-"""The end of each download: run the plain GloVe, and print the numbers that the page shows."""
+"""The last part of each download, which runs the plain GloVe and prints the page's numbers."""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""The plain GloVe with the reader's text and settings: a script or a notebook, whole or as homework."""
+"""The downloads: the plain GloVe with the reader's text and settings.
+
+Each is a script or a notebook, and is either complete or left for the reader to finish as homework.
+"""
 
 import ast
 import inspect
@@ -21,15 +24,16 @@ from glovelab.glove.hyperparameters import Rule
 from glovelab.glove.weighting import weights
 from glovelab.jobs import work
 from glovelab.storage.corpora import corpus_source, describe_corpus
-from glovelab.teaching.material import Material, cells_of
+from glovelab.teaching.material import Material, cells_as_dict
 from glovelab.teaching.take_home import demo, homework_checks, plain
 from glovelab.widgets.core import example_words, pipeline
 from glovelab.widgets.core.settings import Settings
 
-MOST_TEXT = 5 * MB
-_SECONDS_A_VISIT = 2e-5
+MAX_TEXT_BYTES = 5 * MB
+_SECONDS_PER_UPDATE = 2e-5
+_RUN_CALL = "run(TEXTS, SHARED, SETTINGS, WORD)"
 
-_TASKS = {
+_TASK_DOCSTRINGS = {
     "count": """Return the filled cells as a dict {(i, j): X}. Each document is a list of word numbers.
 
     A word j that stands d places from a word i in one document, for d up to `reach`, adds to cell (i, j):
@@ -41,7 +45,7 @@ _TASKS = {
     They and `slope` are vectors, or single numbers for a bias. You need write only one rule:
     """,
 }
-_RULES = {
+_RULE_INSTRUCTIONS = {
     "accumulating": "Add slope² to the sum. Then take rate·slope / (√sum + 1e-10) from the value.",
     "released": "Take rate·slope / (√sum + 1e-10) from the value. Then add slope² to the sum.",
     "stanford": """Let t be slope / 2.
@@ -51,80 +55,105 @@ _RULES = {
 
 
 class NotebookCell(NamedTuple):
-    """Some code and the words that introduce it. A cell with `only` is left out of the other form."""
+    """Some code and the prose that introduces it.
 
-    about: str
+    `only` is "script" or "notebook" for a cell that belongs in just that format.
+    """
+
+    introduction: str
     code: str
     only: str = ""
 
 
 @cache
 def plain_code() -> str:
+    """Return the source code of `plain`."""
     return inspect.getsource(plain)
 
 
 def whole(material: Material) -> list[NotebookCell]:
+    """Return the cells of the complete program."""
     settings = material.given
-    about = "GloVe in plain numpy, with your text and settings from GloveLab. It needs only numpy."
+    introduction = "GloVe in plain numpy, with your text and settings from GloveLab. It needs only numpy."
     if settings.order == "exact":
-        about += " It prints the numbers that the page shows."
+        introduction += " It prints the numbers that the page shows."
     else:
-        about += " Its table is the page's. Its fit is the one that the page gives with order=exact."
-    if (seconds := pipeline.cells(settings) * settings.passes * _SECONDS_A_VISIT) > 30:
-        about += (
+        introduction += " Its table is the page's. Its fit is the one that the page gives with order=exact."
+    if (seconds := pipeline.cells(settings) * settings.passes * _SECONDS_PER_UPDATE) > 30:
+        introduction += (
             f" Expect it to take about {work.format_duration(seconds)}; `glovelab train` is the quick way."
         )
     return [
-        NotebookCell(about, _preamble()),
-        *(NotebookCell("", code) for code in (_functions(plain) | _functions(demo)).values()),
-        _given(settings),
-        NotebookCell("", f"if __name__ == '__main__':\n    {_RUN}", "script"),
-        NotebookCell("", f"at_rest = {_RUN}", "notebook"),
+        NotebookCell(introduction, _preamble()),
+        *(NotebookCell("", code) for code in (_function_sources(plain) | _function_sources(demo)).values()),
+        _inputs_cell(settings),
+        NotebookCell("", f"if __name__ == '__main__':\n    {_RUN_CALL}", "script"),
+        NotebookCell("", f"at_rest = {_RUN_CALL}", "notebook"),
     ]
 
 
 def homework(material: Material) -> list[NotebookCell]:
+    """Return the cells of the homework: the program with three functions to write, and their checks."""
     settings = material.settings.replace(order="exact")
-    about = (
+    introduction = (
         "Homework: finish GloVe. Write the three functions marked YOUR CODE: count, weight and update. "
         "Run this file to check them. When all three are right, it fits your text and reaches the objective "
         "that GloveLab's engine does. It needs only numpy."
     )
     cases = {"count": _count_cases(), "weight": _weight_cases(), "update": _update_cases(settings.rule)}
-    listed = f"CASES = {pformat(cases, width=110, compact=True, sort_dicts=False)}"
-    checking = NotebookCell(
-        "The checks. Leave them as they are.", "\n\n\n".join([*_functions(homework_checks).values(), listed])
+    cases_code = f"CASES = {pformat(cases, width=110, compact=True, sort_dicts=False)}"
+    checks_cell = NotebookCell(
+        "The checks. Leave them as they are.",
+        "\n\n\n".join([*_function_sources(homework_checks).values(), cases_code]),
     )
-    cells = [NotebookCell(about, _preamble()), checking._replace(only="notebook")]
-    for name in _TASKS:
-        cells.append(NotebookCell(f"Write `{name}`.", _blank(name, _functions(plain)[name], settings.rule)))
+    cells = [NotebookCell(introduction, _preamble()), checks_cell._replace(only="notebook")]
+    for name in _TASK_DOCSTRINGS:
+        cells.append(
+            NotebookCell(f"Write `{name}`.", _stub(name, _function_sources(plain)[name], settings.rule))
+        )
         cells.append(NotebookCell("", f"check_{name}(CASES[{name!r}])\nprint('{name}: right')", "notebook"))
-    rest = [code for name, code in (_functions(plain) | _functions(demo)).items() if name not in _TASKS]
-    last = f"check_objective({_RUN}, {material.fit(order='exact').final_loss!r})"
-    each = "".join(f"        passes({name!r}, lambda: check_{name}(CASES[{name!r}])),\n" for name in _TASKS)
-    ending = f"    if not (all(results) and passes('fit', lambda: {last})):\n        raise SystemExit(1)"
+    provided = [
+        code
+        for name, code in (_function_sources(plain) | _function_sources(demo)).items()
+        if name not in _TASK_DOCSTRINGS
+    ]
+    final_check = f"check_objective({_RUN_CALL}, {material.fit(order='exact').final_loss!r})"
+    check_calls = "".join(
+        f"        passes({name!r}, lambda: check_{name}(CASES[{name!r}])),\n" for name in _TASK_DOCSTRINGS
+    )
+    ending = (
+        f"    if not (all(results) and passes('fit', lambda: {final_check})):\n        raise SystemExit(1)"
+    )
     return [
         *cells,
-        NotebookCell("The rest is written for you, and calls your three functions.", "\n\n\n".join(rest)),
-        checking._replace(only="script"),
-        _given(settings),
-        NotebookCell("", f"if __name__ == '__main__':\n    results = [\n{each}    ]\n{ending}", "script"),
-        NotebookCell("", f"{last}\nprint('fit: right')", "notebook"),
+        NotebookCell("The rest is written for you, and calls your three functions.", "\n\n\n".join(provided)),
+        checks_cell._replace(only="script"),
+        _inputs_cell(settings),
+        NotebookCell(
+            "", f"if __name__ == '__main__':\n    results = [\n{check_calls}    ]\n{ending}", "script"
+        ),
+        NotebookCell("", f"{final_check}\nprint('fit: right')", "notebook"),
     ]
 
 
 def script(cells: list[NotebookCell]) -> str:
+    """Return the cells as a Python script, with their introductions as comments."""
+
     def comment(text: str) -> str:
         return "".join(f"# {line}\n" for line in textwrap.wrap(text, 100))
 
-    return "\n\n\n".join(comment(cell.about) + cell.code for cell in cells if cell.only != "notebook") + "\n"
+    return (
+        "\n\n\n".join(comment(cell.introduction) + cell.code for cell in cells if cell.only != "notebook")
+        + "\n"
+    )
 
 
 def notebook(cells: list[NotebookCell]) -> str:
+    """Return the cells as the JSON of a Jupyter notebook."""
     entries: list[dict[str, Any]] = []
     for cell in (cell for cell in cells if cell.only != "script"):
-        if cell.about:
-            entries.append({"cell_type": "markdown", "source": cell.about})
+        if cell.introduction:
+            entries.append({"cell_type": "markdown", "source": cell.introduction})
         entries.append({"cell_type": "code", "source": cell.code, "outputs": [], "execution_count": None})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     document = {
@@ -136,39 +165,39 @@ def notebook(cells: list[NotebookCell]) -> str:
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 
 
-_RUN = "run(TEXTS, SHARED, SETTINGS, WORD)"
-
-
 @cache
-def _functions(module: ModuleType) -> dict[str, str]:
+def _function_sources(module: ModuleType) -> dict[str, str]:
+    """Return the source code of each top-level function of a module, by name."""
     source = inspect.getsource(module)
     nodes = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
     return {node.name: ast.get_source_segment(source, node) or "" for node in nodes}
 
 
 def _preamble() -> str:
-    """The plain version's imports and constants, and the imports of the code that is added to it."""
+    """Return the imports and constants of `plain`, with the imports that the added code needs."""
     opening = plain_code().split('"""', 2)[2].partition("\ndef ")[0].strip()
     extra = "\nfrom collections.abc import Callable\nfrom typing import Any\n\nimport numpy"
     return opening.replace("\n\nimport numpy", extra)
 
 
-def _blank(name: str, code: str, rule: str) -> str:
-    task = _TASKS[name] + (f"{rule}. {_RULES[rule]}\n    " if name == "update" else "")
+def _stub(name: str, code: str, rule: str) -> str:
+    """Return a function's source with the task as its docstring, and its body left to be written."""
+    task = _TASK_DOCSTRINGS[name] + (f"{rule}. {_RULE_INSTRUCTIONS[rule]}\n    " if name == "update" else "")
     signature = code.partition('"""')[0]
     return f'{signature}"""{task}"""\n    raise NotImplementedError  # YOUR CODE'
 
 
 def _texts(settings: Settings) -> dict[str, str]:
+    """Return the corpus's text by topic, or under "text" if it has no topics."""
     if settings.text is not None:
         return {"text": settings.text}
     source = corpus_source(settings.corpus)
 
     def bounded(chunks: Iterator[str]) -> Iterator[str]:
         for chunk in chunks:
-            if source.unpacked > MOST_TEXT:
+            if source.unpacked > MAX_TEXT_BYTES:
                 raise GloveLabError(
-                    f"This corpus is over {MOST_TEXT // MB} MB, too much for plain numpy. Use `glovelab "
+                    f"This corpus is over {MAX_TEXT_BYTES // MB} MB, too much for plain numpy. Use `glovelab "
                     "train`.",
                     setting="corpus",
                 )
@@ -180,25 +209,29 @@ def _texts(settings: Settings) -> dict[str, str]:
     return {topic: "".join(bounded(source.chunks([file]))) for topic, file in topics}
 
 
-def _given(s: Settings) -> NotebookCell:
-    """The reader's text goes in only as string literals, so that none of it can become code."""
-    corpus = pipeline.corpus(s)
+def _inputs_cell(settings: Settings) -> NotebookCell:
+    """Return the cell that defines the reader's text and settings.
+
+    The text goes in only as string literals, so that none of it can become code.
+    """
+    corpus = pipeline.corpus(settings)
     texts = "".join(
         f"    {name!r}: (\n{''.join(f'        {line!r}{chr(10)}' for line in text.splitlines(True))}    ),\n"
-        for name, text in _texts(s).items()
+        for name, text in _texts(settings).items()
     )
-    settings = s.model_dump(include=set(Settings.model_fields) - {"corpus", "text", "order"})
+    values = settings.model_dump(include=set(Settings.model_fields) - {"corpus", "text", "order"})
     word = corpus.words[example_words.example(corpus, ["moon"])]
     code = (
         f"TEXTS = {{\n{texts}}}\n"
         f"SHARED = {pformat(list(corpus.shared), compact=True)}  # words of no one topic\n"
-        f"SETTINGS = {json.dumps(settings, indent=4)}\n"
+        f"SETTINGS = {json.dumps(values, indent=4)}\n"
         f"WORD = {word!r}  # whose neighbours to list"
     )
-    return NotebookCell(f"Your text and settings. {describe_corpus(s.corpus).credit}", code)
+    return NotebookCell(f"Your text and settings. {describe_corpus(settings.corpus).credit}", code)
 
 
 def _count_cases() -> list[Any]:
+    """Return (arguments, expected cells) pairs for checking the student's `count`."""
     lines = ["the chef stirs the soup", "soup soup stirs"]
     corpus = from_text("\n".join(lines))
     documents = [[corpus.index[word] for word in line.split()] for line in lines]
@@ -206,25 +239,29 @@ def _count_cases() -> list[Any]:
     return [
         (
             (documents, reach, distance, side),
-            cells_of(count(corpus, reach=reach, distance=distance, side=side)),
+            cells_as_dict(count(corpus, reach=reach, distance=distance, side=side)),
         )
         for reach, distance, side in windows
     ]
 
 
 def _weight_cases() -> list[Any]:
+    """Return (arguments, expected weight) pairs for checking the student's `weight`."""
     cases = [(16, 100, 0.75), (0.5, 10, 0.5), (100, 100, 0.75), (250, 100, 0.75), (3, 7.5, 0)]
     return [(case, float(weights(*case))) for case in cases]
 
 
 def _update_cases(rule: Rule) -> list[Any]:
+    """Return (inputs, expected values and sums) pairs for checking the student's `update`."""
     vectors = ([[0.1, 0.2], [0.3, -0.4]], [[1.0, 1.0], [1.5, 4.0]], [0.8, -300.0])
     biases = ([0.1, -0.2], [1.0, 2.0], 0.6)
     cases = []
-    for values, sums, slope in vectors, biases:
-        after, totals = np.array(values), np.array(sums)
-        scaled = gradient_scale(rule) * np.array(slope)
-        moves, totals[1] = adagrad_step(scaled, totals[1], 0.05, rule, is_bias=after.ndim == 1)
-        after[1] -= moves
-        cases.append(((values, sums, slope, 0.05, rule), (after.round(9).tolist(), totals.round(9).tolist())))
+    for values, sums, gradient in vectors, biases:
+        new_values, new_sums = np.array(values), np.array(sums)
+        scaled = gradient_scale(rule) * np.array(gradient)
+        step, new_sums[1] = adagrad_step(scaled, new_sums[1], 0.05, rule, is_bias=new_values.ndim == 1)
+        new_values[1] -= step
+        cases.append(
+            ((values, sums, gradient, 0.05, rule), (new_values.round(9).tolist(), new_sums.round(9).tolist()))
+        )
     return cases
