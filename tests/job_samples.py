@@ -1,4 +1,4 @@
-"""What the tests of jobs share: work of known length, and ways to watch processes."""
+"""Helpers for the tests of jobs: settings of known duration, and functions that watch processes."""
 
 import random
 
@@ -8,19 +8,25 @@ from glovelab.jobs import job_process
 
 WIDGET = "fit"
 SHORT = {"width": 300, "passes": 200}
-"""Well under a second on the built-in corpus, and a job on a server that is IMPATIENT."""
+"""Settings that take well under a second on the built-in corpus, yet need a job under IMPATIENT."""
 IMPATIENT = {"GLOVELAB_REQUEST_SECONDS": "0.05", job_process.PRIORITY_VARIABLE: "normal"}
+"""Environment variables under which almost any fit needs a job."""
 
 
 def endless(client):
-    """Settings that take minutes, a fraction of a second a pass, so that no test sees them finish."""
-    chance = random.Random(0)
+    """Upload a corpus, and return settings on it that take minutes, so that no test sees them finish.
+
+    Each pass takes a fraction of a second.
+    """
+    generator = random.Random(0)
     words = [a + b for a in "abcdefghijklmnopqrst" for b in "abcdefghijklmnopqrst"]
-    added = client.post("/api/corpora", json={"text": " ".join(chance.choices(words, k=5000))})
+    added = client.post("/api/corpora", json={"text": " ".join(generator.choices(words, k=5000))})
     return {"corpus": added.json()["id"], "reach": 20, "width": 300, "passes": 1000}
 
 
 def job_processes(pid=None):
+    """Return the job processes that descend from `pid`, or from this process."""
+
     def is_job(process):
         try:
             return job_process.__name__ in " ".join(process.cmdline())

@@ -18,17 +18,17 @@ class Answer:
 
 class Listener:
     def __init__(self):
-        self.heard = []
+        self.events = []
 
     def begin(self, key, what, seconds):
-        self.heard.append(what)
+        self.events.append(what)
 
     def report(self, done, loss):
-        self.heard.append((done, loss))
+        self.events.append((done, loss))
 
 
 @pytest.fixture(autouse=True)
-def fresh(tmp_path, monkeypatch):
+def empty_caches(tmp_path, monkeypatch):
     monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path))
     work.clear()
 
@@ -37,21 +37,21 @@ def answer():
     return Answer(np.arange(3, dtype=np.float32))
 
 
-def never():
+def must_not_run():
     raise AssertionError("this should not have been computed")
 
 
 def test_many_threads_compute_a_value_once():
-    calls, asked = [], threading.Semaphore(0)
+    calls, arrived = [], threading.Semaphore(0)
 
     def compute():
         for _ in range(8):
-            asked.acquire()
+            arrived.acquire()
         calls.append(1)
         return object()
 
     def ask(_):
-        asked.release()
+        arrived.release()
         return work.cached(("once", "toy"), compute)
 
     with ThreadPoolExecutor(8) as pool:
@@ -59,11 +59,11 @@ def test_many_threads_compute_a_value_once():
     assert calls == [1]
 
 
-def test_a_failure_is_not_kept():
+def test_a_failure_is_not_cached():
     with pytest.raises(ZeroDivisionError):
         work.cached(("fails", "toy"), lambda: 1 / 0)
     assert work.cached(("fails", "toy"), lambda: None) is None
-    assert work.cached(("fails", "toy"), never) is None
+    assert work.cached(("fails", "toy"), must_not_run) is None
 
 
 def test_small_values_stay_in_bounds_and_leave_large_ones_alone():
@@ -79,27 +79,27 @@ def test_small_values_stay_in_bounds_and_leave_large_ones_alone():
     assert memory.peek(("large",)) is MISSING
 
 
-def test_weighing_sees_through_objects_and_collections():
+def test_nbytes_counts_the_contents_of_objects_and_collections():
     value = {"answers": [Answer(np.zeros(1000, np.float32)) for _ in range(100)]}
     assert 400_000 < nbytes(value) < 500_000
 
 
 def test_long_work_needs_a_job_and_is_on_disk_after_one():
     with pytest.raises(work.NeedsJobError, match="Fitting would take about 3 minutes"):
-        work.heavy(("fit", "toy", 100), Answer, never, seconds=200, what="fitting")
+        work.heavy(("fit", "toy", 100), Answer, must_not_run, seconds=200, what="fitting")
     with work.as_job(Listener()):
         work.heavy(("fit", "toy", 100), Answer, answer, seconds=200, what="fitting")
     work.clear()
-    again = work.heavy(("fit", "toy", 100.0), Answer, never, seconds=200, what="fitting")
+    again = work.heavy(("fit", "toy", 100.0), Answer, must_not_run, seconds=200, what="fitting")
     assert again.numbers.tolist() == [0, 1, 2]
 
 
-def test_work_past_the_job_limit_is_refused_by_name():
+def test_work_past_the_job_limit_is_refused_with_the_limits_name():
     with pytest.raises(LimitError, match=r"10 hours.*GLOVELAB_JOB_SECONDS"):
-        work.heavy(("fit", "toy"), Answer, never, seconds=36_000, what="fitting")
+        work.heavy(("fit", "toy"), Answer, must_not_run, seconds=36_000, what="fitting")
 
 
-def test_only_the_outermost_step_is_checked_and_heard_but_a_long_inner_one_is_stored():
+def test_only_the_outermost_step_is_checked_and_reported_but_a_long_inner_one_is_stored():
     def inner():
         work.report(0.9, 1.0)
         return answer()
@@ -110,23 +110,25 @@ def test_only_the_outermost_step_is_checked_and_heard_but_a_long_inner_one_is_st
 
     with work.as_job(listener := Listener()):
         work.heavy(("outer", "toy"), Answer, outer, seconds=1, what="sweeping")
-    assert listener.heard == ["sweeping", (0.5, 2.0)]
+    assert listener.events == ["sweeping", (0.5, 2.0)]
     work.clear()
-    assert work.heavy(("inner", "toy"), Answer, never, seconds=1e9, what="fitting").numbers.size == 3
+    assert work.heavy(("inner", "toy"), Answer, must_not_run, seconds=1e9, what="fitting").numbers.size == 3
 
 
 @pytest.mark.parametrize("waiting", [0, 1])
-def test_slow_work_takes_turns_and_quick_work_does_not(monkeypatch, waiting):
-    monkeypatch.setattr(work, "_turns", turns := work.WorkLimiter(running=1, waiting=waiting, patience=0.01))
-    with turns.turn():
+def test_slow_work_needs_a_free_slot_and_quick_work_does_not(monkeypatch, waiting):
+    monkeypatch.setattr(
+        work, "_limiter", limiter := work.WorkLimiter(running=1, waiting=waiting, timeout=0.01)
+    )
+    with limiter.slot():
         with pytest.raises(work.BusyError):
-            work.heavy(("slow", "toy"), Answer, never, seconds=1, what="fitting")
+            work.heavy(("slow", "toy"), Answer, must_not_run, seconds=1, what="fitting")
         assert work.heavy(("quick", "toy"), Answer, answer, seconds=0.001, what="fitting").numbers.size == 3
     assert work.heavy(("slow", "toy"), Answer, answer, seconds=1, what="fitting").numbers.size == 3
 
 
 @pytest.mark.parametrize("shape", [(2, 3, 4), (50, 37, 300)])
-def test_a_returnable_array_is_written_and_weighed_like_any_other(shape):
+def test_a_mapped_array_is_written_and_measured_like_any_other(shape):
     array = mapped_array(*shape)
     array[:] = 1.5
     assert np.array_equal(array, np.full(shape, 1.5))

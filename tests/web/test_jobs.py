@@ -6,7 +6,7 @@ import pytest
 
 from glovelab import config
 from glovelab.jobs import job_records, work
-from glovelab.jobs.job_process import CURVE_POINTS, PRIORITY_VARIABLE, StepProgress
+from glovelab.jobs.job_process import MAX_CURVE_POINTS, PRIORITY_VARIABLE, StepProgress
 from glovelab.storage import store
 from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, job_processes
 from tests.server import eventually
@@ -15,7 +15,8 @@ STORED = Path(__file__).parents[1] / "stored" / "jobs-1"
 
 
 @pytest.fixture(autouse=True)
-def own_folder(tmp_path, monkeypatch, client):
+def isolated_data_dir(tmp_path, monkeypatch, client):
+    """Give each test its own data folder, and cancel its jobs afterwards."""
     for name, value in {"GLOVELAB_DATA_DIR": str(tmp_path), **IMPATIENT}.items():
         monkeypatch.setenv(name, value)
     work.clear()
@@ -31,24 +32,26 @@ def post(client, settings, widget=WIDGET):
 
 
 def start(client, settings):
-    reply = post(client, settings)
-    assert reply.status_code == 202, reply.text
-    return reply.headers["location"]
+    """Start a job and return its URL."""
+    response = post(client, settings)
+    assert response.status_code == 202, response.text
+    return response.headers["location"]
 
 
-def when(client, job, holds):
-    return eventually(lambda: holds(state := client.get(job).json()) and state)
+def wait_until(client, job, condition):
+    """Poll a job until `condition` is true of its JSON, and return that JSON."""
+    return eventually(lambda: condition(state := client.get(job).json()) and state)
 
 
-def ended(client, job):
-    return when(client, job, lambda state: state["state"] not in ("queued", "running"))
+def wait_for_end(client, job):
+    return wait_until(client, job, lambda state: state["state"] not in ("queued", "running"))
 
 
-def test_a_job_turns_a_409_into_the_very_result_that_a_request_would_give(client, api, monkeypatch):
+def test_a_job_turns_a_409_into_the_same_result_that_a_request_would_give(client, api, monkeypatch):
     refused = client.get(f"/api/{WIDGET}", params=SHORT)
     assert (refused.status_code, job_processes()) == (409, [])
     job = start(client, SHORT)
-    done = ended(client, job)
+    done = wait_for_end(client, job)
     assert (done["state"], done["progress"], done["losses"][-1]["number"]) == ("done", 1, SHORT["passes"])
     assert done["estimated_seconds"] == refused.json()["seconds"]
     from_job = api(WIDGET, **SHORT)
@@ -71,33 +74,33 @@ def test_jobs_queue_in_order_and_can_be_cancelled(client, monkeypatch):
     assert (full.status_code, full.headers["retry-after"]) == (503, "30")
     assert "GLOVELAB_QUEUED_JOBS" in full.text
 
-    running = when(client, first, lambda state: len(state["losses"]) > 1)
+    running = wait_until(client, first, lambda state: len(state["losses"]) > 1)
     assert running["seconds_left"] > 0 and 0 < running["progress"] < 1
     (process,) = job_processes()
     assert [client.get(job).json()["state"] for job in (second, third)] == ["queued", "queued"]
 
     assert [client.delete(job).json()["state"] for job in (second, first)] == ["cancelled", "cancelled"]
     eventually(lambda: not process.is_running())
-    when(client, third, lambda state: state["state"] == "running")
+    wait_until(client, third, lambda state: state["state"] == "running")
     assert client.get(second).json()["state"] == "cancelled"
 
 
 def test_a_job_whose_process_is_killed_says_so_and_can_be_started_again(client):
     job = start(client, settings := endless(client))
     eventually(job_processes)[0].kill()
-    killed = ended(client, job)
+    killed = wait_for_end(client, job)
     assert (killed["state"], "killed" in killed["message"]) == ("interrupted", True)
     assert post(client, settings).json()["state"] == "queued"
 
 
-def test_a_job_gives_way_to_requests(client, monkeypatch):
+def test_a_job_runs_at_idle_priority(client, monkeypatch):
     monkeypatch.delenv(PRIORITY_VARIABLE)
     start(client, endless(client))
     (process,) = eventually(job_processes)
     eventually(lambda: process.nice() == getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
 
 
-def test_a_job_goes_with_its_corpus(client):
+def test_a_job_is_deleted_with_its_corpus(client):
     job = start(client, settings := endless(client))
     (process,) = eventually(job_processes)
     store.remove(settings["corpus"])
@@ -106,18 +109,18 @@ def test_a_job_goes_with_its_corpus(client):
 
 
 def test_a_job_that_fails_gives_the_reason(client):
-    failed = ended(client, start(client, SHORT | {"rate": 1e9, "rule": "stanford"}))
+    failed = wait_for_end(client, start(client, SHORT | {"rate": 1e9, "rule": "stanford"}))
     assert (failed["state"], "diverged" in failed["message"]) == ("failed", True)
 
 
 def test_a_job_far_past_its_estimate_is_stopped(client, monkeypatch):
-    monkeypatch.setattr("glovelab.jobs.queue._OVERRUN", 0)
-    stopped = ended(client, start(client, endless(client)))
+    monkeypatch.setattr("glovelab.jobs.queue._OVERRUN_FACTOR", 0)
+    stopped = wait_for_end(client, start(client, endless(client)))
     assert (stopped["state"], "GLOVELAB_JOB_SECONDS" in stopped["message"]) == ("failed", True)
 
 
 @pytest.mark.parametrize(
-    ("widget", "settings", "status", "says"),
+    ("widget", "settings", "status", "message"),
     [
         ("nothing", {}, 422, "no widget"),
         (WIDGET, {"raech": 3}, 422, "raech"),
@@ -128,11 +131,11 @@ def test_a_job_far_past_its_estimate_is_stopped(client, monkeypatch):
     ],
 )
 def test_an_impossible_job_is_refused_before_it_is_queued(
-    client, monkeypatch, widget, settings, status, says
+    client, monkeypatch, widget, settings, status, message
 ):
     monkeypatch.setenv("GLOVELAB_JOB_SECONDS", "0.1")
     refused = post(client, settings, widget)
-    assert (refused.status_code, says in refused.json()["detail"]) == (status, True)
+    assert (refused.status_code, message in refused.json()["detail"]) == (status, True)
     assert not list(config.data_dir().glob("jobs/*"))
 
 
@@ -145,7 +148,7 @@ def test_a_read_only_server_offers_no_button(client, monkeypatch):
 
 
 def test_only_the_newest_ended_jobs_are_kept(client, monkeypatch):
-    monkeypatch.setattr(job_records, "ENDED_KEPT", 2)
+    monkeypatch.setattr(job_records, "MAX_ENDED_JOBS", 2)
     jobs = [start(client, {"seed": seed}) for seed in range(5)]
     assert sum(client.get(job).status_code == 200 for job in jobs) == 2
 
@@ -165,4 +168,4 @@ def test_time_left_follows_the_pace_of_the_passes_and_long_curves_are_thinned():
         step.report(number / 1000, 1 / number, now=50 + 2 * number)
     assert step.seconds_left(now=1051) == pytest.approx(999)
     losses = step.fields(now=1051)["losses"]
-    assert (losses[0].number, losses[-1].number, len(losses) <= CURVE_POINTS + 1) == (1, 500, True)
+    assert (losses[0].number, losses[-1].number, len(losses) <= MAX_CURVE_POINTS + 1) == (1, 500, True)

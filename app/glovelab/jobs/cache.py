@@ -19,24 +19,27 @@ T = TypeVar("T")
 CacheKey = tuple[Hashable, ...]
 
 MISSING: Final = object()
-LARGE = 1 << 20
+LARGE_BYTES = 1 << 20
 _ENTRY_OVERHEAD = 500
-_SAMPLE = 8
-_LEAVES = (str, bytes, int, float, type(None), np.generic, Enum, type)
+_SAMPLE_SIZE = 8
+_LEAF_TYPES = (str, bytes, int, float, type(None), np.generic, Enum, type)
 
 
 def nbytes(value: Any, depth: int = 8) -> int:
-    """Roughly how many bytes `value` keeps alive. A long collection is judged by a few of its items."""
-    if isinstance(value, _LEAVES) or depth == 0:
+    """Return roughly how many bytes `value` keeps alive.
+
+    A long collection is estimated from a sample of its items. References are followed `depth` levels down.
+    """
+    if isinstance(value, _LEAF_TYPES) or depth == 0:
         return sys.getsizeof(value)
     if isinstance(value, np.ndarray):
         return 128 + (0 if isinstance(value, np.memmap) else value.nbytes)
     if isinstance(value, list | tuple):
-        sample = value[:: len(value) // _SAMPLE or 1]
+        sample = value[:: len(value) // _SAMPLE_SIZE or 1]
     elif isinstance(value, dict):
-        sample = list(islice(value.items(), 4 * _SAMPLE))
+        sample = list(islice(value.items(), 4 * _SAMPLE_SIZE))
     elif isinstance(value, set | frozenset):
-        sample = list(islice(value, _SAMPLE))
+        sample = list(islice(value, _SAMPLE_SIZE))
     elif hasattr(value, "__dict__"):
         return 200 + sum(nbytes(part, depth - 1) for part in list(vars(value).values()))
     elif is_dataclass(value):
@@ -48,41 +51,45 @@ def nbytes(value: Any, depth: int = 8) -> int:
 
 
 def mapped_array(*shape: int) -> NDArray[np.float64]:
-    """An empty array whose memory, if it is large, goes back to the system when it is dropped.
+    """Return an uninitialised array whose memory, if it is large, goes back to the system when it is freed.
 
     glibc puts blocks of up to 32 MB on its heap and keeps the holes that they leave, so a process that
     caches arrays of many sizes would go on growing long after the cache was full.
     """
     size = 8 * math.prod(shape)
-    return np.empty(shape) if size < LARGE else np.frombuffer(mmap.mmap(-1, size)).reshape(shape)
+    return np.empty(shape) if size < LARGE_BYTES else np.frombuffer(mmap.mmap(-1, size)).reshape(shape)
 
 
-class _Shelf:
-    """Values with their weights, the least recently used first."""
+class _LruPool:
+    """Values with their sizes in bytes, the least recently used first."""
 
     def __init__(self) -> None:
         self.entries: OrderedDict[CacheKey, tuple[Any, int]] = OrderedDict()
         self.bytes = 0
 
-    def put(self, key: CacheKey, value: Any, weight: int) -> None:
-        self.bytes += weight - self.entries.get(key, (None, 0))[1]
-        self.entries[key] = value, weight
+    def put(self, key: CacheKey, value: Any, size: int) -> None:
+        self.bytes += size - self.entries.get(key, (None, 0))[1]
+        self.entries[key] = value, size
 
     def drop(self, key: CacheKey) -> None:
         self.bytes -= self.entries.pop(key)[1]
 
-    def trim(self, room: int) -> None:
-        # The newest stays whatever it weighs: a request holds it anyway, and the next would load it again.
-        while self.bytes > room and len(self.entries) > 1:
+    def trim(self, capacity: int) -> None:
+        """Evict the least recently used values until the rest fit in `capacity` bytes."""
+        # The newest stays whatever its size: a request holds it anyway, and the next would load it again.
+        while self.bytes > capacity and len(self.entries) > 1:
             self.drop(next(iter(self.entries)))
 
 
 class MemoryCache:
-    """Small and large values have a shelf each, so a class dragging sliders cannot push out a big corpus."""
+    """A least-recently-used cache. `capacity` returns its size in bytes, and is called on first use.
 
-    def __init__(self, room: Callable[[], int]) -> None:
-        self._room = cache(room)
-        self._small, self._large = _Shelf(), _Shelf()
+    Small and large values are evicted separately, so a class dragging sliders cannot push out a big corpus.
+    """
+
+    def __init__(self, capacity: Callable[[], int]) -> None:
+        self._capacity = cache(capacity)
+        self._small, self._large = _LruPool(), _LruPool()
         self._computing: dict[CacheKey, threading.Lock] = {}
         self._lock = threading.Lock()
 
@@ -91,56 +98,60 @@ class MemoryCache:
         return self._small.bytes + self._large.bytes
 
     def peek(self, key: CacheKey) -> Any:
-        """The value under `key`, or MISSING."""
+        """Return the value under `key`, or MISSING."""
         with self._lock:
             return self._find(key)
 
     def get(self, key: CacheKey, compute: Callable[[], T], *, wait: bool = True) -> T:
-        """The value under `key`. If another thread is computing it, wait for that, unless told not to."""
+        """Return the value under `key`, computing and storing it if it is missing.
+
+        If another thread is computing it, wait for that thread. With `wait=False`, compute a copy instead,
+        which is not stored.
+        """
         while True:
             with self._lock:
                 if (value := self._find(key)) is not MISSING:
                     return value
-                other = self._computing.get(key)
-                if other is None:
-                    mine = self._computing[key] = threading.Lock()
-                    mine.acquire()
+                other_lock = self._computing.get(key)
+                if other_lock is None:
+                    own_lock = self._computing[key] = threading.Lock()
+                    own_lock.acquire()
                     break
             if not wait:
                 return compute()
-            with other:
+            with other_lock:
                 pass
         try:
             value = compute()
-            self._keep(key, value)
+            self._store(key, value)
             return value
         finally:
             with self._lock:
                 del self._computing[key]
-            mine.release()
+            own_lock.release()
 
     def clear(self) -> None:
         with self._lock:
-            self._small, self._large = _Shelf(), _Shelf()
+            self._small, self._large = _LruPool(), _LruPool()
 
     def _find(self, key: CacheKey) -> Any:
-        for shelf in (self._small, self._large):
-            if (entry := shelf.entries.get(key)) is not None:
-                shelf.entries.move_to_end(key)
+        for pool in (self._small, self._large):
+            if (entry := pool.entries.get(key)) is not None:
+                pool.entries.move_to_end(key)
                 return entry[0]
         return MISSING
 
-    def _keep(self, key: CacheKey, value: Any) -> None:
-        weight = _ENTRY_OVERHEAD + sum(map(sys.getsizeof, key)) + nbytes(value)
-        room = self._room()
-        small_room = room // 16
+    def _store(self, key: CacheKey, value: Any) -> None:
+        size = _ENTRY_OVERHEAD + sum(map(sys.getsizeof, key)) + nbytes(value)
+        capacity = self._capacity()
+        small_capacity = capacity // 16
         with self._lock:
-            if weight < LARGE:
-                self._small.put(key, value, weight)
-                self._small.trim(small_room)
+            if size < LARGE_BYTES:
+                self._small.put(key, value, size)
+                self._small.trim(small_capacity)
                 return
-            # Large values grow after they are kept, as their cached properties fill.
-            for old_key, (old, old_weight) in list(self._large.entries.items()):
-                self._large.put(old_key, old, max(old_weight, nbytes(old)))
-            self._large.put(key, value, weight)
-            self._large.trim(room - small_room)
+            # Large values grow after they are stored, as their cached properties fill.
+            for old_key, (old, old_size) in list(self._large.entries.items()):
+                self._large.put(old_key, old, max(old_size, nbytes(old)))
+            self._large.put(key, value, size)
+            self._large.trim(capacity - small_capacity)

@@ -1,7 +1,7 @@
-"""The process that a job runs in, and the handle by which a worker follows and stops it.
+"""The child process that runs a job, and the handle by which a server worker follows and stops it.
 
 The worker writes the request to the process's input and then keeps that pipe open. The process answers with
-one JSON event a line, and ends itself when the pipe closes, so it cannot outlive a worker that was killed.
+one JSON event a line, and exits when the pipe closes, so it cannot outlive a worker that was killed.
 """
 
 import json
@@ -27,55 +27,63 @@ from glovelab.storage.results import result_name
 Task = Callable[[str, dict[str, str]], object]
 """A module-level function that the process imports, and calls with the job's widget name and settings."""
 
-CURVE_POINTS = 200
+MAX_CURVE_POINTS = 200
 PRIORITY_VARIABLE = "GLOVELAB_JOB_PRIORITY"
-"""Set to "normal" where other programs keep every core busy, and a job that gives way would never run."""
+"""Set to "normal" where other programs keep every core busy, and an idle-priority job would never run."""
 
 
 class StepProgress:
-    """The progress of one `heavy` call."""
+    """The progress of one `work.heavy` call. `seconds` is its estimated duration."""
 
     def __init__(self, name: str, what: str, seconds: float, now: float) -> None:
         self.name, self.what, self.seconds = name, what, seconds
-        self._began = now
-        self._first: tuple[float, float] | None = None
-        self._last = (now, 0.0)
+        self._started_at = now
+        self._first_report: tuple[float, float] | None = None
+        self._last_report = (now, 0.0)
         self._losses: list[PassLoss] = []
 
     def report(self, done: float, loss: float | None, now: float) -> None:
-        self._last = (now, min(max(done, 0.0), 1.0))
-        self._first = self._first or self._last
+        """Record the fraction that is done, from 0 to 1, and the latest loss if it is finite."""
+        self._last_report = (now, min(max(done, 0.0), 1.0))
+        self._first_report = self._first_report or self._last_report
         if loss is not None and math.isfinite(loss):
             self._losses.append(PassLoss(number=len(self._losses) + 1, loss=loss))
 
     def seconds_left(self, now: float) -> float | None:
-        """By the pace since the first report, which leaves out any counting; else by the estimate."""
-        when, done = self._last
-        if self._first and done > self._first[1]:
-            pace = (when - self._first[0]) / (done - self._first[1])
-            return max(0.0, pace * (1 - done) - (now - when))
-        left = self.seconds - (now - self._began)
-        return left if left > 0 else None
+        """Return the estimated time left, or None if the original estimate has run out with no pace known.
+
+        The pace is measured from the first report, which leaves out any time spent counting co-occurrences.
+        Until there is a pace, the original estimate is used.
+        """
+        reported_at, done = self._last_report
+        if self._first_report and done > self._first_report[1]:
+            seconds_for_all = (reported_at - self._first_report[0]) / (done - self._first_report[1])
+            return max(0.0, seconds_for_all * (1 - done) - (now - reported_at))
+        remaining = self.seconds - (now - self._started_at)
+        return remaining if remaining > 0 else None
 
     def fields(self, now: float) -> dict[str, Any]:
+        """Return this progress as fields of a `JobRecord`, with a long loss curve thinned."""
         points = self._losses[:]
         return {
             "step": self.name,
             "what": self.what,
             "estimated_seconds": self.seconds,
-            "progress": self._last[1],
+            "progress": self._last_report[1],
             "seconds_left": self.seconds_left(now),
-            "losses": points[: -1 : len(points) // CURVE_POINTS + 1] + points[-1:],
+            "losses": points[: -1 : len(points) // MAX_CURVE_POINTS + 1] + points[-1:],
         }
 
 
 class JobProcess:
-    """A running job, as its worker sees it."""
+    """A worker's handle on the process of a running job. Creating it starts the process."""
 
     def __init__(self, job: Job, task: Task) -> None:
         self._step: StepProgress | None = None
-        self._ending = final_state("interrupted", "The job's process was killed, perhaps for want of memory.")
-        # Its own process group keeps Ctrl-C from it. Its own session would undo the low priority on Linux.
+        self._final_state = final_state(
+            "interrupted", "The job's process was killed, perhaps for want of memory."
+        )
+        # A new process group shields it from Ctrl-C. A new session would undo the low priority on Linux.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import main; main()"],
             stdin=subprocess.PIPE,
@@ -83,20 +91,24 @@ class JobProcess:
             process_group=0,
         )
         if os.environ.get(PRIORITY_VARIABLE) != "normal":
-            _give_way(self._process.pid)
-        self._listener = threading.Thread(target=self._converse, args=[job, task], daemon=True)
+            _lower_priority(self._process.pid)
+        self._listener = threading.Thread(target=self._communicate, args=[job, task], daemon=True)
         self._listener.start()
 
-    def has_ended(self, patience: float) -> bool:
-        self._listener.join(patience)
+    def has_ended(self, timeout: float) -> bool:
+        """Wait up to `timeout` seconds for the job to end, and return whether it has."""
+        self._listener.join(timeout)
         return not self._listener.is_alive()
 
     def fields(self) -> dict[str, Any]:
-        """What the job's record should now say."""
+        """Return the changes that bring the job's record up to date."""
         ended = self.has_ended(0)
-        return (self._step.fields(time.monotonic()) if self._step else {}) | (self._ending if ended else {})
+        return (self._step.fields(time.monotonic()) if self._step else {}) | (
+            self._final_state if ended else {}
+        )
 
     def stop(self) -> None:
+        """Kill the process and its children if it is still running, and close its pipes."""
         if self._process.poll() is None:
             _kill_children(self._process.pid)
             self._process.kill()
@@ -104,7 +116,8 @@ class JobProcess:
         with suppress(OSError), self._process:
             pass
 
-    def _converse(self, job: Job, task: Task) -> None:
+    def _communicate(self, job: Job, task: Task) -> None:
+        """Send the request to the process, then read its events until it ends."""
         request, events = self._process.stdin, self._process.stdout
         assert request and events
         with suppress(OSError, json.JSONDecodeError):
@@ -118,12 +131,12 @@ class JobProcess:
                     case ["report", done, loss] if self._step:
                         self._step.report(done, loss, time.monotonic())
                     case ["end", state, message]:
-                        self._ending = final_state(state, message)
+                        self._final_state = final_state(state, message)
                         return
 
 
-def _give_way(pid: int) -> None:
-    """Let a process have only the time that requests leave over."""
+def _lower_priority(pid: int) -> None:
+    """Give a process idle priority, so that it uses only the processor time that requests leave."""
     with suppress(psutil.Error, OSError):
         psutil.Process(pid).nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
         if sys.platform == "linux":
@@ -137,8 +150,8 @@ def _kill_children(pid: int) -> None:
                 child.kill()
 
 
-class _Events:
-    """The process's side of the conversation."""
+class _EventWriter:
+    """A `JobListener` in the child process, which sends each event to the worker as a line of JSON."""
 
     def __init__(self, pipe: IO[str]) -> None:
         self._pipe = pipe
@@ -154,17 +167,19 @@ class _Events:
             self._pipe.write(json.dumps(event) + "\n")
 
 
-def _end_with_worker() -> None:
+def _exit_with_worker() -> None:
+    """Block until the worker closes this process's input, then kill this process's children and exit."""
     os.read(sys.stdin.fileno(), 1)
     _kill_children(os.getpid())
     os._exit(1)
 
 
 def main() -> None:
-    events = _Events(os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1))
+    """Run the job that is described on standard input. This is the child process's entry point."""
+    events = _EventWriter(os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1))
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     task, widget, settings = json.loads(sys.stdin.buffer.readline())
-    threading.Thread(target=_end_with_worker, daemon=True).start()
+    threading.Thread(target=_exit_with_worker, daemon=True).start()
     try:
         with work.as_job(events):
             pkgutil.resolve_name(task)(widget, settings)

@@ -1,7 +1,7 @@
 """The state of each job, on disk, so that every worker on one data folder sees the same jobs.
 
 The worker that accepted a job holds a file lock for as long as the job is queued or running. The system
-frees that lock however the worker ends, so a job that is active on paper and whose lock is free was killed.
+frees that lock however the worker ends, so a job recorded as active whose lock is free was killed.
 """
 
 import re
@@ -21,7 +21,7 @@ from glovelab.formats.atomic import atomically
 from glovelab.storage import store
 
 ID_PATTERN = r"[0-9a-f]{32}"
-ENDED_KEPT = 200
+MAX_ENDED_JOBS = 200
 
 State = Literal["queued", "running", "done", "failed", "cancelled", "interrupted"]
 
@@ -53,7 +53,7 @@ class Job(BaseModel):
 
 
 class JobRecord(Job):
-    """A job as it is stored. `step` names the result being computed, which other widgets may also await."""
+    """A job as it is stored. `step` names the result being computed, which other widgets may also need."""
 
     format: Literal[1] = 1
     step: str = ""
@@ -61,12 +61,14 @@ class JobRecord(Job):
     created: float = Field(default_factory=time.time)
 
 
-def _name(widget: str, settings: dict[str, str]) -> str:
+def _file_stem(widget: str, settings: dict[str, str]) -> str:
+    """Return the stem of a job's file: its id, then the ids of any uploads that it uses."""
     return store.derived_name((widget, sorted(settings.items())))
 
 
 def job_id(widget: str, settings: dict[str, str]) -> str:
-    return _name(widget, settings)[:32]
+    """Return a job's id, which depends only on its widget and settings."""
+    return _file_stem(widget, settings)[:32]
 
 
 def _folder() -> Path:
@@ -86,12 +88,13 @@ def _read(job: str) -> JobRecord | None:
 
 
 def _write(record: JobRecord) -> None:
-    path = store.folder("jobs") / f"{_name(record.widget, record.settings)}.json"
+    path = store.folder("jobs") / f"{_file_stem(record.widget, record.settings)}.json"
     with store.disk_errors(), atomically(path) as draft:
         draft.write_text(record.model_dump_json(), encoding="utf-8")
 
 
 def _is_held(path: Path) -> bool:
+    """Return whether any process holds this lock file. If none does, delete the file."""
     try:
         with FileLock(path, timeout=0):
             pass
@@ -103,9 +106,10 @@ def _is_held(path: Path) -> bool:
 
 
 class JobTable:
-    """The records, for whoever holds the lock on them. Get one from `ledger()`."""
+    """Access to the job records while their lock is held. Get one from `locked_jobs()`."""
 
     def find(self, job: str) -> JobRecord | None:
+        """Return the record with this id, or None. A job whose worker has died is marked as interrupted."""
         record = _read(job)
         if record is not None and record.active and not _is_held(_lock_path(record)):
             record = record.model_copy(
@@ -115,52 +119,60 @@ class JobTable:
         return record
 
     def get(self, job: str) -> JobRecord:
+        """Return the record with this id, or raise NotFoundError."""
         if (record := self.find(job)) is None:
             raise NotFoundError(f"There is no job “{job[:60]}”. Old jobs are forgotten; start it again.")
         return record
 
     def active(self) -> list[JobRecord]:
-        """The jobs that are queued or running, oldest first."""
+        """Return the jobs that are queued or running, oldest first."""
         found = map(self.find, {path.name[:32] for path in _folder().glob("*.lock")})
         return sorted((job for job in found if job and job.active), key=lambda job: job.created)
 
     def add(self, record: JobRecord) -> None:
-        """Store a new record, and forget the oldest of those that have ended."""
+        """Store a new record, and delete the oldest ended ones beyond MAX_ENDED_JOBS."""
         _write(record)
         active = {job.id for job in self.active()}
         with suppress(FileNotFoundError):
             ended = [path for path in _folder().glob("[!.]*.json") if path.name[:32] not in active]
-            for path in sorted(ended, key=lambda path: path.stat().st_mtime_ns)[:-ENDED_KEPT]:
+            for path in sorted(ended, key=lambda path: path.stat().st_mtime_ns)[:-MAX_ENDED_JOBS]:
                 path.unlink()
         for path in _folder().glob(".draft-*"):
             path.unlink(missing_ok=True)
 
     def update(self, record: JobRecord, **changes: Any) -> JobRecord | None:
-        """Change this attempt's record. None if it has ended, been replaced or gone with its corpus."""
-        now = _read(record.id)
-        if now is None or now.attempt != record.attempt or not now.active:
+        """Apply `changes` to this attempt's record, and return the new record.
+
+        Return None if the attempt has ended, has been replaced, or was deleted with its corpus.
+        """
+        current = _read(record.id)
+        if current is None or current.attempt != record.attempt or not current.active:
             return None
-        changed = now.model_copy(update=changes)
-        if changed != now:
+        changed = current.model_copy(update=changes)
+        if changed != current:
             _write(changed)
         return changed
 
 
 @contextmanager
 def locked_jobs() -> Iterator[JobTable]:
+    """Lock the job records against every other thread and worker, and yield access to them."""
     with store.locked("jobs"):
         yield JobTable()
 
 
 def final_state(state: State, message: str | None = None) -> dict[str, Any]:
-    """The changes that end a job."""
+    """Return the changes to a record that end its job."""
     return {"state": state, "message": message, "seconds_left": None} | (
         {"progress": 1} if state == "done" else {}
     )
 
 
 def claim(record: JobRecord) -> BaseFileLock:
-    """Mark this attempt as alive until `release`, which any thread may call, or until this process ends."""
+    """Take the lock that marks this attempt as alive, and return it.
+
+    It is held until `release`, which any thread may call, or until this process ends.
+    """
     store.folder("jobs")
     lock = FileLock(_lock_path(record), thread_local=False)
     with store.disk_errors():
@@ -169,6 +181,7 @@ def claim(record: JobRecord) -> BaseFileLock:
 
 
 def release(lock: BaseFileLock) -> None:
+    """Release a lock from `claim`, and delete its file."""
     lock.release()
     with suppress(OSError):
         Path(lock.lock_file).unlink()

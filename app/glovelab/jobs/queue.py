@@ -1,4 +1,4 @@
-"""Jobs: run this widget with these settings in another process. Afterwards an ordinary request succeeds.
+"""The job queue. A job runs a widget in a child process, after which an ordinary request for it succeeds.
 
 Each job has a thread in the worker that accepted it. The thread waits for the job's turn, starts its
 process, copies its progress to the record, and kills the process once the record says that the job is over.
@@ -22,9 +22,11 @@ from glovelab.jobs.work import BusyError, NeedsJobError
 from glovelab.storage.results import result_name
 
 _POLL_SECONDS = 0.2
-# Estimates are rough and a job gives way to requests, so it is stopped only this many times past its limit.
-_OVERRUN = 3
-_NOT_STORED = "Typed text is never stored, so it cannot be a job. Add it as a corpus of your own first."
+# Estimates are rough and a job has idle priority, so it is stopped only at this multiple of its time limit.
+_OVERRUN_FACTOR = 3
+_TYPED_TEXT_MESSAGE = (
+    "Typed text is never stored, so it cannot be a job. Add it as a corpus of your own first."
+)
 
 
 class QueueFullError(BusyError):
@@ -36,12 +38,13 @@ class Offer:
     """What a page shows in place of a widget that needs a job."""
 
     job: JobRecord | None
-    """Any job that is computing what the widget needs, or else its own last attempt."""
+    """An active job that is computing what the widget needs, or else the widget's own last job."""
     refusal: str | None = None
     """Why no job can be started."""
 
 
 def offer(widget: str, settings: dict[str, str], need: NeedsJobError) -> Offer:
+    """Return what a page should show for a widget that raised `need`."""
     try:
         _require_allowed(settings)
         with locked_jobs() as jobs:
@@ -55,7 +58,11 @@ def offer(widget: str, settings: dict[str, str], need: NeedsJobError) -> Offer:
 
 
 def start(widget: str, settings: dict[str, str], need: NeedsJobError | None, task: Task) -> JobRecord:
-    """Queue a job, or give the one that is already under way. With no `need`, it is done as it starts."""
+    """Queue a job and return its record, or return the same job if it is already queued or running.
+
+    `need` is the error that the widget raised in a request. If it is None, there is nothing to compute, and
+    the job is recorded as done.
+    """
     _require_allowed(settings)
     record = JobRecord(
         id=job_id(widget, settings),
@@ -66,9 +73,9 @@ def start(widget: str, settings: dict[str, str], need: NeedsJobError | None, tas
         step=result_name(need.key) if need else "",
     )
     with locked_jobs() as jobs:
-        known = jobs.find(record.id)
-        if known and (known.active or (known.state == "done" and need is None)):
-            return known
+        existing = jobs.find(record.id)
+        if existing and (existing.active or (existing.state == "done" and need is None)):
+            return existing
         if need is None:
             jobs.add(record := record.model_copy(update=final_state("done")))
             return record
@@ -87,12 +94,13 @@ def start(widget: str, settings: dict[str, str], need: NeedsJobError | None, tas
 
 
 def status(job: str) -> JobRecord:
+    """Return a job's record, or raise NotFoundError."""
     with locked_jobs() as jobs:
         return jobs.get(job)
 
 
 def cancel(job: str) -> JobRecord:
-    """Stop a job. One that has already ended stays as it is."""
+    """Cancel a job and return its record. One that has already ended stays as it is."""
     with locked_jobs() as jobs:
         record = jobs.get(job)
         return jobs.update(record, **final_state("cancelled")) or record
@@ -101,13 +109,14 @@ def cancel(job: str) -> JobRecord:
 def _require_allowed(settings: dict[str, str]) -> None:
     require_writable()
     if settings.get("text"):
-        raise GloveLabError(_NOT_STORED, setting="text")
+        raise GloveLabError(_TYPED_TEXT_MESSAGE, setting="text")
 
 
 def _supervise(record: JobRecord, task: Task, lock: BaseFileLock) -> None:
+    """Wait for the job's turn, run it, and release its lock. This is the body of the job's thread."""
     try:
         if _await_turn(record):
-            _follow(record, JobProcess(record, task))
+            _monitor(record, JobProcess(record, task))
     except (GloveLabError, OSError) as error:
         with suppress(GloveLabError, OSError):
             _update(record, final_state("failed", str(error)))
@@ -116,7 +125,10 @@ def _supervise(record: JobRecord, task: Task, lock: BaseFileLock) -> None:
 
 
 def _await_turn(record: JobRecord) -> bool:
-    """Wait until this job is among the oldest few. False if it was cancelled first."""
+    """Wait until this job is among the oldest `running_jobs`, and mark it as running.
+
+    Return False if it was cancelled first.
+    """
     while True:
         with locked_jobs() as jobs:
             queue = [job.attempt for job in jobs.active()]
@@ -127,8 +139,9 @@ def _await_turn(record: JobRecord) -> bool:
         time.sleep(_POLL_SECONDS * queue.index(record.attempt))
 
 
-def _follow(record: JobRecord, process: JobProcess) -> None:
-    deadline = time.monotonic() + _OVERRUN * limits().job_seconds
+def _monitor(record: JobRecord, process: JobProcess) -> None:
+    """Copy the process's progress to the record until the job ends or overruns, then stop the process."""
+    deadline = time.monotonic() + _OVERRUN_FACTOR * limits().job_seconds
     try:
         while _update(record, process.fields()):
             if not process.has_ended(_POLL_SECONDS) and time.monotonic() > deadline:
@@ -138,7 +151,7 @@ def _follow(record: JobRecord, process: JobProcess) -> None:
 
 
 def _update(record: JobRecord, changes: dict[str, Any]) -> bool:
-    """Whether the job is still active after these changes."""
+    """Apply `changes` to the record, and return whether the job is still active."""
     with locked_jobs() as jobs:
         changed = jobs.update(record, **changes)
     return changed is not None and changed.active
