@@ -5,7 +5,7 @@ import pytest
 from glovelab.render.api_reference import kind
 
 
-def test_the_page_holds_every_route_loads_nothing_foreign_and_has_no_dead_anchor(client):
+def test_the_page_lists_every_route_loads_nothing_external_and_has_no_dead_anchor(client):
     page, schema = client.get("/docs").text, client.get("/openapi.json").json()
     for path, methods in schema["paths"].items():
         for method in methods:
@@ -26,5 +26,5 @@ def test_the_page_holds_every_route_loads_nothing_foreign_and_has_no_dead_anchor
         ),
     ],
 )
-def test_a_type_is_put_in_words(schema, words):
+def test_a_schema_type_is_described_in_words(schema, words):
     assert kind(schema).words == words

@@ -13,9 +13,9 @@ from glovelab.widgets.core.registry import widgets
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PATHS = [part.path for part in PARTS.values()]
-ESSAY = [name for name, each in widgets().items() if ".essay." in each.compute.__module__]
+ESSAY_WIDGETS = [name for name, each in widgets().items() if ".essay." in each.compute.__module__]
 
-AWKWARD = {
+EDGE_CASES = {
     "two words": {"text": "a b"},
     "three words at width 2": {"text": "a b a", "width": 2},
     "a word with no company": {"text": "alone\nalone\nalone\nb c", "side": "left"},
@@ -31,7 +31,9 @@ AWKWARD = {
 }
 
 
-def strictly(text):
+def parse_strict_json(text):
+    """Parse JSON, failing on NaN and Infinity."""
+
     def refuse(constant):
         raise AssertionError(f"{constant} in JSON")
 
@@ -39,45 +41,52 @@ def strictly(text):
 
 
 def figures_in(html):
-    return [strictly(unescape(spec)) for spec in re.findall(r"data-figure='([^']*)'", html)]
+    return [parse_strict_json(unescape(spec)) for spec in re.findall(r"data-figure='([^']*)'", html)]
 
 
 def prose_of(html):
+    """Return the text of some HTML, without its tags and code."""
     return unescape(re.sub(r"<[^>]*>", "", re.sub(r"<pre.*?</pre>|<code.*?</code>", "", html, flags=re.S)))
 
 
 @pytest.mark.parametrize("name", widgets())
 def test_one_declaration_gives_json_a_fragment_and_a_page(client, name):
-    found, page = client.get(f"/api/{name}"), client.get(f"/embed/{name}")
+    api_response, page = client.get(f"/api/{name}"), client.get(f"/embed/{name}")
     assert page.status_code == 200 and page.text.lstrip().startswith("<!doctype html>")
     fragment = client.get(f"/embed/{name}", headers={"HX-Request": "true"})
     assert "<html" not in fragment.text and "HX-Request" in fragment.headers["vary"]
-    if found.status_code == 409:
-        assert found.json()["seconds"] > 0 and "would take" in fragment.text
+    if api_response.status_code == 409:
+        assert api_response.json()["seconds"] > 0 and "would take" in fragment.text
         return
     assert fragment.text in page.text
-    spelt = {key: value for key, value in strictly(found.text)["settings"].items() if value is not None}
-    assert client.get(f"/api/{name}", params=spelt).json() == found.json()
+    explicit = {
+        key: value
+        for key, value in parse_strict_json(api_response.text)["settings"].items()
+        if value is not None
+    }
+    assert client.get(f"/api/{name}", params=explicit).json() == api_response.json()
     for spec in figures_in(re.sub(r"var\(--[\w-]+\)", "black", page.text)):
         go.Figure(spec["data"], spec["layout"])  # raises at any property that Plotly does not have
 
 
 @pytest.mark.parametrize("name", widgets())
 def test_a_misspelt_setting_is_refused(client, name):
-    reply = client.get(f"/api/{name}?raech=3")
+    response = client.get(f"/api/{name}?raech=3")
     assert (
-        reply.status_code == 422 and "“raech”" in reply.json()["detail"] and "reach" in reply.json()["detail"]
+        response.status_code == 422
+        and "“raech”" in response.json()["detail"]
+        and "reach" in response.json()["detail"]
     )
 
 
-@pytest.mark.parametrize("case", AWKWARD)
-def test_awkward_input_gets_an_answer_or_a_reason(client, case):
+@pytest.mark.parametrize("case", EDGE_CASES)
+def test_an_edge_case_gets_a_result_or_an_error_message(client, case):
     for name in widgets():
-        reply = client.get(f"/api/{name}", params=AWKWARD[case])
-        assert reply.status_code in (200, 409, 422), name
-        assert strictly(reply.text).keys() & {"settings", "detail"}, name
+        response = client.get(f"/api/{name}", params=EDGE_CASES[case])
+        assert response.status_code in (200, 409, 422), name
+        assert parse_strict_json(response.text).keys() & {"settings", "detail"}, name
     for path in PATHS:
-        page = client.get(path, params=AWKWARD[case])
+        page = client.get(path, params=EDGE_CASES[case])
         assert page.status_code in (200, 422), path
         figures_in(page.text)
         assert not re.search(r"(?<![\w“])(nan|inf|None)\b(?! of)", prose_of(page.text)), path
@@ -92,18 +101,18 @@ def test_no_two_sentences_run_together(client, path):
 
 
 @pytest.mark.parametrize("path", PATHS)
-def test_every_phrase_and_link_leads_somewhere(client, path):
+def test_every_link_in_the_prose_works(client, path):
     html = client.get(path).text
     prose = re.sub(r'<section class="widget.*?</section>', "", html, flags=re.S)
     for link in sorted(set(re.findall(r'<a (?:class="set" )?href="(/[^"]*)"', prose))):
         address, _, anchor = unescape(link).partition("#")
         only = f"{'&' if '?' in address else '?'}only={anchor}" if "?" in address and anchor else ""
-        reply = client.get(address + only)
-        assert reply.status_code == 200, link
-        assert only or not anchor or f'id="{anchor}"' in reply.text, link
+        response = client.get(address + only)
+        assert response.status_code == 200, link
+        assert only or not anchor or f'id="{anchor}"' in response.text, link
 
 
-def test_pasted_topics_drive_every_page_and_stay_text(client):
+def test_pasted_topics_work_on_every_page_and_are_escaped(client):
     topics = {
         MARKUP: "red green blue and red\ngreen and blue paint the wall\nred paint and green paint",
         "=1+1": "dog cat bird and dog\ncat and bird chase the ball\ndog chase cat and bird",
@@ -114,16 +123,16 @@ def test_pasted_topics_drive_every_page_and_stay_text(client):
         page = client.get(path, params={"corpus": corpus})
         assert page.status_code == 200 and "<img src=x" not in page.text, path
         assert "<img" not in json.dumps([spec["data"] for spec in figures_in(page.text)]), path
-    for name in ESSAY:
-        found = client.get(f"/api/{name}", params={"corpus": corpus})
-        assert found.status_code == 200 and "chef" not in found.text, name
+    for name in ESSAY_WIDGETS:
+        api_response = client.get(f"/api/{name}", params={"corpus": corpus})
+        assert api_response.status_code == 200 and "chef" not in api_response.text, name
 
 
-@pytest.mark.parametrize("name", ESSAY)
+@pytest.mark.parametrize("name", ESSAY_WIDGETS)
 def test_the_essay_works_on_real_text_within_a_megabyte(client, monkeypatch, name):
     monkeypatch.setenv("GLOVELAB_REQUEST_SECONDS", "600")
     query = urlencode({"corpus": "wikipedia", "passes": 2, "width": 10, "reach": 3})
     for route in ("api", "embed"):
-        reply = client.get(f"/{route}/{name}?{query}")
-        assert reply.status_code == 200 and len(reply.content) < 1e6
-    assert '<div class="tools">' in reply.text
+        response = client.get(f"/{route}/{name}?{query}")
+        assert response.status_code == 200 and len(response.content) < 1e6
+    assert '<div class="tools">' in response.text

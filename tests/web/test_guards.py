@@ -10,14 +10,15 @@ from fastapi.testclient import TestClient
 from glovelab.web import concurrency, guards
 
 
-def guarded():
+def guarded_app():
+    """Return a small app behind the guards. Its /slow route waits until `app.state.finish` is set."""
     app, numbers = FastAPI(), itertools.count()
-    app.state.entered, app.state.go = asyncio.Semaphore(0), asyncio.Event()
+    app.state.entered, app.state.finish = asyncio.Semaphore(0), asyncio.Event()
 
     @app.get("/slow")
     async def slow():
         app.state.entered.release()
-        await app.state.go.wait()
+        await app.state.finish.wait()
 
     @app.get("/long")
     def long(stream: bool = False):
@@ -36,12 +37,12 @@ def guarded():
     return app
 
 
-def visitor():
-    return TestClient(guarded(), base_url="http://localhost:8000")
+def make_client():
+    return TestClient(guarded_app(), base_url="http://localhost:8000")
 
 
-def eager_visitor(app):
-    """A client that can have several requests under way."""
+def make_async_client(app):
+    """Return a client that can have several requests in flight."""
     return httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
 
 
@@ -55,9 +56,9 @@ def eager_visitor(app):
 )  # fmt: skip
 def test_the_host_is_localhost_an_address_or_an_allowed_name(monkeypatch, host, status):
     monkeypatch.setenv(guards.HOSTS_VARIABLE, "class.example, https://second.example/glove")
-    reply = visitor().get("/", headers={"Host": host})
-    assert reply.status_code == status
-    assert ("--allow-host" in reply.text) == (status == 400)
+    response = make_client().get("/", headers={"Host": host})
+    assert response.status_code == status
+    assert ("--allow-host" in response.text) == (status == 400)
 
 
 @pytest.mark.parametrize(
@@ -73,57 +74,59 @@ def test_the_host_is_localhost_an_address_or_an_allowed_name(monkeypatch, host, 
     ],
 )
 def test_another_site_may_read_but_not_write(headers, status):
-    assert visitor().post("/", headers=headers).status_code == status
-    assert visitor().get("/", headers=headers).status_code == 200
+    assert make_client().post("/", headers=headers).status_code == status
+    assert make_client().get("/", headers=headers).status_code == 200
 
 
 def test_only_embeds_may_be_framed_and_no_page_runs_inline_script():
-    page, embed = (visitor().get(path).headers["content-security-policy"] for path in ("/", "/embed/fit"))
+    page, embed = (make_client().get(path).headers["content-security-policy"] for path in ("/", "/embed/fit"))
     assert page == f"{embed}; frame-ancestors 'self'"
     assert embed.startswith("default-src 'self';")
     assert "script-src" not in embed
 
 
 def test_bodies_are_bounded_except_on_upload_routes():
-    full = b"x" * guards.BODY_BYTES
-    assert visitor().post("/api/jobs", content=full).json()["bytes"] == len(full)
-    assert visitor().post("/api/jobs", content=iter([full, b"x"])).status_code == 413
-    assert visitor().post("/api/corpora", content=full + b"x").status_code == 200
+    full = b"x" * guards.MAX_BODY_BYTES
+    assert make_client().post("/api/jobs", content=full).json()["bytes"] == len(full)
+    assert make_client().post("/api/jobs", content=iter([full, b"x"])).status_code == 413
+    assert make_client().post("/api/corpora", content=full + b"x").status_code == 200
 
 
 def test_a_read_only_server_refuses_writes(monkeypatch):
     monkeypatch.setenv("GLOVELAB_READ_ONLY", "1")
-    reply = visitor().post("/api/corpora")
-    assert (reply.status_code, "read-only" in reply.text) == (403, True)
-    assert visitor().get("/").status_code == 200
+    response = make_client().post("/api/corpora")
+    assert (response.status_code, "read-only" in response.text) == (403, True)
+    assert make_client().get("/").status_code == 200
 
 
 @pytest.mark.parametrize(
-    ("asked", "path"), [("/glove/a", "a"), ("/a", "a"), ("/glove", ""), ("/gloves", "gloves")]
+    ("requested", "path"), [("/glove/a", "a"), ("/a", "a"), ("/glove", ""), ("/gloves", "gloves")]
 )
-def test_a_prefix_works_whether_or_not_the_proxy_strips_it(monkeypatch, asked, path):
+def test_a_prefix_works_whether_or_not_the_proxy_strips_it(monkeypatch, requested, path):
     monkeypatch.setenv(guards.PREFIX_VARIABLE, "glove/")
-    assert visitor().get(asked).json() == {"root": "/glove", "path": path, "bytes": 0}
+    assert make_client().get(requested).json() == {"root": "/glove", "path": path, "bytes": 0}
 
 
-def test_only_whole_long_replies_are_compressed():
-    reply = visitor().get("/long")
-    assert reply.text == "word " * 1000
-    assert int(reply.headers["content-length"]) < 200
-    assert reply.headers["vary"] == "Accept-Encoding"
+def test_only_long_unstreamed_responses_are_compressed():
+    response = make_client().get("/long")
+    assert response.text == "word " * 1000
+    assert int(response.headers["content-length"]) < 200
+    assert response.headers["vary"] == "Accept-Encoding"
     for path, accepted in [("/", "gzip"), ("/long?stream=1", "gzip"), ("/long", "identity")]:
-        assert "content-encoding" not in visitor().get(path, headers={"Accept-Encoding": accepted}).headers
+        assert (
+            "content-encoding" not in make_client().get(path, headers={"Accept-Encoding": accepted}).headers
+        )
 
 
 def test_only_a_public_fragment_is_answered_from_memory():
-    client = visitor()
+    client = make_client()
 
     def ask(caching, encoding="gzip"):
-        reply = client.get(
+        response = client.get(
             f"/counted?caching={caching}", headers={"HX-Request": "true", "Accept-Encoding": encoding}
         )
-        assert len(reply.headers.get_list("content-security-policy")) == 1
-        return reply.text[0], reply.headers.get("content-encoding")
+        assert len(response.headers.get_list("content-security-policy")) == 1
+        return response.text[0], response.headers.get("content-encoding")
 
     assert [ask("public"), ask("public"), ask("public", "identity")] == [
         ("0", "gzip"),
@@ -133,71 +136,74 @@ def test_only_a_public_fragment_is_answered_from_memory():
     assert [ask("private")[0], ask("private")[0]] == ["2", "3"]
 
 
-def test_overload_is_refused_at_once_and_passes(monkeypatch):
+def test_overload_is_refused_at_once_and_the_server_recovers(monkeypatch):
     monkeypatch.setenv("GLOVELAB_REQUESTS_IN_FLIGHT", "1")
 
-    async def crowd():
-        app = guarded()
-        async with eager_visitor(app) as client:
+    async def send_requests():
+        app = guarded_app()
+        async with make_async_client(app) as client:
             first = asyncio.create_task(client.get("/slow"))
             await app.state.entered.acquire()
             refused, health = await client.get("/"), await client.get("/healthz")
-            app.state.go.set()
+            app.state.finish.set()
             return refused, [health, await first, await client.get("/")]
 
-    refused, answered = asyncio.run(crowd())
+    refused, answered = asyncio.run(send_requests())
     assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
-    assert [reply.status_code for reply in answered] == [200, 200, 200]
+    assert [response.status_code for response in answered] == [200, 200, 200]
 
 
 def behind_slow_requests(*paths):
-    """The replies to these fragments while slow requests fill every place, and after. A whole page waits."""
+    """Return the responses to `paths`, as fragments while slow requests fill every slot, and then after.
 
-    async def crowd():
-        app = guarded()
-        async with eager_visitor(app) as client:
-            slow = [asyncio.create_task(client.get("/slow")) for _ in range(concurrency.PLACES)]
+    A request for a whole page is sent too, and must wait and succeed.
+    """
+
+    async def send_requests():
+        app = guarded_app()
+        async with make_async_client(app) as client:
+            slow = [asyncio.create_task(client.get("/slow")) for _ in range(concurrency.SLOTS)]
             for _ in slow:
                 await app.state.entered.acquire()
             page = asyncio.create_task(client.get("/"))
             during = [await client.get(path, headers={"HX-Request": "true"}) for path in paths]
-            app.state.go.set()
-            assert all(reply.status_code == 200 for reply in await asyncio.gather(page, *slow))
+            app.state.finish.set()
+            assert all(response.status_code == 200 for response in await asyncio.gather(page, *slow))
             return during, [await client.get(path) for path in paths]
 
-    return asyncio.run(crowd())
+    return asyncio.run(send_requests())
 
 
-def test_a_fragment_that_gets_no_place_in_time_is_refused(monkeypatch):
-    monkeypatch.setattr(concurrency, "HEAD_START", 600)
-    monkeypatch.setattr(concurrency, "PATIENCE", 0.01)
+def test_a_fragment_that_gets_no_slot_in_time_is_refused(monkeypatch):
+    monkeypatch.setattr(concurrency, "MAX_HOLD_SECONDS", 600)
+    monkeypatch.setattr(concurrency, "MAX_WAIT_SECONDS", 0.01)
     (refused, health), after = behind_slow_requests("/", "/healthz")
     assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
-    assert [reply.status_code for reply in (health, *after)] == [200, 200, 200]
+    assert [response.status_code for response in (health, *after)] == [200, 200, 200]
 
 
-def test_slow_requests_make_way_for_quick_ones(monkeypatch):
-    monkeypatch.setattr(concurrency, "PATIENCE", 600)
+def test_slow_requests_release_their_slots_to_quick_ones(monkeypatch):
+    monkeypatch.setattr(concurrency, "MAX_WAIT_SECONDS", 600)
     during, _ = behind_slow_requests("/", "/long")
-    assert [reply.status_code for reply in during] == [200, 200]
+    assert [response.status_code for response in during] == [200, 200]
 
 
 @pytest.mark.parametrize("path", ["/", "/long?stream=1", "/counted", "/slow"])
-def test_each_request_gives_its_place_back_once(path):
-    async def places_left():
-        inner = guarded()
+def test_each_request_releases_its_slot_once(path):
+    async def count_free_slots():
+        inner = guarded_app()
         app = concurrency.ConcurrencyLimiter(inner)
 
-        async def arriving(scope, receive, send):
+        async def with_arrival_time(scope, receive, send):
             await app({**scope, "arrived": 0}, receive, send)
 
-        asyncio.get_running_loop().call_later(2 * concurrency.HEAD_START, inner.state.go.set)
-        async with eager_visitor(arriving) as client:
+        asyncio.get_running_loop().call_later(2 * concurrency.MAX_HOLD_SECONDS, inner.state.finish.set)
+        async with make_async_client(with_arrival_time) as client:
             await client.get(path)
-        await asyncio.sleep(2 * concurrency.HEAD_START)
+        await asyncio.sleep(2 * concurrency.MAX_HOLD_SECONDS)
         taken = 0
-        while not app.places.locked():
-            taken += await app.places.acquire()
+        while not app.slots.locked():
+            taken += await app.slots.acquire()
         return taken
 
-    assert asyncio.run(places_left()) == concurrency.PLACES
+    assert asyncio.run(count_free_slots()) == concurrency.SLOTS

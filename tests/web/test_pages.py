@@ -1,4 +1,4 @@
-"""Settings, refusals, and what the server sends."""
+"""Pages and the API: invalid settings, error responses, and what the server sends."""
 
 import re
 
@@ -8,7 +8,7 @@ from glovelab.render import typesetting
 
 
 @pytest.mark.parametrize(
-    ("setting", "value", "way_out"),
+    ("setting", "value", "advice"),
     [
         ("reach", "0", "greater than or equal to 1"),
         ("reach", "21", "less than or equal to 20"),
@@ -23,10 +23,10 @@ from glovelab.render import typesetting
         ("min_count", "999", "Lower min_count"),
     ],
 )
-def test_an_impossible_setting_is_named_with_its_value_and_the_way_out(client, setting, value, way_out):
-    reply = client.get("/api/fit", params={setting: value})
-    assert reply.status_code == 422 and reply.json()["setting"] == setting
-    assert all(part in reply.json()["detail"] for part in (setting, value, way_out))
+def test_an_invalid_setting_is_named_with_its_value_and_advice(client, setting, value, advice):
+    response = client.get("/api/fit", params={setting: value})
+    assert response.status_code == 422 and response.json()["setting"] == setting
+    assert all(part in response.json()["detail"] for part in (setting, value, advice))
 
 
 def test_a_word_is_found_whatever_its_case_and_spaces(api):
@@ -34,18 +34,18 @@ def test_a_word_is_found_whatever_its_case_and_spaces(api):
 
 
 def test_an_unknown_word_gets_near_spellings(client):
-    reply = client.get("/api/neighbours?word=mooon")
-    assert reply.status_code == 422 and reply.json()["suggestions"] == ["moon"]
+    response = client.get("/api/neighbours?word=mooon")
+    assert response.status_code == 422 and response.json()["suggestions"] == ["moon"]
     assert "min_count 3 drops it" in client.get("/api/neighbours?word=oven&min_count=3").json()["detail"]
 
 
 def test_a_text_without_topics_has_no_separation_and_says_why(api):
-    found = api("fit", text="one fish two fish\nred fish blue fish")
-    assert found["separation"] is None and "no topics" in found["reason"]
-    assert found["word"] in {"one", "two", "red", "blue", "fish"}
+    result = api("fit", text="one fish two fish\nred fish blue fish")
+    assert result["separation"] is None and "no topics" in result["reason"]
+    assert result["word"] in {"one", "two", "red", "blue", "fish"}
 
 
-def test_a_bad_address_keeps_the_controls_and_puts_the_message_beside_one(client):
+def test_an_invalid_url_keeps_the_controls_and_puts_the_message_beside_one(client):
     page = client.get("/weighting?alpha=7")
     assert page.status_code == 422
     assert re.search(r'id="weighting--alpha-problem" role="alert">alpha cannot be “7”', page.text)
@@ -59,7 +59,7 @@ def test_a_missing_page_is_html_for_people_and_json_for_programs(client):
     )
 
 
-def test_a_widgets_own_setting_does_not_reach_its_neighbours(client):
+def test_a_widgets_own_setting_does_not_affect_other_widgets(client):
     page = client.get("/table?pencil.text=up+down").text
     assert "This text fills 2 of its 4 cells" in page and "Of 1,369 cells" in page
 
@@ -92,9 +92,9 @@ def test_a_teacher_chooses_the_controls(client):
     assert re.findall(r'data-setting="(\w+)"', page) == ["cap"]
 
 
-def test_plotly_is_served_compressed_and_for_ever(client):
-    reply = client.get(re.search(r'data-plotly="([^"]+)"', client.get("/").text)[1])
-    assert reply.headers["content-encoding"] == "gzip" and "immutable" in reply.headers["cache-control"]
+def test_plotly_is_served_compressed_and_immutable(client):
+    response = client.get(re.search(r'data-plotly="([^"]+)"', client.get("/").text)[1])
+    assert response.headers["content-encoding"] == "gzip" and "immutable" in response.headers["cache-control"]
 
 
 @pytest.mark.parametrize(

@@ -15,16 +15,20 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 @pytest.fixture
 def paste(client):
+    """A function that adds a corpus through the API and returns its id."""
+
     def add(text=None, **body):
-        reply = client.post("/api/corpora", json=body or {"text": text})
-        assert reply.status_code == 200, reply.text
-        return reply.json()["id"]
+        response = client.post("/api/corpora", json=body or {"text": text})
+        assert response.status_code == 200, response.text
+        return response.json()["id"]
 
     return add
 
 
 @pytest.fixture
 def cells(api, paste):
+    """A function that returns a text's filled cells, as {(row word, column word): count}."""
+
     def filled(text, **settings):
         table = api("table", corpus=paste(text), **settings)
         return {
@@ -39,9 +43,11 @@ def cells(api, paste):
 
 @pytest.fixture
 def exported(client, tmp_path):
+    """A function that downloads the vectors fitted to a corpus and reads them back."""
+
     def download(corpus, **settings):
-        reply = client.get("/download/glove.txt", params={"corpus": corpus, "vectors": "fit", **settings})
-        (tmp_path / "glove.txt").write_bytes(reply.content)
+        response = client.get("/download/glove.txt", params={"corpus": corpus, "vectors": "fit", **settings})
+        (tmp_path / "glove.txt").write_bytes(response.content)
         return read_vectors(tmp_path / "glove.txt")
 
     return download
@@ -56,10 +62,10 @@ def test_a_window_stops_at_the_end_of_a_line(cells):
 
 
 @pytest.mark.parametrize("text", ["", " \n", "?! … —"])
-def test_no_words_is_a_message(client, text):
-    reply = client.post("/api/corpora", json={"text": text})
-    assert (reply.status_code, reply.json()["setting"]) == (422, "text")
-    assert "no words" in reply.json()["detail"]
+def test_a_text_with_no_words_gets_an_error_message(client, text):
+    response = client.post("/api/corpora", json={"text": text})
+    assert (response.status_code, response.json()["setting"]) == (422, "text")
+    assert "no words" in response.json()["detail"]
 
 
 @pytest.mark.parametrize(
@@ -75,8 +81,8 @@ def test_a_text_that_cannot_be_fitted_says_why_in_the_api_and_the_page(
     client, paste, text, settings, message
 ):
     query = {"corpus": paste(text), **settings}
-    reply = client.get("/api/fit", params=query)
-    assert reply.status_code == 422 and message in reply.json()["detail"]
+    response = client.get("/api/fit", params=query)
+    assert response.status_code == 422 and message in response.json()["detail"]
     assert message in client.get("/lab", params=query).text
     assert client.get("/download/glove.txt", params=query | {"vectors": "fit"}).status_code == 422
 
@@ -101,9 +107,9 @@ def test_seventeen_million_words_on_one_line_are_all_counted(client, api, monkey
 
 def test_a_hundred_thousand_distinct_words_stay_sparse(client, paste):
     corpus = paste(" ".join(f"w{number}" for number in range(100_000)))
-    reply = client.get("/api/table", params={"corpus": corpus, "min_count": 1, "reach": 1})
-    assert (reply.json()["words"], reply.json()["filled"]) == (100_000, 2 * 99_999)
-    assert len(reply.content) < 100_000
+    response = client.get("/api/table", params={"corpus": corpus, "min_count": 1, "reach": 1})
+    assert (response.json()["words"], response.json()["filled"]) == (100_000, 2 * 99_999)
+    assert len(response.content) < 100_000
 
 
 CLEAN = "the café isn't open\nnaïve cooks don't mind\n"
@@ -120,7 +126,7 @@ CLEAN = "the café isn't open\nnaïve cooks don't mind\n"
     ],
     ids=["bom", "crlf", "curly", "capitals and a soft hyphen", "decomposed"],
 )
-def test_other_spellings_give_the_clean_texts_table(cells, text):
+def test_other_unicode_forms_and_line_endings_give_the_same_table(cells, text):
     assert cells(text) == cells(CLEAN)
     assert cells(text)["café", "isn't"] == 1
 
@@ -140,11 +146,11 @@ def test_a_text_without_spaces_gets_a_notice(client, paste, text):
 @pytest.mark.parametrize(("split", "documents"), [("line", 3), ("sentence", 4), ("paragraph", 2)])
 def test_a_hard_wrapped_text_can_be_split_another_way(api, paste, split, documents):
     corpus = paste("The tide came\nin. It went out. Gulls rose.\n\nNight fell.")
-    read = api("corpus", corpus=corpus, split=split)
-    assert (read["documents"], len(read["passages"][0]["opening"])) == (documents, documents)
+    result = api("corpus", corpus=corpus, split=split)
+    assert (result["documents"], len(result["passages"][0]["opening"])) == (documents, documents)
 
 
-def test_markup_and_formulas_stay_text(client, paste):
+def test_markup_and_spreadsheet_formulas_are_escaped(client, paste):
     query = {"corpus": paste(topics={MARKUP: f"{MARKUP} wave tide", "=1+1": "=1+1 star moon"})}
     for path in ("/", "/lab", "/table"):
         page = client.get(path, params=query)

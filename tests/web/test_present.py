@@ -5,11 +5,11 @@ import pytest
 import segno
 
 from glovelab.web import sharing
-from glovelab.web.routes.present_routes import by_part
+from glovelab.web.routes.present_routes import widgets_by_part
 from glovelab.widgets.core.registry import widgets
 
 
-def test_the_form_leads_to_the_talk_s_own_address(client):
+def test_the_form_redirects_to_the_url_of_the_talk(client):
     form = {
         "slides": ["ratio", "weighting"],
         "controls": ["reach", "cap"],
@@ -23,19 +23,19 @@ def test_the_form_leads_to_the_talk_s_own_address(client):
         ({"limit": "ticked", "controls": []}, f"{start}&controls="),
         ({"limit": "ticked", "controls": ["cap", "own"]}, f"{start}&controls=cap,first,second,probe"),
     ]:
-        reply = client.get("/present/choose", params=form | change, follow_redirects=False)
-        assert reply.headers["location"] == address
+        response = client.get("/present/choose", params=form | change, follow_redirects=False)
+        assert response.headers["location"] == address
 
 
 def test_every_widget_can_be_chosen_once():
-    assert sorted(each.name for group in by_part().values() for each in group) == list(widgets())
-    assert [each.name for each in by_part()["4. The weighting"]] == ["weighting"]
+    assert sorted(each.name for group in widgets_by_part().values() for each in group) == list(widgets())
+    assert [each.name for each in widgets_by_part()["4. The weighting"]] == ["weighting"]
 
 
 @pytest.mark.parametrize(
     ("slide", "shown"), [("2", "weighting"), ("99", "weighting"), ("0", "ratio"), ("x", "ratio")]
 )
-def test_a_screen_holds_one_widget_and_the_chosen_controls(client, slide, shown):
+def test_a_slide_holds_one_widget_and_the_chosen_controls(client, slide, shown):
     page = client.get(f"/present?slides=ratio,weighting&controls=cap&slide={slide}").text
     assert re.findall(r'data-widget="(\w+)"', page) == [shown]
     assert re.findall(r'data-setting="(\w+)"', page) == ["cap"]
@@ -43,11 +43,11 @@ def test_a_screen_holds_one_widget_and_the_chosen_controls(client, slide, shown)
 
 def test_an_unknown_widget_or_none_is_refused(client):
     assert client.get("/present?slides=fit,nothing").status_code == 404
-    reply = client.get("/present/choose?start=1")
-    assert reply.status_code == 422 and "Tick at least one" in reply.text
+    response = client.get("/present/choose?start=1")
+    assert response.status_code == 422 and "Tick at least one" in response.text
 
 
-def test_the_code_holds_an_address_that_the_class_can_reach(client, monkeypatch):
+def test_the_qr_code_holds_an_address_that_the_class_can_reach(client, monkeypatch):
     query = "slides=fit,rows&slide=2&controls=reach&reach=5"
     page = client.get(f"http://localhost:8000/present/share?{query}").text
     assert "works only on this machine" in page
@@ -60,6 +60,6 @@ def test_the_code_holds_an_address_that_the_class_can_reach(client, monkeypatch)
     assert modules in page
 
 
-def test_a_link_too_long_for_a_code_is_still_given(client):
+def test_a_link_too_long_for_a_qr_code_is_still_given(client):
     page = client.get("/present/share", params={"slides": "fit", "text": "é " * 900}).text
     assert "too long for a QR code" in page and "Copy the link" in page

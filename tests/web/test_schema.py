@@ -1,4 +1,4 @@
-"""Seeded requests from the OpenAPI schema, valid and not: none gives a 500 or a reply off the schema."""
+"""Seeded requests from the OpenAPI schema, valid and not: none gives a 500 or breaks the schema."""
 
 import pytest
 import schemathesis
@@ -27,8 +27,8 @@ schema = schemathesis.openapi.from_asgi(
 
 
 @pytest.fixture(autouse=True)
-def small_work(tmp_path, monkeypatch):
-    """Long work is refused at once, so that the time goes on many requests."""
+def short_time_limits(tmp_path, monkeypatch):
+    """Set short time limits, so that long work is refused at once and the time goes on many requests."""
     monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path))
     monkeypatch.setenv("GLOVELAB_REQUEST_SECONDS", "0.2")
     monkeypatch.setenv("GLOVELAB_JOB_SECONDS", "0.4")
@@ -39,13 +39,16 @@ def small_work(tmp_path, monkeypatch):
 
 
 @schemathesis.hook("map_query")
-def mostly_real_names(context, query):
-    """A made-up corpus is a 404 before any widget runs, so only the shortest made-up names are kept."""
+def drop_most_made_up_names(context, query):
+    """Drop generated names of corpora and vectors, except those of one character.
+
+    A made-up name is a 404 before any widget runs.
+    """
     named = ("corpus", "vectors")
     return query and {key: value for key, value in query.items() if key not in named or len(str(value)) == 1}
 
 
 @schema.parametrize()
 @settings(max_examples=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-def test_every_reply_is_as_the_schema_says(case):
+def test_every_response_conforms_to_the_schema(case):
     case.call_and_validate(headers=HOST, checks=CHECKS)

@@ -1,4 +1,4 @@
-"""docs/teaching.md and /teach are true of the product."""
+"""The links, examples and reference in docs/teaching.md and /teach match the product."""
 
 import html
 import re
@@ -13,24 +13,25 @@ from glovelab.formats.answers import Answers
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs" / "teaching.md").read_text("utf-8")
-HERE = "http://localhost:8000"
+LOCAL_SERVER = "http://localhost:8000"
 LINKS = sorted(set(re.findall(r"\]\((.+?)\)", GUIDE)))
 
 
 def follow(client, link):
+    """Assert that a link and its anchor exist, and return the page's HTML."""
     path, _, anchor = link.partition("#")
-    reply = client.get(path)
-    assert reply.status_code == 200, link
-    assert not anchor or f'id="{anchor}"' in reply.text, link
-    return reply.text
+    response = client.get(path)
+    assert response.status_code == 200, link
+    assert not anchor or f'id="{anchor}"' in response.text, link
+    return response.text
 
 
 @pytest.mark.parametrize("link", LINKS)
 def test_every_link_of_the_guide_leads_somewhere(client, link):
-    if not link.startswith(HERE):
+    if not link.startswith(LOCAL_SERVER):
         assert (ROOT / "docs" / link).is_file()
         return
-    link = link.removeprefix(HERE)
+    link = link.removeprefix(LOCAL_SERVER)
     page = follow(client, link)
     if controls := re.search(r"controls=([\w,]+)", link):
         assert re.findall(r'data-setting="(\w+)"', page) == controls[1].split(",")
@@ -49,7 +50,7 @@ def test_every_link_of_the_teachers_page_works_and_keeps_the_settings(client):
 
 
 @pytest.mark.parametrize("minutes", [50, 90])
-def test_a_plan_fills_its_time(minutes):
+def test_a_lesson_plan_adds_up_to_its_length(minutes):
     section = GUIDE.partition(f"## A {minutes}-minute")[2].partition("\n## ")[0]
     assert sum(map(int, re.findall(r"^\| (\d+) \|", section, re.M))) == minutes
 

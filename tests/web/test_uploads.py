@@ -16,7 +16,7 @@ ROWS = b"ice 1 0.5\nsteam -1 0.25\n"
 
 
 @pytest.fixture(autouse=True)
-def data(tmp_path, monkeypatch):
+def isolated_data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path))
     return tmp_path
 
@@ -25,15 +25,21 @@ def send(client, route, files, **fields):
     return client.post(route, files=[("files", file) for file in files.items()], data=fields)
 
 
-def added(reply):
-    assert reply.status_code == 200, reply.text
-    assert list(reply.json()) == ["id"]
-    return reply.json()["id"]
+def added_id(response):
+    """Assert that an upload succeeded, and return its id."""
+    assert response.status_code == 200, response.text
+    assert list(response.json()) == ["id"]
+    return response.json()["id"]
 
 
-def assert_refused(reply, status, words, data):
-    assert (reply.status_code, words in reply.json()["detail"]) == (status, True), reply.text
-    assert not [*data.glob("items/*"), *data.glob("drafts/*"), *data.glob("tokens/*")]
+def assert_refused(response, status, message, isolated_data_dir):
+    """Assert that a response has this status and message, and that nothing was left in the data folder."""
+    assert (response.status_code, message in response.json()["detail"]) == (status, True), response.text
+    assert not [
+        *isolated_data_dir.glob("items/*"),
+        *isolated_data_dir.glob("drafts/*"),
+        *isolated_data_dir.glob("tokens/*"),
+    ]
 
 
 def zipped(members):
@@ -45,20 +51,20 @@ def zipped(members):
 
 
 def test_the_same_text_has_the_same_id_for_everyone(app, client):
-    stranger = TestClient(app, base_url="http://localhost")
-    item = added(client.post(CORPORA, json={"text": "ice is\ncold"}))
-    assert added(stranger.post(CORPORA, json={"text": "ice is\r\ncold"})) == item
+    other_client = TestClient(app, base_url="http://localhost")
+    item = added_id(client.post(CORPORA, json={"text": "ice is\ncold"}))
+    assert added_id(other_client.post(CORPORA, json={"text": "ice is\r\ncold"})) == item
     assert open_corpus(item).words == ("cold", "ice", "is")
 
 
 def test_topics_keep_their_order_and_their_shared_words(client):
     body = {"topics": {"sky": "the star of night", "sea": "the wave"}, "shared": ["Of", "unused"]}
-    corpus = open_corpus(added(client.post(CORPORA, json=body)))
+    corpus = open_corpus(added_id(client.post(CORPORA, json=body)))
     assert ([topic.name for topic in corpus.topics], corpus.shared) == (["sky", "sea"], ("the", "of"))
 
 
 @pytest.mark.parametrize(
-    ("body", "words"),
+    ("body", "message"),
     [
         ("{}", "either text or topics"),
         ('{"text": "a b", "topics": {"a": "b", "c": "d"}}', "either text or topics"),
@@ -72,13 +78,13 @@ def test_topics_keep_their_order_and_their_shared_words(client):
         ('{"topics": {"sea": "a b", "sky": "…"}}', "no words in the topic “sky”"),
     ],
 )
-def test_a_bad_body_is_explained(client, data, body, words):
-    assert_refused(client.post(CORPORA, content=body), 422, words, data)
+def test_a_bad_body_is_explained(client, isolated_data_dir, body, message):
+    assert_refused(client.post(CORPORA, content=body), 422, message, isolated_data_dir)
 
 
 @pytest.mark.parametrize("text", ["%PDF-1.4 begins a PDF", "BZh9 begins a bzip2 file", "GIF89a is a format"])
 def test_pasted_text_is_text_however_it_begins(client, text):
-    assert "a" in open_corpus(added(client.post(CORPORA, json={"text": text}))).words
+    assert "a" in open_corpus(added_id(client.post(CORPORA, json={"text": text}))).words
 
 
 TEXT = "The café’s door\nwas naïve about crème brûlée.\n"
@@ -96,23 +102,23 @@ TEXT = "The café’s door\nwas naïve about crème brûlée.\n"
     ],
     ids=["utf-8", "bom", "windows", "utf-16", "gz", "zip"],
 )
-def test_a_file_as_people_save_it_gives_the_pasted_texts_corpus(client, content):
-    pasted = open_corpus(added(client.post(CORPORA, json={"text": TEXT})))
-    uploaded = open_corpus(added(send(client, CORPORA, {"notes": content})))
+def test_an_encoded_or_compressed_file_gives_the_same_corpus_as_pasting(client, content):
+    pasted = open_corpus(added_id(client.post(CORPORA, json={"text": TEXT})))
+    uploaded = open_corpus(added_id(send(client, CORPORA, {"notes": content})))
     assert "café's" in uploaded.words
     assert (uploaded.words, uploaded.tokens.tolist()) == (pasted.words, pasted.tokens.tolist())
 
 
-def test_several_files_are_topics_unless_joined_and_a_name_is_never_a_path(client, data):
+def test_several_files_are_topics_unless_joined_and_a_name_is_never_a_path(client, isolated_data_dir):
     files = {"../../mer du Nord é.txt": b"a wave", "sky.txt": b"a star"}
-    topics = open_corpus(added(send(client, CORPORA, files))).topics
+    topics = open_corpus(added_id(send(client, CORPORA, files))).topics
     assert [topic.name for topic in topics] == ["mer du Nord é", "sky"]
-    assert open_corpus(added(send(client, CORPORA, files, several="joined"))).topics == ()
-    assert {path.name for path in data.glob("items/*/*")} == {"record.json", "text-0", "text-1"}
+    assert open_corpus(added_id(send(client, CORPORA, files, several="joined"))).topics == ()
+    assert {path.name for path in isolated_data_dir.glob("items/*/*")} == {"record.json", "text-0", "text-1"}
 
 
 @pytest.mark.parametrize(
-    ("route", "files", "fields", "words"),
+    ("route", "files", "fields", "message"),
     [
         (CORPORA, {"paper.pdf": b"%PDF-1.7\n"}, {}, "paper.pdf is a PDF"),
         (CORPORA, {"a.docx": zipped({"word/document.xml": "<w/>"})}, {}, "a.docx is a Word document"),
@@ -127,32 +133,32 @@ def test_several_files_are_topics_unless_joined_and_a_name_is_never_a_path(clien
         (VECTORS, {"a.txt": ROWS, "b.txt": ROWS}, {}, "one vector file at a time"),
     ],
 )
-def test_a_bad_file_is_named_and_leaves_nothing(client, data, route, files, fields, words):
-    assert_refused(send(client, route, files, **fields), 422, words, data)
+def test_a_bad_file_is_named_and_leaves_nothing(client, isolated_data_dir, route, files, fields, message):
+    assert_refused(send(client, route, files, **fields), 422, message, isolated_data_dir)
 
 
 @pytest.mark.parametrize(
-    ("body", "words"),
+    ("body", "message"),
     [
         (b'--x\r\nContent-Disposition: form-data; name="files"; filename="a"\r\n\r\na b', "stopped short"),
         (b"--x\r\nnot a header\r\n\r\n", "not well-formed"),
         (b'--x\r\nContent-Disposition: form-data; name="files"; filename=""\r\n\r\n\r\n--x--', "Choose"),
     ],
 )
-def test_a_broken_upload_is_refused(client, data, body, words):
-    reply = client.post(CORPORA, content=body, headers={"Content-Type": "multipart/form-data; boundary=x"})
-    assert_refused(reply, 422, words, data)
+def test_a_broken_upload_is_refused(client, isolated_data_dir, body, message):
+    response = client.post(CORPORA, content=body, headers={"Content-Type": "multipart/form-data; boundary=x"})
+    assert_refused(response, 422, message, isolated_data_dir)
 
 
 def test_the_same_vectors_have_one_id_whatever_their_file(client):
-    halves = np.array([[0.5, 0.25, 9], [-0.5, 0.125, 9]] * 2).tobytes()
+    word_and_context = np.array([[0.5, 0.25, 9], [-0.5, 0.125, 9]] * 2).tobytes()
     vocab = b"ice 5\nsteam 3\n"
     ids = {
-        added(send(client, VECTORS, files))
+        added_id(send(client, VECTORS, files))
         for files in (
             {"glove.txt": ROWS},
             {"word2vec.txt.gz": gzip.compress(b"2 2\n" + ROWS)},
-            {"vocab.txt": vocab, "vectors.bin": halves},
+            {"vocab.txt": vocab, "vectors.bin": word_and_context},
             {"vocab.txt": vocab, "vectors.txt": ROWS, "settings.json": b"{}"},
         )
     }
@@ -161,7 +167,7 @@ def test_the_same_vectors_have_one_id_whatever_their_file(client):
 
 
 def test_a_notice_from_reading_vectors_is_kept(client):
-    item = added(send(client, VECTORS, {"v.txt": ROWS + b"ice 3 3\n"}))
+    item = added_id(send(client, VECTORS, {"v.txt": ROWS + b"ice 3 3\n"}))
     assert "“ice” twice" in vectors_record(item).notices[0]
 
 
@@ -186,30 +192,32 @@ MANY_ROWS = b"".join(b"w%d 1 2\n" % number for number in range(2000))
         ("SMALL_FILE_MB", 0.01, "/lab/upload/pairs", {"a.gz": gzip.compress(MANY_ROWS)}),
     ],
 )
-def test_past_a_limit_the_refusal_names_it(client, data, monkeypatch, limit, value, route, files):
+def test_an_upload_past_a_limit_is_refused_with_the_limits_name(
+    client, isolated_data_dir, monkeypatch, limit, value, route, files
+):
     monkeypatch.setenv(f"GLOVELAB_{limit}", str(value))
-    assert_refused(send(client, route, files), 413, f"GLOVELAB_{limit}.", data)
+    assert_refused(send(client, route, files), 413, f"GLOVELAB_{limit}.", isolated_data_dir)
 
 
-def test_a_body_that_does_not_declare_its_length_is_bounded_too(client, data, monkeypatch):
+def test_a_body_that_does_not_declare_its_length_is_bounded_too(client, isolated_data_dir, monkeypatch):
     monkeypatch.setenv("GLOVELAB_PASTE_MB", "0.01")
-    reply = client.post(CORPORA, content=iter([b'{"text": "', b"a b " * 3000, b'"}']))
-    assert "content-length" not in reply.request.headers
-    assert_refused(reply, 413, "GLOVELAB_PASTE_MB.", data)
+    response = client.post(CORPORA, content=iter([b'{"text": "', b"a b " * 3000, b'"}']))
+    assert "content-length" not in response.request.headers
+    assert_refused(response, 413, "GLOVELAB_PASTE_MB.", isolated_data_dir)
 
 
 def test_a_paste_may_be_longer_than_a_form_field_usually_is(client):
-    assert open_corpus(added(client.post(CORPORA, json={"text": "a b\n" * 400_000}))).length == 800_000
+    assert open_corpus(added_id(client.post(CORPORA, json={"text": "a b\n" * 400_000}))).length == 800_000
 
 
 def test_a_full_library_takes_only_what_it_already_holds(client, monkeypatch):
     monkeypatch.setenv("GLOVELAB_LIBRARY_ITEMS", "1")
-    item = added(client.post(CORPORA, json={"text": "a b"}))
-    assert added(client.post(CORPORA, json={"text": "a b"})) == item
+    item = added_id(client.post(CORPORA, json={"text": "a b"}))
+    assert added_id(client.post(CORPORA, json={"text": "a b"})) == item
     assert "GLOVELAB_LIBRARY_ITEMS" in client.post(CORPORA, json={"text": "c d"}).json()["detail"]
 
 
-def test_a_read_only_server_stores_nothing(client, data, monkeypatch):
+def test_a_read_only_server_stores_nothing(client, isolated_data_dir, monkeypatch):
     monkeypatch.setenv("GLOVELAB_READ_ONLY", "1")
-    assert_refused(client.post(CORPORA, json={"text": "a b"}), 403, "read-only", data)
-    assert_refused(send(client, VECTORS, {"v.txt": ROWS}), 403, "read-only", data)
+    assert_refused(client.post(CORPORA, json={"text": "a b"}), 403, "read-only", isolated_data_dir)
+    assert_refused(send(client, VECTORS, {"v.txt": ROWS}), 403, "read-only", isolated_data_dir)

@@ -1,4 +1,4 @@
-"""The application: its routes, its guards, and what it says when a request fails."""
+"""The application factory: routes, middleware and the error handler."""
 
 import pkgutil
 from importlib import import_module
@@ -15,6 +15,7 @@ from glovelab.widgets.core.settings import explain
 
 
 def create_app() -> FastAPI:
+    """Return a new app with every router in `routes`, the widgets' routes and the middleware."""
     app = FastAPI(
         title="GloveLab",
         summary="The numbers behind every figure of the essay.",
@@ -25,23 +26,24 @@ def create_app() -> FastAPI:
     for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
         app.include_router(import_module(module.name).router)
     app.include_router(widget_routes.router())
-    for kind in (GloveLabError, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, refuse)
+    for error_type in (GloveLabError, RequestValidationError, HTTPException):
+        app.add_exception_handler(error_type, handle_error)
     guards.install(app)
     return app
 
 
-def refuse(request: Request, raised: Exception) -> Response:
-    headers = error_responses.headers_of(raised)
-    if isinstance(raised, HTTPException):
-        missing = raised.detail == "Not Found"
+def handle_error(request: Request, exception: Exception) -> Response:
+    """Return an error as an HTML page for a browser, or as JSON for htmx and programs."""
+    headers = error_responses.headers_of(exception)
+    if isinstance(exception, HTTPException):
+        not_found = exception.detail == "Not Found"
         error, status = (
-            GloveLabError("There is no such page." if missing else raised.detail),
-            raised.status_code,
+            GloveLabError("There is no such page." if not_found else exception.detail),
+            exception.status_code,
         )
-        headers |= raised.headers or {}
+        headers |= exception.headers or {}
     else:
-        error = raised if isinstance(raised, GloveLabError) else explain(raised.errors()[0])  # type: ignore[attr-defined]
+        error = exception if isinstance(exception, GloveLabError) else explain(exception.errors()[0])  # type: ignore[attr-defined]
         status = error_responses.status_of(error, request)
     page = Page(request)
     if (

@@ -1,4 +1,4 @@
-"""Starts readers' requests a few at a time, in the order that they came.
+"""Middleware that starts GET requests a few at a time, in order of arrival.
 
 Rendering holds Python's interpreter lock, so forty threads finish no more than two do. They only starve the
 event loop, which then can neither accept connections nor tell anyone that the server is busy.
@@ -12,45 +12,47 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from glovelab.web import error_responses
 
-PLACES = 2
-HEAD_START = 0.1
-"""Seconds for which a request keeps its place. A slower one goes on, and the next starts beside it."""
-PATIENCE = 5.0
-"""Seconds from its arrival after which a fragment with no place is refused. The page asks again by itself."""
+SLOTS = 2
+MAX_HOLD_SECONDS = 0.1
+"""How long a request may hold its slot. A slower one continues without it, and the next starts."""
+MAX_WAIT_SECONDS = 5.0
+"""How long after arriving an htmx request with no slot is refused. The page retries by itself."""
 
 
 class ConcurrencyLimiter:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
-        self.places = asyncio.Semaphore(PLACES)
+        self.slots = asyncio.Semaphore(SLOTS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "GET" or scope["path"].endswith("/healthz"):
             await self.app(scope, receive, send)
             return
-        asked = Headers(scope=scope)
-        left = scope["arrived"] + PATIENCE - time.monotonic() if "hx-request" in asked else None
+        headers = Headers(scope=scope)
+        timeout = scope["arrived"] + MAX_WAIT_SECONDS - time.monotonic() if "hx-request" in headers else None
         try:
-            async with asyncio.timeout(left):
-                await self.places.acquire()
+            async with asyncio.timeout(timeout):
+                await self.slots.acquire()
         except TimeoutError:
-            await error_responses.early_refusal(asked, 503, error_responses.BUSY)(scope, receive, send)
+            await error_responses.middleware_error(headers, 503, error_responses.BUSY_MESSAGE)(
+                scope, receive, send
+            )
             return
-        placed = True
+        holds_slot = True
 
-        def make_way() -> None:
-            nonlocal placed
-            if placed:
-                placed = False
-                self.places.release()
+        def release_slot() -> None:
+            nonlocal holds_slot
+            if holds_slot:
+                holds_slot = False
+                self.slots.release()
 
-        async def send_and_make_way(message: Message) -> None:
-            make_way()  # A reply that has begun waits only for its reader.
+        async def release_and_send(message: Message) -> None:
+            release_slot()  # A response that has begun waits only for the client.
             await send(message)
 
-        timer = asyncio.get_running_loop().call_later(HEAD_START, make_way)
+        timer = asyncio.get_running_loop().call_later(MAX_HOLD_SECONDS, release_slot)
         try:
-            await self.app(scope, receive, send_and_make_way)
+            await self.app(scope, receive, release_and_send)
         finally:
             timer.cancel()
-            make_way()
+            release_slot()

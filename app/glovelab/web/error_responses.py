@@ -1,4 +1,4 @@
-"""From an error to a reply: one JSON shape for programs and htmx, and a page for people."""
+"""The status, headers and JSON body of an error response."""
 
 from fastapi import Request, Response
 from pydantic import BaseModel, Field
@@ -11,7 +11,7 @@ from glovelab.jobs.work import BusyError, NeedsJobError
 
 _STATUSES = {NotFoundError: 404, ReadOnlyError: 403, NeedsJobError: 409, BusyError: 503}
 
-BUSY = "The server is busy. Try again in a moment."
+BUSY_MESSAGE = "The server is busy. Try again in a moment."
 
 
 class Problem(BaseModel):
@@ -24,17 +24,20 @@ class Problem(BaseModel):
 
 
 def status_of(error: GloveLabError, request: Request) -> int:
+    """Return the HTTP status for an error. The default is 422."""
     if isinstance(error, LimitError) and request.method != "GET":
         return 413
-    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+    return next((status for error_type, status in _STATUSES.items() if isinstance(error, error_type)), 422)
 
 
 def headers_of(error: Exception) -> dict[str, str]:
-    later = {"Retry-After": str(error.retry_after)} if isinstance(error, BusyError) else {}
-    return {"Cache-Control": "no-store", **later}
+    """Return the headers for an error: it is never cached, and a BusyError says when to retry."""
+    retry = {"Retry-After": str(error.retry_after)} if isinstance(error, BusyError) else {}
+    return {"Cache-Control": "no-store", **retry}
 
 
 def as_json(error: GloveLabError, status: int, headers: dict[str, str]) -> Response:
+    """Return an error as a response whose body is a `Problem`."""
     problem = Problem(
         detail=printable(str(error)),
         setting=error.setting and printable(error.setting),
@@ -45,13 +48,19 @@ def as_json(error: GloveLabError, status: int, headers: dict[str, str]) -> Respo
 
 
 def printable(text: str) -> str:
-    """A message may quote half a surrogate pair from a JSON body, which UTF-8 cannot carry."""
+    """Return `text` with "?" in place of each character that UTF-8 cannot encode.
+
+    A message may quote half a surrogate pair from a JSON body.
+    """
     return text.encode(errors="replace").decode()
 
 
-def early_refusal(asked: Headers, status: int, message: str) -> Response:
-    """A refusal made before any route is reached, and so without a template."""
+def middleware_error(request_headers: Headers, status: int, message: str) -> Response:
+    """Return an error response without a template: plain text for a browser, and JSON otherwise.
+
+    Middleware uses this, before any route is reached.
+    """
     headers = {"Cache-Control": "no-store"} | ({"Retry-After": "1"} if status == 503 else {})
-    if "text/html" in asked.get("accept", ""):
+    if "text/html" in request_headers.get("accept", ""):
         return PlainTextResponse(message, status, headers)
     return as_json(GloveLabError(message), status, headers)

@@ -1,6 +1,6 @@
-"""What every request passes before it reaches a route, and what every reply gains on its way out.
+"""The checks that every request must pass, and the security headers that every response is given.
 
-These are plain ASGI middleware, because they run for each movement of each reader's slider.
+These are plain ASGI middleware, for speed: they run for each movement of each reader's slider.
 """
 
 import os
@@ -19,29 +19,35 @@ from glovelab.config import MB, ReadOnlyError, limit_error, limits, require_writ
 from glovelab.errors import GloveLabError
 from glovelab.web.compression import Compression
 from glovelab.web.concurrency import ConcurrencyLimiter
-from glovelab.web.error_responses import BUSY, early_refusal
+from glovelab.web.error_responses import BUSY_MESSAGE, middleware_error
 from glovelab.web.response_cache import ResponseCache
 
 HOSTS_VARIABLE = "GLOVELAB_ALLOW_HOSTS"
 PREFIX_VARIABLE = "GLOVELAB_PREFIX"
 
-BODY_BYTES = 1 * MB
+MAX_BODY_BYTES = 1 * MB
 # These routes stream their bodies to disk, and bound them by the limits on uploads.
-_UPLOADS = ("/api/corpora", "/api/vector-sets", "/api/files/", "/lab")
-_READS = ("GET", "HEAD", "OPTIONS")
+_UPLOAD_PATHS = ("/api/corpora", "/api/vector-sets", "/api/files/", "/lab")
+_READ_METHODS = ("GET", "HEAD", "OPTIONS")
 
 # Plotly writes inline styles, and draws a figure into a data: or blob: image to export it.
-_POLICY = (
+_CONTENT_SECURITY_POLICY = (
     b"default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     b"object-src 'none'; base-uri 'none'; form-action 'self'"
 )
-_ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
-_EMBED_HEADERS = [*_ALWAYS, (b"content-security-policy", _POLICY)]
-_PAGE_HEADERS = [*_ALWAYS, (b"content-security-policy", _POLICY + b"; frame-ancestors 'self'")]
+_COMMON_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
+_EMBED_HEADERS = [*_COMMON_HEADERS, (b"content-security-policy", _CONTENT_SECURITY_POLICY)]
+_PAGE_HEADERS = [
+    *_COMMON_HEADERS,
+    (b"content-security-policy", _CONTENT_SECURITY_POLICY + b"; frame-ancestors 'self'"),
+]
 
 
 def install(app: FastAPI) -> None:
-    """Put the guards round `app`. Call this after adding any other middleware."""
+    """Add the guards, the response cache, the concurrency limit and compression to `app`.
+
+    Call this after adding any other middleware, so that the guards are outermost.
+    """
     names = os.environ.get(HOSTS_VARIABLE, "").split(",")
     app.add_middleware(Compression)
     app.add_middleware(ConcurrencyLimiter)
@@ -54,7 +60,7 @@ def install(app: FastAPI) -> None:
 
 
 def clean_prefix(prefix: str) -> str:
-    """A path prefix as ASGI wants it: "glove/" gives "/glove", and "/" gives ""."""
+    """Return a path prefix in ASGI's form: "glove/" gives "/glove", and "/" gives the empty string."""
     clean = f"/{prefix.strip('/ ')}".rstrip("/")
     if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", clean, re.ASCII):
         raise GloveLabError(f"The prefix cannot be “{prefix}”. Give a plain path, such as /glove.")
@@ -63,7 +69,7 @@ def clean_prefix(prefix: str) -> str:
 
 @lru_cache(maxsize=64)
 def host_name(host: str) -> str:
-    """The name alone, from a Host header or a whole address. Empty if there is none."""
+    """Return the host name in a Host header or a URL, or the empty string if there is none."""
     try:
         return (urlsplit(host.strip() if "//" in host else f"//{host.strip()}").hostname or "").rstrip(".")
     except ValueError:
@@ -71,8 +77,8 @@ def host_name(host: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def _is_direct(name: str) -> bool:
-    """Whether this is a host that no other site can make its own by changing a DNS record."""
+def _is_ip_or_localhost(name: str) -> bool:
+    """Return whether this is an IP address or localhost, which no other site can claim by DNS rebinding."""
     try:
         ip_address(name)
     except ValueError:
@@ -88,25 +94,30 @@ def _is_cross_site(headers: Headers) -> bool:
     return origin is not None and origin.partition("://")[2].lower() != headers.get("host", "").lower()
 
 
-async def _read_ahead(receive: Receive) -> Receive | None:
-    """Take in a whole body and give a `receive` that replays it, or None if it is too long."""
-    parts = bytearray()
+async def _buffer_body(receive: Receive) -> Receive | None:
+    """Read the whole body, and return a `receive` that replays it, or None if it is too long."""
+    body = bytearray()
     while (message := await receive())["type"] == "http.request":
-        parts += message.get("body", b"")
-        if len(parts) > BODY_BYTES:
+        body += message.get("body", b"")
+        if len(body) > MAX_BODY_BYTES:
             return None
         if not message.get("more_body"):
-            message = {"type": "http.request", "body": bytes(parts)}
+            message = {"type": "http.request", "body": bytes(body)}
             break
-    waiting = [message]
+    pending = [message]
 
     async def replay() -> Message:
-        return waiting.pop() if waiting else await receive()
+        return pending.pop() if pending else await receive()
 
     return replay
 
 
 class Guards:
+    """Middleware that checks the host, a write's origin and size, and the number of requests in flight.
+
+    It also applies the path prefix, and adds the security headers.
+    """
+
     def __init__(self, app: ASGIApp, hosts: frozenset[str], prefix: str) -> None:
         self.app = app
         self.hosts = hosts
@@ -118,7 +129,7 @@ class Guards:
             await self.app(scope, receive, send)
             return
         scope["arrived"] = time.monotonic()
-        route = self._place_under_prefix(scope)
+        route = self._apply_prefix(scope)
         headers = Headers(scope=scope)
         counted = False
 
@@ -129,27 +140,27 @@ class Guards:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                # A reply that has begun waits only for its reader, so a slow download is not load.
+                # A response that has begun waits only for the client, so a slow download is not load.
                 stop_counting()
                 added = _EMBED_HEADERS if route.startswith("/embed/") else _PAGE_HEADERS
                 message["headers"] = [*message.get("headers", ()), *added]
             await send(message)
 
-        refused = self._check_host(headers)
-        if refused is None and scope["method"] not in _READS:
-            refused = self._check_write(headers)
-            if refused is None and not route.startswith(_UPLOADS):
-                if replay := await _read_ahead(receive):
+        refusal = self._check_host(headers)
+        if refusal is None and scope["method"] not in _READ_METHODS:
+            refusal = self._check_write(headers)
+            if refusal is None and not route.startswith(_UPLOAD_PATHS):
+                if replay := await _buffer_body(receive):
                     receive = replay
                 else:
-                    refused = early_refusal(
-                        headers, 413, f"The limit on this request's body is {BODY_BYTES // MB} MB."
+                    refusal = middleware_error(
+                        headers, 413, f"The limit on this request's body is {MAX_BODY_BYTES // MB} MB."
                     )
-        if refused is None and route != "/healthz" and self.in_flight >= limits().requests_in_flight:
-            busy = limit_error("requests_in_flight", BUSY)
-            refused = early_refusal(headers, 503, str(busy))
-        if refused is not None:
-            await refused(scope, receive, send_with_headers)
+        if refusal is None and route != "/healthz" and self.in_flight >= limits().requests_in_flight:
+            busy = limit_error("requests_in_flight", BUSY_MESSAGE)
+            refusal = middleware_error(headers, 503, str(busy))
+        if refusal is not None:
+            await refusal(scope, receive, send_with_headers)
             return
         self.in_flight, counted = self.in_flight + 1, True
         try:
@@ -157,7 +168,7 @@ class Guards:
         finally:
             stop_counting()
 
-    def _place_under_prefix(self, scope: Scope) -> str:
+    def _apply_prefix(self, scope: Scope) -> str:
         """Give the path its prefix, whether or not a proxy stripped it, and return the path without it."""
         root = scope["root_path"] = self.prefix or scope.get("root_path", "")
         path = scope["path"]
@@ -166,21 +177,23 @@ class Guards:
         return route
 
     def _check_host(self, headers: Headers) -> Response | None:
+        """Return an error response if the Host header is not allowed, or else None."""
         name = host_name(headers.get("host", ""))
-        if name in self.hosts or _is_direct(name):
+        if name in self.hosts or _is_ip_or_localhost(name):
             return None
-        way_out = f"Whoever runs it can allow that with --allow-host {name[:100] or 'NAME'}."
-        return early_refusal(
-            headers, 400, f"This server does not answer to the name “{name[:100]}”. {way_out}"
+        advice = f"Whoever runs it can allow that with --allow-host {name[:100] or 'NAME'}."
+        return middleware_error(
+            headers, 400, f"This server does not answer to the name “{name[:100]}”. {advice}"
         )
 
     def _check_write(self, headers: Headers) -> Response | None:
+        """Return an error response if the write is cross-site or the server is read-only, or else None."""
         if _is_cross_site(headers):
-            return early_refusal(
+            return middleware_error(
                 headers, 403, "Another site may not change anything here. Use GloveLab's own page."
             )
         try:
             require_writable()
         except ReadOnlyError as error:
-            return early_refusal(headers, 403, str(error))
+            return middleware_error(headers, 403, str(error))
         return None

@@ -1,4 +1,4 @@
-"""What the lab's templates need to know about a browser's library."""
+"""A browser's library of uploads, in the form that the lab's templates show."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from glovelab.storage.corpora import CorpusRecord, corpus_record
 from glovelab.storage.owners import LibraryItem
 from glovelab.storage.vector_sets import VectorsRecord, vectors_record
 from glovelab.web.library import COOKIE
-from glovelab.web.uploads import TOO_BIG
+from glovelab.web.uploads import TOO_BIG_MESSAGE
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -29,7 +29,7 @@ ENCODINGS = {
     "shift_jis": "Shift JIS (Japanese)",
     "euc_kr": "EUC-KR (Korean)",
 }
-"""Those that the page suggests. Any other that Python knows can be typed."""
+"""The encodings that the page suggests, with their labels. Any other that Python knows can be typed."""
 
 
 @dataclass(frozen=True)
@@ -40,27 +40,28 @@ class LibraryEntry:
     kind: store.ItemKind
     name: str | None
     record: CorpusRecord | VectorsRecord | None
-    """None for a kind that has nothing more to say, and for an upload that can no longer be opened."""
+    """None unless the upload is a corpus or a set of vectors that can still be opened."""
 
 
 def entries(request: Request) -> list[LibraryEntry]:
-    return [_entry(each.id, each.kind, each.name) for each in _listed(request)]
+    """Return every upload in this browser's library."""
+    return [_entry(each.id, each.kind, each.name) for each in _library_items(request)]
 
 
 def entry(request: Request, item: str, kind: store.ItemKind) -> LibraryEntry | None:
-    """The upload with this id, whoever added it."""
+    """Return the upload with this id and kind, whoever added it, or None if it has no record to show."""
     if store.kind_of(item) != kind:
         return None
-    found = _entry(item, kind, next((each.name for each in _listed(request) if each.id == item), None))
+    found = _entry(item, kind, next((each.name for each in _library_items(request) if each.id == item), None))
     return found if found.record else None
 
 
 def too_big(limit: LimitName) -> str:
-    """What the script says of a file that the server would refuse, before sending any of it."""
-    return str(limit_error(limit, TOO_BIG))
+    """Return the message that the page's script shows, before uploading, for a file past this limit."""
+    return str(limit_error(limit, TOO_BIG_MESSAGE))
 
 
-def _listed(request: Request) -> list[LibraryItem]:
+def _library_items(request: Request) -> list[LibraryItem]:
     return owners.list_items(request.cookies.get(COOKIE))
 
 

@@ -1,6 +1,6 @@
-"""Renders a page whole or, for htmx, only the regions of the widgets that it asks for.
+"""Renders a whole page or, for htmx, only the regions of the widgets that it asks for.
 
-Both come from the same template and the same address, so they cannot disagree.
+Both come from the same template and the same URL, so they cannot disagree.
 """
 
 import json
@@ -29,12 +29,12 @@ from glovelab.widgets.core.settings import SHARED, Value
 from glovelab.widgets.essay import rules_widget
 
 CARRIED = (*SHARED, "controls")
-"""What a link to another page takes along."""
+"""The query parameters that a link to another page keeps."""
 
 
 @cache
 def environment() -> Environment:
-    """The templates. A module that has a function for them adds it to this environment's `globals`."""
+    """Return the Jinja environment. A module that has a function for templates adds it to `globals`."""
     jinja = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -59,7 +59,10 @@ def environment() -> Environment:
 
 
 class Page:
-    """One request for one page. With `alone`, it holds a single widget whose settings need no prefix."""
+    """The state of rendering one page for one request. Templates see it as `page`.
+
+    With `alone`, it holds a single widget whose settings need no prefix.
+    """
 
     def __init__(self, request: Request, *, alone: bool = False, path: str | None = None) -> None:
         self.request, self.alone = request, alone
@@ -73,51 +76,62 @@ class Page:
         self.regions: list[Markup] = []
 
     def misspelt(self) -> dict[str, str]:
-        """Names in the address that are nearly a setting's. Others, such as a tracker's, are passed over."""
-        known = {*CARRIED, *(name for each in widgets().values() for name in each.fields)}
-        near = {
+        """Return the query parameters that look like a misspelt shared setting, each with that setting.
+
+        Other unknown parameters, such as a tracker's, are ignored.
+        """
+        known = {*CARRIED, *(name for widget in widgets().values() for name in widget.fields)}
+        matches = {
             key: get_close_matches(key.lower()[:40], SHARED, 1, 0.75) for key in self.query.keys() - known
         }
-        return {key: names[0] for key, names in near.items() if names and "." not in key}
+        return {key: names[0] for key, names in matches.items() if names and "." not in key}
 
     def url(self, path: str) -> str:
+        """Return `path` under the server's path prefix."""
         return self.root + path
 
     def static(self, name: str) -> str:
+        """Return the fingerprinted URL of a static file."""
         return f"{self.root}/static/{assets.fingerprint()}/{name}"
 
     def carry(self, path: str, **changes: Value) -> str:
-        """The address of another page, with the reader's settings."""
+        """Return the URL of another page, with the reader's shared settings and `changes`."""
         path, _, anchor = path.partition("#")
         kept = {name: value for name, value in self.query.items() if name in CARRIED}
-        return _address(self.url(path), kept | changes, anchor)
+        return _build_url(self.url(path), kept | changes, anchor)
 
     def link(self, text: str, changes: Mapping[str, Value], anchor: str = "") -> Markup:
-        """A link to this page with some settings changed. The script follows it without a reload."""
-        spelt = {key: None if value is None else to_query_value(value) for key, value in changes.items()}
-        href = _address(self.path, {**self.query, **changes}, anchor)
-        attributes = f'href="{escape(href)}" data-set="{escape(json.dumps(spelt))}"'
+        """Return a link to this page with some settings changed. The script follows it without a reload."""
+        formatted = {key: None if value is None else to_query_value(value) for key, value in changes.items()}
+        href = _build_url(self.path, {**self.query, **changes}, anchor)
+        attributes = f'href="{escape(href)}" data-set="{escape(json.dumps(formatted))}"'
         return Markup(f'<a class="set" {attributes} rel="nofollow">{escape(text)}</a>')
 
     def place(self, name: str, id: str | None = None, **pinned: Value) -> Placement:
+        """Return the placement with this id, creating it on first use. The id defaults to `name`."""
         id = id or name
         if id not in self.placements:
             self.placements[id] = Placement(self, widgets()[name], id, pinned)
         return self.placements[id]
 
-    def wants(self, placement: Placement) -> bool:
+    def is_requested(self, placement: Placement) -> bool:
+        """Return whether this request asks for the placement. Without `only`, it asks for all."""
         return self.only is None or self.only == placement.id
 
     def region(self, id: str, html: Markup, kind: str = "view") -> Markup:
+        """Wrap `html` in an element that htmx can replace, record it for a fragment, and return it."""
         self.regions.append(Markup('<div id="{}" class="{}">{}</div>').format(id, kind, html))
         return self.regions[-1]
 
     def choices(self, menu: Any) -> list[tuple[str, str]]:
+        """Return the (value, label) pairs of a menu. That of vectors ends with the current fit."""
         own = [(OWN_FIT, "Fitted to the current corpus")] if menu == "vectors" else []
         return library.choices(self.request, menu) + own
 
     @cached_property
     def helpers(self) -> dict[str, Any]:
+        """The functions and objects that every template can use."""
+
         def widget(name: str, controls: str | None = None, **options: Any) -> Markup:
             return self.place(name).show(controls, **options)
 
@@ -134,30 +148,36 @@ class Page:
         return named | {"page": self, "request": self.request, "url": self.url, "place": self.place}
 
     def include(self, template: str, /, **context: Any) -> Markup:
+        """Render a template with the helpers and `context`."""
         return Markup(environment().get_template(template).render(self.helpers | context))
 
     def respond(self, template: str, status: int | None, context: Mapping[str, Any]) -> Response:
+        """Render a template as a response: the whole page or, for a fragment, only its regions.
+
+        If `status` is None and every widget shown has an error other than needing a job, the first error
+        sets the status.
+        """
         html = self.include(template, **context)
-        shown = [each for each in self.placements.values() if self.wants(each)]
-        refused = [each.error for each in shown if each.error and not each.needs_job]
+        shown = [placement for placement in self.placements.values() if self.is_requested(placement)]
+        errors = [placement.error for placement in shown if placement.error and not placement.needs_job]
         headers = {"Cache-Control": "private, no-cache", "Vary": "HX-Request, Cookie"}
         if self.fragment and not shown:
             raise GloveLabError(f"This page has no widget called “{(self.only or '')[:60]}”.")
-        if self.fragment and all(each.lasting for each in shown):
+        if self.fragment and all(placement.cacheable for placement in shown):
             headers = {"Cache-Control": "public, max-age=60", "Vary": "HX-Request"}
-        if status is None and refused and len(refused) == len(shown):
+        if status is None and errors and len(errors) == len(shown):
             if self.fragment:
                 return error_responses.as_json(
-                    refused[0], error_responses.status_of(refused[0], self.request), headers
+                    errors[0], error_responses.status_of(errors[0], self.request), headers
                 )
-            status = error_responses.status_of(refused[0], self.request)
+            status = error_responses.status_of(errors[0], self.request)
         return HTMLResponse("\n".join(self.regions) if self.fragment else html, status or 200, headers)
 
 
 def render(
     request: Request, template: str, *, status: int | None = None, alone: bool = False, **context: Any
 ) -> Response:
-    """Render a template, or the part with this slug."""
+    """Return the response for a template, or for the part of the essay with this slug."""
     if part := contents.PARTS.get(template):
         return Page(request, path=part.path).respond(
             f"parts/{template}.html", status, {"part": part, **context}
@@ -166,13 +186,14 @@ def render(
 
 
 @lru_cache(maxsize=1024)
-def _pair(name: str, value: str) -> str:
-    """Every link of a page repeats its query, so each pair is encoded once."""
+def _encode_pair(name: str, value: str) -> str:
+    """Return "name=value", URL-encoded. It is cached because every link of a page repeats the query."""
     return urlencode({name: value})
 
 
-def _address(path: str, query: Mapping[str, Value], anchor: str) -> str:
-    spelt = "&".join(
-        [_pair(name, to_query_value(value)) for name, value in query.items() if value is not None]
+def _build_url(path: str, query: Mapping[str, Value], anchor: str) -> str:
+    """Return a URL from its parts, leaving out parameters that are None."""
+    encoded = "&".join(
+        [_encode_pair(name, to_query_value(value)) for name, value in query.items() if value is not None]
     )
-    return path + (f"?{spelt}" if spelt else "") + (f"#{anchor}" if anchor else "")
+    return path + (f"?{encoded}" if encoded else "") + (f"#{anchor}" if anchor else "")

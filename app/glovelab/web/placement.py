@@ -1,4 +1,4 @@
-"""One widget on one page: its settings from the address, its result, and the regions that show it."""
+"""One widget on one page: its settings from the URL, its result, and the regions that show it."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -19,16 +19,17 @@ if TYPE_CHECKING:
 
 
 def to_query_value(value: Value) -> str:
-    """A setting's value as it stands in an address."""
+    """Return a setting's value as it is written in a query string."""
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 class Placement:
-    """In the address, a shared setting goes by its name, and any other by `<id>.<name>`.
+    """A widget placed on a page. Templates see it as `w`.
 
-    A `pinned` setting starts from the page's own value, and is this placement's alone even if it is shared.
+    In the URL, a shared setting goes by its name, and any other by `<id>.<name>`. A `pinned` setting takes
+    its default from the page's template, and belongs to this placement alone even if it is shared.
     """
 
     def __init__(self, page: "Page", widget: Widget, id: str, pinned: Mapping[str, Value]) -> None:
@@ -36,19 +37,20 @@ class Placement:
         self.name = widget.name
         self.settings: Settings | None = None
         self.error: GloveLabError | None = None
-        self._regions = 0
+        self._prose_count = 0
 
     def key(self, name: str) -> str:
-        """What a setting of this placement is called in the address."""
-        bare = self.page.alone or (name in SHARED and name not in self.pinned)
-        return name if bare else f"{self.id}.{name}"
+        """Return the query parameter that holds one of this placement's settings."""
+        unprefixed = self.page.alone or (name in SHARED and name not in self.pinned)
+        return name if unprefixed else f"{self.id}.{name}"
 
     @cached_property
     def raw(self) -> dict[str, Value]:
+        """The unvalidated settings. `<id>.<name>` overrides a pinned value, which overrides `<name>`."""
         query, prefix = self.page.query, f"{self.id}."
-        bare = {name: value for name, value in query.items() if name in self.widget.fields}
-        own = {key.removeprefix(prefix): value for key, value in query.items() if key.startswith(prefix)}
-        return {**bare, **self.pinned, **own}
+        unprefixed = {name: value for name, value in query.items() if name in self.widget.fields}
+        prefixed = {key.removeprefix(prefix): value for key, value in query.items() if key.startswith(prefix)}
+        return {**unprefixed, **self.pinned, **prefixed}
 
     @cached_property
     def result(self) -> Result | None:
@@ -64,7 +66,7 @@ class Placement:
 
     @cached_property
     def values(self) -> dict[str, str]:
-        """Every setting in force. If they were refused, those that were asked for."""
+        """Every setting in force, as text. If the settings were invalid, those that were asked for."""
         if self.result is not None:
             values = self.result.settings
         elif self.settings is not None:
@@ -77,7 +79,7 @@ class Placement:
 
     @cached_property
     def query(self) -> str:
-        """The query that gives this very result from /api/<name> or /embed/<name>."""
+        """The query string that gives the same result from /api/<name> or /embed/<name>."""
         return urlencode(self.values)
 
     @property
@@ -85,31 +87,31 @@ class Placement:
         return self.result is None and isinstance(self.error, NeedsJobError)
 
     @property
-    def lasting(self) -> bool:
-        """Whether the result follows from the address alone, and so from nothing that is added or deleted."""
+    def cacheable(self) -> bool:
+        """Whether the result depends on the URL alone, and on no upload that can be added or deleted."""
         menus = [name for name, field in self.widget.fields.items() if field.kind == "menu"]
         return self.result is not None and menus == ["corpus"] and self.values["corpus"] in BUILT_IN
 
     def most(self, field: ControlSpec) -> float | None:
-        """Where a slider ends."""
+        """Return a slider's maximum, which may depend on the result."""
         return getattr(self.result, field.control.most, None) if field.control.most else field.most
 
     @property
     def state(self) -> dict[str, Any]:
-        """What the script needs to bring the controls into line with the result."""
-        ends = {name: self.most(field) for name, field in self.widget.fields.items() if field.control.most}
-        return {"values": self.values, "ends": ends, "own": list(self.pinned)}
+        """The data with which the page's script updates the controls to match the result."""
+        maxima = {name: self.most(field) for name, field in self.widget.fields.items() if field.control.most}
+        return {"values": self.values, "ends": maxima, "own": list(self.pinned)}
 
     def set(self, text: str, /, **changes: Value) -> Markup:
-        """A phrase that sets this widget to a case. None puts a setting back to its default."""
+        """Return a link that changes this widget's settings. None puts a setting back to its default."""
         return self.page.link(text, {self.key(name): value for name, value in changes.items()}, self.id)
 
     def show(self, controls: str | None = None, **options: Any) -> Markup:
-        """The controls, and under them the result. `options` go to the widget's template."""
-        if not self.page.wants(self):
+        """Render the controls, and under them the result. `options` go to the widget's template."""
+        if not self.page.is_requested(self):
             return Markup()
         view = self.page.region(
-            f"{self.id}-view", self.page.include("frame/view.html", w=self, body=self._body(options))
+            f"{self.id}-view", self.page.include("frame/view.html", w=self, body=self._render_body(options))
         )
         if self.page.fragment:
             return view
@@ -120,14 +122,17 @@ class Placement:
         return self.page.include("frame/widget.html", w=self, fields=fields, view=view)
 
     def prose(self, caller: Callable[[Result, Settings | None], str]) -> Markup:
-        """For `{% call(r, s) w.prose() %}`: paragraphs that follow the result, wherever they stand."""
-        self._regions += 1
-        if not self.page.wants(self):
+        """Render paragraphs that update with the result, anywhere on the page.
+
+        A template uses it as `{% call(r, s) w.prose() %}`, where `r` is the result and `s` the settings.
+        """
+        self._prose_count += 1
+        if not self.page.is_requested(self):
             return Markup()
         text = "" if self.result is None else caller(self.result, self.settings)
-        return self.page.region(f"{self.id}-prose-{self._regions}", Markup(text), "live")
+        return self.page.region(f"{self.id}-prose-{self._prose_count}", Markup(text), "live")
 
-    def _body(self, options: dict[str, Any]) -> Markup:
+    def _render_body(self, options: dict[str, Any]) -> Markup:
         if self.result is None:
             return Markup()
         template = f"widgets/{self.name}.html"

@@ -1,4 +1,7 @@
-"""Answers a repeated request from memory. A class that follows its teacher asks for the same fragments."""
+"""Middleware that answers a repeated request from memory.
+
+A class that follows its teacher asks for the same fragments many times.
+"""
 
 import asyncio
 from typing import Any
@@ -11,47 +14,48 @@ from glovelab.jobs.cache import MISSING, CacheKey, MemoryCache
 
 
 class ResponseCache:
-    """Keeps the htmx fragments that call themselves public, which follow from their address alone.
+    """A cache of the htmx fragments marked `Cache-Control: public`, which depend on their URL alone.
 
-    A request that comes while the same one is being answered waits for that answer.
+    A request that arrives while an identical one is being answered waits for that response.
     """
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
-        self.kept = MemoryCache(lambda: int(limits().cache_mb * MB) // 4)
-        self.under_way: dict[CacheKey, asyncio.Event] = {}
+        self.responses = MemoryCache(lambda: int(limits().cache_mb * MB) // 4)
+        self.in_flight: dict[CacheKey, asyncio.Event] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "GET" or "hx-request" not in (asked := Headers(scope=scope)):
+        if scope.get("method") != "GET" or "hx-request" not in (request_headers := Headers(scope=scope)):
             await self.app(scope, receive, send)
             return
-        key = (scope["path"], scope["query_string"], "gzip" in asked.get("accept-encoding", ""))
-        if key in self.under_way:
-            await self.under_way[key].wait()
-        if (kept := self.kept.peek(key)) is not MISSING:
-            await send({"type": "http.response.start", "status": 200, "headers": kept[0]})
-            await send({"type": "http.response.body", "body": kept[1]})
-        elif key in self.under_way:  # That answer could not be kept, so each gets its own, side by side.
-            await self._answer(key, scope, receive, send)
+        key = (scope["path"], scope["query_string"], "gzip" in request_headers.get("accept-encoding", ""))
+        if key in self.in_flight:
+            await self.in_flight[key].wait()
+        if (cached := self.responses.peek(key)) is not MISSING:
+            await send({"type": "http.response.start", "status": 200, "headers": cached[0]})
+            await send({"type": "http.response.body", "body": cached[1]})
+        elif key in self.in_flight:  # The response was not cached, so the waiters run concurrently.
+            await self._call_and_cache(key, scope, receive, send)
         else:
-            self.under_way[key] = asyncio.Event()
+            self.in_flight[key] = asyncio.Event()
             try:
-                await self._answer(key, scope, receive, send)
+                await self._call_and_cache(key, scope, receive, send)
             finally:
-                self.under_way.pop(key).set()
+                self.in_flight.pop(key).set()
 
-    async def _answer(self, key: CacheKey, scope: Scope, receive: Receive, send: Send) -> None:
-        public: list[Any] = []
+    async def _call_and_cache(self, key: CacheKey, scope: Scope, receive: Receive, send: Send) -> None:
+        """Pass the request to the app, and cache the response if it is public, a 200 and not streamed."""
+        pending_headers: list[Any] = []
 
-        async def send_and_keep(message: Message) -> None:
+        async def send_and_cache(message: Message) -> None:
             if message["type"] == "http.response.start":
-                caching = Headers(raw=message["headers"]).get("cache-control", "")
-                if message["status"] == 200 and caching.startswith("public"):
-                    public.append(tuple(message["headers"]))
-            elif public:
-                headers = public.pop()
+                cache_control = Headers(raw=message["headers"]).get("cache-control", "")
+                if message["status"] == 200 and cache_control.startswith("public"):
+                    pending_headers.append(tuple(message["headers"]))
+            elif pending_headers:
+                headers = pending_headers.pop()
                 if not message.get("more_body"):
-                    self.kept.get(key, lambda: (headers, message.get("body", b"")))
+                    self.responses.get(key, lambda: (headers, message.get("body", b"")))
             await send(message)
 
-        await self.app(scope, receive, send_and_keep)
+        await self.app(scope, receive, send_and_cache)

@@ -46,36 +46,40 @@ def serve(host: str, port: int, *, workers: int, browser: bool, page: str = "") 
 
 
 def worker_app() -> FastAPI:
-    """The app, in a process made ready so that the first reader waits no longer than the rest."""
+    """Return one worker process's app, warmed up so that the first reader waits no longer than the rest."""
     import scipy.linalg  # noqa: F401 (it has a BLAS of its own, which must be loaded to be limited)
     from threadpoolctl import threadpool_limits
 
     from glovelab.web.app import create_app
 
-    _share_one_heap()
+    _limit_malloc_arenas()
     if multiprocessing.parent_process():
-        threading.Thread(target=_end_with_parent, daemon=True).start()
+        threading.Thread(target=_exit_with_parent, daemon=True).start()
     app = create_app()
     _warm_kernels()
     # Requests already run side by side, and idle BLAS threads spin on the cores that they need.
     threadpool_limits(1)
-    # What exists now lives as long as the process, so the collector need never pause to walk it.
+    # What exists now lives as long as the process, so the collector need never pause to scan it.
     gc.freeze()
     return app
 
 
 def allow_connections(wanted: int = 10_000) -> None:
-    """A browser keeps up to six open, and a process starts with room for 256 on macOS and 1,024 on Linux."""
+    """Raise this process's limit on open files to `wanted`, or as near as the hard limit allows.
+
+    A browser keeps up to six connections open, and the limit starts at 256 on macOS and 1,024 on Linux.
+    """
     if sys.platform != "win32":
         import resource
 
-        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= now < wanted:
-            room = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (room, most))
+        soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft_limit < wanted:
+            new_limit = wanted if hard_limit == resource.RLIM_INFINITY else min(wanted, hard_limit)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (new_limit, hard_limit))
 
 
 def greeting(host: str, port: int, page: str = "") -> list[str]:
+    """Return the lines that tell the user, and any students on the network, where the server is."""
     lines = [f"GloveLab is at {_url(_LOOPBACK_OF.get(host, host), port)}{page} (Ctrl-C stops it)"]
     if host == "0.0.0.0":
         lines += [
@@ -90,12 +94,12 @@ def _url(host: str, port: int) -> str:
 
 
 def _free_port(host: str, port: int) -> int:
-    """Try the port before the slow part of starting, and settle which one 0 means."""
+    """Check that the port is free before the slow part of starting, and return it. 0 picks a free one."""
     try:
-        with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as trial:
-            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
-            trial.bind((host, port))
-            return trial.getsockname()[1]
+        with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+            probe.bind((host, port))
+            return probe.getsockname()[1]
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             problem = f"Port {port} is in use, perhaps by another GloveLab. Choose another with --port."
@@ -107,33 +111,37 @@ def _free_port(host: str, port: int) -> int:
 
 
 def _announce(host: str, port: int, page: str, browser: bool) -> None:
-    """Once a worker is listening, say where."""
-    here = _LOOPBACK_OF.get(host, host)
+    """Wait until the server is listening, then print its address and, if asked, open a browser."""
+    local_host = _LOOPBACK_OF.get(host, host)
     while True:
         try:
-            socket.create_connection((here, port), timeout=1).close()
+            socket.create_connection((local_host, port), timeout=1).close()
             break
         except OSError:
             time.sleep(0.05)
     print(*greeting(host, port, page), sep="\n", flush=True)
     if browser:
-        webbrowser.open(_url(here, port) + page)
+        webbrowser.open(_url(local_host, port) + page)
 
 
-def _end_with_parent() -> None:
-    """A worker whose supervisor was killed would otherwise keep the port."""
+def _exit_with_parent() -> None:
+    """Terminate this worker when its supervisor ends. It would otherwise keep the port."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _share_one_heap() -> None:
-    """glibc gives threads up to eight heaps a core, and what is freed in one is of no use to the others."""
+def _limit_malloc_arenas() -> None:
+    """Limit glibc's malloc to one arena.
+
+    By default threads get up to eight arenas a core, and what is freed in one is of no use to the others.
+    """
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _warm_kernels() -> None:
+    """Count and fit a tiny text, so that numba compiles or loads its kernels before the first request."""
     from glovelab.glove.cooccurrence import count
     from glovelab.glove.corpus import from_text
     from glovelab.glove.fit import fit

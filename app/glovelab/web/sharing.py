@@ -1,4 +1,4 @@
-"""Links that leave this browser: the whole address that a class can reach, and its QR code."""
+"""Links to share with a class: an absolute URL that other machines can reach, and its QR code."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from glovelab.web.network import class_addresses
 
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+_LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 @dataclass(frozen=True)
@@ -32,19 +32,24 @@ class SharedLink:
 
 
 def shared_link(request: Request, path: str, query: Mapping[str, str]) -> SharedLink:
-    """A teacher's browser says "localhost", which on a student's phone would mean the phone."""
+    """Return an absolute link to `path`, with this machine's network address for localhost where possible.
+
+    A teacher's browser says "localhost", which on a student's phone would mean the phone.
+    """
     url = request.url.replace(
         path=request.scope.get("root_path", "") + path, query=urlencode(query, safe=",")
     )
-    if url.hostname in _THIS_MACHINE and url.port in open_ports() and (addresses := class_addresses()):
+    if url.hostname in _LOCAL_HOSTS and url.port in open_ports() and (addresses := class_addresses()):
         url = url.replace(hostname=addresses[0])
-    return SharedLink(str(url), url.hostname in _THIS_MACHINE)
+    return SharedLink(str(url), url.hostname in _LOCAL_HOSTS)
 
 
 @cache
 def open_ports() -> frozenset[int]:
-    """The ports on which this process listens to every network."""
-    sockets = psutil.Process().net_connections("tcp4")
+    """Return the ports on which this process listens on all interfaces."""
+    connections = psutil.Process().net_connections("tcp4")
     return frozenset(
-        s.laddr.port for s in sockets if s.status == psutil.CONN_LISTEN and s.laddr.ip == "0.0.0.0"
+        connection.laddr.port
+        for connection in connections
+        if connection.status == psutil.CONN_LISTEN and connection.laddr.ip == "0.0.0.0"
     )

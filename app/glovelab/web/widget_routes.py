@@ -1,4 +1,4 @@
-"""The routes that follow from declarations: each part's page, and each widget's JSON and stand-alone page."""
+"""The generated routes: each part's page, and each widget's JSON and stand-alone page."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +11,7 @@ from glovelab.web.page import render
 from glovelab.widgets.core.registry import widgets
 from glovelab.widgets.core.widget import Widget
 
-_REFUSALS: dict[int | str, dict[str, Any]] = {
+_ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     404: {"model": Problem, "description": "No corpus, vectors or file has this name."},
     409: {"model": Problem, "description": "Too long for a request. POST the same settings to /api/jobs."},
     422: {"model": Problem, "description": "A setting is impossible, or past a limit."},
@@ -20,52 +20,57 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 
 
 def router() -> APIRouter:
+    """Return a router with a route for each part of the essay, one for each widget's JSON, and /embed."""
     routes = APIRouter()
     for part in PARTS.values():
-        routes.add_api_route(part.path, _page(part.slug), include_in_schema=False)
+        routes.add_api_route(part.path, _page_endpoint(part.slug), include_in_schema=False)
     routes.add_api_route("/embed/{name}", embed, include_in_schema=False)
-    for each in widgets().values():
+    for widget in widgets().values():
         routes.add_api_route(
-            f"/api/{each.name}",
-            _json(each),
-            response_model=each.result,
-            responses=_REFUSALS,
-            operation_id=each.name,
-            summary=each.title,
-            description=each.about,
+            f"/api/{widget.name}",
+            _json_endpoint(widget),
+            response_model=widget.result,
+            responses=_ERROR_RESPONSES,
+            operation_id=widget.name,
+            summary=widget.title,
+            description=widget.about,
             tags=["Widgets"],
-            openapi_extra={"parameters": _parameters(each)},
+            openapi_extra={"parameters": _openapi_parameters(widget)},
         )
     return routes
 
 
 def embed(request: Request, name: str) -> Response:
+    """Render one widget as a stand-alone page."""
     if name not in widgets():
         raise HTTPException(404, f"There is no widget called “{name[:60]}”.")
     return render(request, "embed.html", alone=True, name=name)
 
 
-def _page(slug: str) -> Callable[[Request], Response]:
+def _page_endpoint(slug: str) -> Callable[[Request], Response]:
     def page(request: Request) -> Response:
         return render(request, slug)
 
     return page
 
 
-def _json(widget: Widget) -> Callable[[Request], Response]:
-    def findings(request: Request) -> Response:
+def _json_endpoint(widget: Widget) -> Callable[[Request], Response]:
+    def result_json(request: Request) -> Response:
         body = widget.run(dict(request.query_params)).model_dump_json()
         return Response(body, headers={"Cache-Control": "max-age=60"}, media_type="application/json")
 
-    return findings
+    return result_json
 
 
-def _parameters(widget: Widget) -> list[dict[str, Any]]:
-    """The settings as OpenAPI query parameters. A query has no null: there, a setting is left out."""
+def _openapi_parameters(widget: Widget) -> list[dict[str, Any]]:
+    """Return a widget's settings as OpenAPI query parameters.
+
+    They are not nullable, because a query has no null: there, a setting is left out.
+    """
     parameters = []
     for name, schema in widget.settings.model_json_schema()["properties"].items():
         schema |= schema.pop("anyOf", [{}])[0]
-        about = schema.pop("description", "")
+        description = schema.pop("description", "")
         schema = {key: value for key, value in schema.items() if value is not None}
-        parameters.append({"name": name, "in": "query", "description": about, "schema": schema})
+        parameters.append({"name": name, "in": "query", "description": description, "schema": schema})
     return parameters

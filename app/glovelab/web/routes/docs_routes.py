@@ -1,4 +1,4 @@
-"""The API's documentation, drawn on the server from the OpenAPI schema, so that it needs no network."""
+"""The API's documentation, rendered on the server from the OpenAPI schema, so that it needs no network."""
 
 from functools import lru_cache
 

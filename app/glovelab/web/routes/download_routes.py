@@ -1,4 +1,4 @@
-"""What a reader can take away: vectors, the corpus's text, and any widget's data."""
+"""Downloads: vectors, the corpus's text, and any widget's data as CSV."""
 
 from collections.abc import Iterator
 
@@ -18,6 +18,7 @@ environment().globals.update({"sheet_names": sheet_names, "sheet_title": sheet_t
 
 @router.get("/{file}")
 def vectors_or_text(request: Request, file: str) -> Response:
+    """Stream the vectors in the format that `file` names, or the corpus's text."""
     files = [*export_widget.FORMATS, export_widget.TEXT_FILE]
     if file not in files:
         raise HTTPException(404, f"There is no download called “{file[:60]}”. There are {', '.join(files)}.")
@@ -28,7 +29,8 @@ def vectors_or_text(request: Request, file: str) -> Response:
 
 
 @router.get("/{widget}/{sheet}.csv")
-def data(request: Request, widget: str, sheet: str) -> Response:
+def widget_csv(request: Request, widget: str, sheet: str) -> Response:
+    """Stream one sheet of a widget's result as CSV."""
     if widget not in widgets():
         raise HTTPException(404, f"There is no widget called “{widget[:60]}”.")
     tables = sheets(widgets()[widget].run(dict(request.query_params)))
@@ -38,7 +40,7 @@ def data(request: Request, widget: str, sheet: str) -> Response:
     return _attachment(f"{name}.csv", spreadsheet.csv_chunks(tables[sheet]), spreadsheet.MEDIA_TYPE)
 
 
-def _attachment(name: str, chunks: Iterator[bytes], kind: str = "application/octet-stream") -> Response:
-    """`name` is always made of our own words, never of the reader's."""
+def _attachment(name: str, chunks: Iterator[bytes], media_type: str = "application/octet-stream") -> Response:
+    """Return a streamed download. `name` is not escaped, so it must never hold the reader's own text."""
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "private, no-cache"}
-    return StreamingResponse(chunks, headers=headers, media_type=kind)
+    return StreamingResponse(chunks, headers=headers, media_type=media_type)

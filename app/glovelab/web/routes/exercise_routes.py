@@ -1,4 +1,7 @@
-"""A part's exercises alone, for the script. Without it, the same query goes to the part's own page."""
+"""A part's exercises as a fragment, for the page's script.
+
+Without the script, the same query goes to the part's own page.
+"""
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
@@ -13,6 +16,7 @@ router = APIRouter(include_in_schema=False)
 
 
 def exercises_of(page: Page, part: Part) -> dict[str, object]:
+    """Return what the exercises' template needs: a part's attempts and material, or an error message."""
     try:
         material = Material(page.query)
     except GloveLabError as error:
@@ -24,7 +28,7 @@ environment().globals |= {"exercises_of": exercises_of, "all_exercises": exercis
 
 
 @router.get("/exercises/{slug}")
-def of_one_part(request: Request, slug: str) -> Response:
+def part_exercises(request: Request, slug: str) -> Response:
     part = PARTS.get(slug)
     if not part or not part.number:
         raise HTTPException(404, f"There are no exercises for “{slug[:60]}”.")

@@ -1,4 +1,4 @@
-"""Liveness, for a proxy, a supervisor or a page waiting for the server to come back."""
+"""The liveness check, for a proxy, a supervisor or a page waiting for the server to come back."""
 
 from typing import Literal
 

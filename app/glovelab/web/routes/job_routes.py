@@ -21,8 +21,8 @@ from glovelab.widgets.core.settings import Value
 
 router = APIRouter(tags=["Jobs"])
 
-_FRESH = {"Cache-Control": "no-store"}
-_REFUSALS = {
+_NO_STORE = {"Cache-Control": "no-store"}
+_ERROR_DESCRIPTIONS = {
     400: "The body is not JSON.",
     403: "The server is read-only, or the request came from another site.",
     404: "No job, corpus or vectors has this name.",
@@ -43,8 +43,8 @@ class JobRequest(BaseModel):
     settings: dict[str, Value] = Field({}, description="The settings of the GET that answered 409.")
 
 
-def _refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    return {status: {"model": Problem, "description": _REFUSALS[status]} for status in statuses}
+def _error_responses(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    return {status: {"model": Problem, "description": _ERROR_DESCRIPTIONS[status]} for status in statuses}
 
 
 @router.post(
@@ -53,7 +53,7 @@ def _refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
     status_code=202,
     response_model=Job,
     response_description="The job, which may already be under way or done.",
-    responses=_refusals(400, 403, 404, 413, 422, 503),
+    responses=_error_responses(400, 403, 404, 413, 422, 503),
 )
 def start_job(asked: JobRequest, request: Request, response: Response) -> Job:
     """Compute a widget that is too long for a request. When the job is done, repeat the GET."""
@@ -62,14 +62,19 @@ def start_job(asked: JobRequest, request: Request, response: Response) -> Job:
     return job
 
 
-@router.get("/api/jobs/{id}", summary="Follow a job", response_model=Job, responses=_refusals(404, 422, 503))
+@router.get(
+    "/api/jobs/{id}", summary="Follow a job", response_model=Job, responses=_error_responses(404, 422, 503)
+)
 def read_job(id: JobId, response: Response) -> Job:
-    response.headers.update(_FRESH)
+    response.headers.update(_NO_STORE)
     return queue.status(id)
 
 
 @router.delete(
-    "/api/jobs/{id}", summary="Cancel a job", response_model=Job, responses=_refusals(403, 404, 422, 503)
+    "/api/jobs/{id}",
+    summary="Cancel a job",
+    response_model=Job,
+    responses=_error_responses(403, 404, 422, 503),
 )
 def cancel_job(id: JobId) -> Job:
     """A job that has already ended stays as it is."""
@@ -77,14 +82,14 @@ def cancel_job(id: JobId) -> Job:
 
 
 @router.post("/jobs", include_in_schema=False)
-def press_button(
+def start_or_cancel(
     request: Request,
     widget: Annotated[str, Form()],
     settings: Annotated[str, Form()] = "",
     anchor: Annotated[str, Form()] = "",
     cancel: Annotated[str, Form()] = "",
 ) -> Response:
-    """Start or cancel. Without a script, the reader is then sent back to the widget."""
+    """Start or cancel a job from the panel's form. A browser without scripts is sent back to the widget."""
     if cancel:
         queue.cancel(cancel)
     else:
@@ -92,35 +97,37 @@ def press_button(
     if "text/html" not in request.headers.get("accept", ""):
         return Response(status_code=204)
     try:
-        came_from = urlsplit(request.headers["referer"])
-        back = "/" + came_from.path.lstrip("/\\") + (f"?{came_from.query}" if came_from.query else "")
+        referrer = urlsplit(request.headers["referer"])
+        return_url = "/" + referrer.path.lstrip("/\\") + (f"?{referrer.query}" if referrer.query else "")
     except (KeyError, ValueError):
-        back = Page(request).url(f"/embed/{widget}?{settings}")
-    return RedirectResponse(f"{back}#{anchor}", 303)
+        return_url = Page(request).url(f"/embed/{widget}?{settings}")
+    return RedirectResponse(f"{return_url}#{anchor}", 303)
 
 
 @router.get("/jobs/{id}", include_in_schema=False)
 def show_progress(request: Request, id: str) -> Response:
-    """The changing part of a job's panel, or 204 once the job is over."""
+    """Render the changing part of a job's panel, or answer 204 once the job is over."""
     job = queue.status(id)
     if not job.active:
-        return Response(status_code=204, headers=_FRESH)
-    return HTMLResponse(Page(request).include("jobs/progress.html", job=job), headers=_FRESH)
+        return Response(status_code=204, headers=_NO_STORE)
+    return HTMLResponse(Page(request).include("jobs/progress.html", job=job), headers=_NO_STORE)
 
 
 def loss_curve(job: Job) -> str:
-    """The points of an SVG line in a box of 100 by 100: across by progress, up by the loss's logarithm."""
-    heights = [math.log(max(point.loss, 1e-300)) for point in job.losses]
-    top, span = max(heights), max(heights) - min(heights) or 1
-    across = _spread([point.number for point in job.losses], 100 * job.progress)
-    return " ".join(f"{x:.2f},{4 + 92 * (top - y) / span:.2f}" for x, y in zip(across, heights, strict=True))
+    """Return the points of an SVG polyline in a box of 100 by 100: x is progress, and y is the log loss."""
+    log_losses = [math.log(max(point.loss, 1e-300)) for point in job.losses]
+    top, span = max(log_losses), max(log_losses) - min(log_losses) or 1
+    xs = _rescale([point.number for point in job.losses], 100 * job.progress)
+    return " ".join(f"{x:.2f},{4 + 92 * (top - y) / span:.2f}" for x, y in zip(xs, log_losses, strict=True))
 
 
-def _spread(numbers: Sequence[int], width: float) -> list[float]:
+def _rescale(numbers: Sequence[int], width: float) -> list[float]:
+    """Return ascending `numbers` scaled linearly to run from 0 to `width`."""
     return [width * (number - numbers[0]) / (numbers[-1] - numbers[0] or 1) for number in numbers]
 
 
 def _start(name: str, raw: Mapping[str, Value]) -> Job:
+    """Run the widget to learn whether it needs a job, then queue one or record it as done."""
     if name not in widgets():
         raise GloveLabError(f"There is no widget called “{name[:60]}”. /docs lists them.", setting="widget")
     widget, need = widgets()[name], None

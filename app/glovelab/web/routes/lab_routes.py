@@ -1,4 +1,4 @@
-"""The lab's forms. Each is a plain POST that ends in a redirect, or for the script in its address as JSON."""
+"""The lab's forms. Each is a plain POST that ends in a redirect; the page's script gets the URL as JSON."""
 
 from asyncio import to_thread
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ from glovelab.storage.corpora import describe_corpus
 from glovelab.storage.owners import LibraryItem
 from glovelab.storage.vector_sets import describe_vectors
 from glovelab.web import error_responses, library_entries
-from glovelab.web.library import owner_of, remember
+from glovelab.web.library import owner_of, set_owner_cookie
 from glovelab.web.page import CARRIED, environment, render
 from glovelab.web.routes.upload_routes import add_text_files, add_vector_files
 from glovelab.web.uploads import ParsedForm, read_fields, receive_upload
@@ -30,35 +30,38 @@ environment().globals |= {
     "encodings": library_entries.ENCODINGS,
 }
 
-_PAGES = {part.path for part in contents.PARTS.values()}
+_PAGE_PATHS = {part.path for part in contents.PARTS.values()}
 
 
 @router.post("/paste")
 async def paste(request: Request) -> Response:
+    """Add pasted text or topics as a corpus."""
     form = await read_fields(request)
     return await to_thread(_paste, request, form)
 
 
 @router.post("/upload/{kind}")
 async def upload(request: Request, kind: store.ItemKind) -> Response:
+    """Add uploaded files as a corpus, a set of vectors or an evaluation set."""
     owner = owner_of(request)
     limit: LimitName = "upload_mb" if kind in ("corpus", "vectors") else "small_file_mb"
     try:
         async with receive_upload(request, limit) as form:
             added = await to_thread(_add_upload, owner, form, kind)
     except GloveLabError as error:
-        if _scripted(request) or limit == "small_file_mb":
+        if _wants_json(request) or limit == "small_file_mb":
             raise
-        return await to_thread(_again, request, error, failed=kind)
-    return _show(request, owner, form, added)
+        return await to_thread(_render_with_error, request, error, failed=kind)
+    return _redirect_to_added(request, owner, form, added)
 
 
 @router.post("/items/{item}/{action}")
-async def change(
+async def change_item(
     request: Request, item: str, action: Literal["rename", "delete", "keep", "reread"]
 ) -> Response:
+    """Rename or delete an item, keep one that came from a link, or read a corpus in another encoding."""
     form = await read_fields(request)
-    return await to_thread(_change, request, form, item, action)
+    return await to_thread(_change_item, request, form, item, action)
 
 
 def _paste(request: Request, form: ParsedForm) -> Response:
@@ -69,15 +72,15 @@ def _paste(request: Request, form: ParsedForm) -> Response:
         return render(request, "lab", typed=typed | {"topics": [*topics, ("", "")]})
     try:
         if topics:
-            filled = [(name, text) for name, text in topics if name.strip() or text.strip()]
-            added = corpus_uploads.add_topics(owner, filled, shared=form.all("shared"))
+            non_blank = [(name, text) for name, text in topics if name.strip() or text.strip()]
+            added = corpus_uploads.add_topics(owner, non_blank, shared=form.all("shared"))
         else:
             added = corpus_uploads.add_text(owner, form.get("text"))
     except GloveLabError as error:
-        if _scripted(request):
+        if _wants_json(request):
             raise
-        return _again(request, error, failed="topics" if topics else "text", typed=typed)
-    return _show(request, owner, form, added)
+        return _render_with_error(request, error, failed="topics" if topics else "text", typed=typed)
+    return _redirect_to_added(request, owner, form, added)
 
 
 def _add_upload(owner: str, form: ParsedForm, kind: store.ItemKind) -> LibraryItem:
@@ -90,10 +93,10 @@ def _add_upload(owner: str, form: ParsedForm, kind: store.ItemKind) -> LibraryIt
     return evaluation_uploads.add_file(owner, form.files[0], kind)
 
 
-def _change(request: Request, form: ParsedForm, item: str, action: str) -> Response:
+def _change_item(request: Request, form: ParsedForm, item: str, action: str) -> Response:
     owner, query = owner_of(request), dict(request.query_params)
     if action == "reread":
-        return _show(
+        return _redirect_to_added(
             request, owner, form, corpus_uploads.read_again(owner, item, form.get("encoding").strip())
         )
     if action == "rename":
@@ -104,34 +107,35 @@ def _change(request: Request, form: ParsedForm, item: str, action: str) -> Respo
     else:
         describe = describe_vectors if store.kind_of(item) == "vectors" else describe_corpus
         owners.add(owner, item, describe(item).title)
-    return _go(request, owner, "/lab", query, "library")
+    return _redirect(request, owner, "/lab", query, "library")
 
 
-def _show(request: Request, owner: str, form: ParsedForm, added: LibraryItem) -> Response:
-    """Go back to the form's page, with what was added in use."""
+def _redirect_to_added(request: Request, owner: str, form: ParsedForm, added: LibraryItem) -> Response:
+    """Redirect to the form's page, with the added item selected."""
     query = dict(request.query_params)
     if added.kind == "corpus":
         # Words that were picked from the last corpus mean nothing in this one.
         query = {name: value for name, value in query.items() if name in CARRIED and name != "text"}
     query[form.get("setting") or added.kind] = added.id
     path = form.get("page").removeprefix(request.scope.get("root_path", ""))
-    return _go(request, owner, path if path in _PAGES else "/lab", query, form.get("anchor"))
+    return _redirect(request, owner, path if path in _PAGE_PATHS else "/lab", query, form.get("anchor"))
 
 
-def _go(request: Request, owner: str, path: str, query: Mapping[str, str], anchor: str) -> Response:
-    address = request.scope.get("root_path", "") + path
-    address += (f"?{urlencode(query)}" if query else "") + (f"#{quote(anchor)}" if anchor else "")
-    reply = JSONResponse({"location": address}) if _scripted(request) else RedirectResponse(address, 303)
-    remember(request, reply, owner)
-    return reply
+def _redirect(request: Request, owner: str, path: str, query: Mapping[str, str], anchor: str) -> Response:
+    """Return a redirect, or its URL as JSON for the page's script, and set the library's cookie."""
+    url = request.scope.get("root_path", "") + path
+    url += (f"?{urlencode(query)}" if query else "") + (f"#{quote(anchor)}" if anchor else "")
+    response = JSONResponse({"location": url}) if _wants_json(request) else RedirectResponse(url, 303)
+    set_owner_cookie(request, response, owner)
+    return response
 
 
-def _again(request: Request, error: GloveLabError, **context: Any) -> Response:
-    """The lab once more, with the message beside the form that failed."""
+def _render_with_error(request: Request, error: GloveLabError, **context: Any) -> Response:
+    """Render the lab again, with the error's message beside the form that failed."""
     return render(
         request, "lab", status=error_responses.status_of(error, request), problem=str(error), **context
     )
 
 
-def _scripted(request: Request) -> bool:
+def _wants_json(request: Request) -> bool:
     return request.headers.get("accept") == "application/json"

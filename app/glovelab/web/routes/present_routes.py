@@ -1,4 +1,4 @@
-"""Presenting: one widget a screen. The address holds the whole talk, so a link to it is the talk."""
+"""Presentations, with one widget on each slide. The URL holds the whole talk, so a link shares it."""
 
 import re
 from functools import cache
@@ -19,27 +19,33 @@ from glovelab.widgets.core.widget import Widget
 
 router = APIRouter(include_in_schema=False)
 
-USUAL_SLIDES = "table,ratio,weighting,fit,rules,reach,rows"
-_PLACED = re.compile(r'\b(?:widget|place)\("([\w-]+)"|\binclude "(parts/[^"]+)"')
+DEFAULT_SLIDES = "table,ratio,weighting,fit,rules,reach,rows"
+_WIDGET_OR_INCLUDE = re.compile(r'\b(?:widget|place)\("([\w-]+)"|\binclude "(parts/[^"]+)"')
 
 
 @cache
-def by_part() -> dict[str, list[Widget]]:
-    """Every widget, under the first page after the playground whose template places it."""
+def widgets_by_part() -> dict[str, list[Widget]]:
+    """Return the widgets grouped by the title of the first part whose template places them.
 
-    def placed(template: str) -> list[str]:
+    The playground is skipped, and widgets that no other part places go under "Others".
+    """
+
+    def placed_in(template: str) -> list[str]:
         path = TEMPLATES / template
-        found = _PLACED.findall(path.read_text(encoding="utf-8")) if path.exists() else []
-        return [each for name, included in found for each in ([name] if name else placed(included))]
+        found = _WIDGET_OR_INCLUDE.findall(path.read_text(encoding="utf-8")) if path.exists() else []
+        return [each for name, included in found for each in ([name] if name else placed_in(included))]
 
-    left, groups = dict(widgets()), {}
+    ungrouped, groups = dict(widgets()), {}
     for part in list(PARTS.values())[1:]:
         title = f"{part.number}. {part.short}" if part.number else part.short
-        groups[title] = [left.pop(name) for name in placed(f"parts/{part.slug}.html") if name in left]
-    return {title: group for title, group in (groups | {"Others": list(left.values())}).items() if group}
+        groups[title] = [
+            ungrouped.pop(name) for name in placed_in(f"parts/{part.slug}.html") if name in ungrouped
+        ]
+    return {title: group for title, group in (groups | {"Others": list(ungrouped.values())}).items() if group}
 
 
 def _slides(names: list[str]) -> list[Widget]:
+    """Return the widgets with these names. Raise an error if one is unknown or there are none."""
     if unknown := [name for name in names if name not in widgets()]:
         raise NotFoundError(f"There is no widget called “{unknown[0][:60]}”.", setting="slides")
     if not names:
@@ -47,16 +53,18 @@ def _slides(names: list[str]) -> list[Widget]:
     return [widgets()[name] for name in names]
 
 
-def _listed(request: Request, name: str) -> list[str]:
+def _query_list(request: Request, name: str) -> list[str]:
+    """Return the values of a query parameter that may be repeated or comma-separated."""
     return [each for value in request.query_params.getlist(name) for each in value.split(",") if each]
 
 
 @router.get("/present")
 def present(request: Request) -> Response:
-    if not (names := _listed(request, "slides")):
+    """Render one slide or, if no slides are named, the form that chooses them."""
+    if not (names := _query_list(request, "slides")):
         return choose(request)
-    slides, asked = _slides(names), request.query_params.get("slide", "")[:4]
-    number = min(max(int(asked), 1), len(slides)) if asked.isdecimal() else 1
+    slides, requested = _slides(names), request.query_params.get("slide", "")[:4]
+    number = min(max(int(requested), 1), len(slides)) if requested.isdecimal() else 1
 
     def address(path: str = "", **changes: int) -> str:
         query = {**request.query_params, "slides": ",".join(names), **changes}
@@ -67,9 +75,9 @@ def present(request: Request) -> Response:
 
 @router.get("/present/choose")
 def choose(request: Request) -> Response:
-    """The form. Sent with `start`, it leads to the talk's own address."""
+    """Render the form that chooses slides and controls or, given `start`, redirect to the talk."""
     query = request.query_params
-    names, controls, problem = _listed(request, "slides"), _listed(request, "controls"), ""
+    names, controls, problem = _query_list(request, "slides"), _query_list(request, "controls"), ""
     kept = {key: value for key, value in query.items() if key in SHARED or "." in key}
     limited = query["limit"] == "ticked" if "limit" in query else "controls" in query
     if "start" in query:
@@ -87,8 +95,8 @@ def choose(request: Request) -> Response:
         request,
         "teach/choose.html",
         status=422 if problem else 200,
-        groups=by_part(),
-        ticked=names if names or problem else USUAL_SLIDES.split(","),
+        groups=widgets_by_part(),
+        ticked=names if names or problem else DEFAULT_SLIDES.split(","),
         fields=[describe(name, info) for name, info in VectorSettings.model_fields.items()],
         controls=controls,
         own=not limited or any(name not in SHARED for name in controls),
@@ -100,5 +108,6 @@ def choose(request: Request) -> Response:
 
 @router.get("/present/share")
 def share(request: Request) -> Response:
-    _slides(_listed(request, "slides"))
+    """Render the talk's link and its QR code."""
+    _slides(_query_list(request, "slides"))
     return render(request, "teach/share.html", link=shared_link(request, "/present", request.query_params))

@@ -1,4 +1,4 @@
-"""The downloads of the plain numpy GloVe."""
+"""Downloads of the stand-alone numpy GloVe and its homework version, as scripts or notebooks."""
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
@@ -10,7 +10,7 @@ router = APIRouter(include_in_schema=False)
 environment().globals["plain_code"] = programs.plain_code
 
 _VERSIONS = {"glove": programs.whole, "homework": programs.homework}
-_FORMS = {
+_FORMATS = {
     "py": (programs.script, "text/x-python"),
     "ipynb": (programs.notebook, "application/x-ipynb+json"),
 }
@@ -19,10 +19,10 @@ _FORMS = {
 @router.get("/take-home/{name}")
 def download(request: Request, name: str) -> Response:
     version, _, suffix = name.partition(".")
-    if version not in _VERSIONS or suffix not in _FORMS:
+    if version not in _VERSIONS or suffix not in _FORMATS:
         raise HTTPException(404, "The downloads are glove.py, glove.ipynb, homework.py and homework.ipynb.")
     material = Material(request.query_params)
     material.table()  # refuses a text with nothing to fit
-    write, media_type = _FORMS[suffix]
+    write, media_type = _FORMATS[suffix]
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(write(_VERSIONS[version](material)), headers=headers, media_type=media_type)

@@ -1,6 +1,6 @@
-"""Adding a corpus or a set of vectors from a program.
+"""The API for adding a corpus or a set of vectors.
 
-Uploads are read on asyncio's threads and not on the framework's, so a queue of them stalls no slider.
+Uploads are processed on asyncio's threads and not on the framework's, so a queue of them stalls no slider.
 """
 
 from asyncio import to_thread
@@ -13,7 +13,7 @@ from glovelab.errors import GloveLabError
 from glovelab.storage import corpus_uploads, vector_uploads
 from glovelab.storage.owners import LibraryItem
 from glovelab.web.error_responses import Problem
-from glovelab.web.library import owner_of, remember
+from glovelab.web.library import owner_of, set_owner_cookie
 from glovelab.web.uploads import ParsedForm, is_multipart, read_body, receive_upload
 
 router = APIRouter(
@@ -26,7 +26,9 @@ router = APIRouter(
     },
 )
 
-_SHAPE = 'Send {"text": "…"} or {"topics": {"name": "…", …}, "shared": […]} as JSON, or files as multipart.'
+_BODY_HINT = (
+    'Send {"text": "…"} or {"topics": {"name": "…", …}, "shared": […]} as JSON, or files as multipart.'
+)
 
 
 class Pasted(BaseModel):
@@ -39,7 +41,7 @@ class Pasted(BaseModel):
     shared: list[str] = Field(default_factory=list, description="Words that belong to no one topic.")
 
     @model_validator(mode="after")
-    def _one_or_the_other(self) -> Self:
+    def _require_text_or_topics(self) -> Self:
         if (self.text is None) == (self.topics is None):
             raise ValueError("give either text or topics")
         return self
@@ -49,23 +51,24 @@ class Added(BaseModel):
     id: str = Field(description="Whoever has this can read the upload: pass it as `corpus` or `vectors`.")
 
 
-def _multipart(**fields: dict[str, Any]) -> dict[str, Any]:
+def _multipart_schema(**fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the OpenAPI content of a multipart body with `files` and these other fields."""
     files = {"type": "array", "minItems": 1, "items": {"type": "string", "format": "binary"}}
     schema = {"type": "object", "required": ["files"], "properties": {"files": files, **fields}}
     return {"multipart/form-data": {"schema": schema}}
 
 
-_ENCODING = {"type": "string", "description": "Needed unless it is UTF-8, UTF-16 or Windows-1252."}
-_CORPUS_BODIES = {"application/json": {"schema": Pasted.model_json_schema()}} | _multipart(
+_ENCODING_SCHEMA = {"type": "string", "description": "Needed unless it is UTF-8, UTF-16 or Windows-1252."}
+_CORPUS_BODIES = {"application/json": {"schema": Pasted.model_json_schema()}} | _multipart_schema(
     several={
         "enum": ["topics", "joined"],
         "default": "topics",
         "description": "Whether several files are a topic each, named after the file, or one text.",
     },
     shared={"type": "string", "description": "Words that belong to no one topic, split by spaces."},
-    encoding=_ENCODING,
+    encoding=_ENCODING_SCHEMA,
 )
-_VECTOR_BODIES = _multipart(encoding=_ENCODING)
+_VECTOR_BODIES = _multipart_schema(encoding=_ENCODING_SCHEMA)
 
 
 @router.post("/api/corpora", openapi_extra={"requestBody": {"required": True, "content": _CORPUS_BODIES}})
@@ -77,7 +80,7 @@ async def add_corpus(request: Request, response: Response) -> Added:
             added = await to_thread(add_text_files, owner, form)
     else:
         added = await to_thread(_add_json, owner, await read_body(request))
-    remember(request, response, owner)
+    set_owner_cookie(request, response, owner)
     return Added(id=added.id)
 
 
@@ -87,15 +90,17 @@ async def add_vectors(request: Request, response: Response) -> Added:
     owner = owner_of(request)
     async with receive_upload(request) as form:
         added = await to_thread(add_vector_files, owner, form)
-    remember(request, response, owner)
+    set_owner_cookie(request, response, owner)
     return Added(id=added.id)
 
 
 def add_vector_files(owner: str, form: ParsedForm) -> LibraryItem:
+    """Store a form's files as one set of vectors."""
     return vector_uploads.add_vectors(owner, form.files, encoding=form.get("encoding").strip())
 
 
 def add_text_files(owner: str, form: ParsedForm) -> LibraryItem:
+    """Store a form's files as one corpus: a topic for each file, or joined into one text."""
     several = form.get("several") or "topics"
     if several not in ("topics", "joined"):
         raise GloveLabError(f"several is “{several[:60]}”. Make it topics or joined.", setting="several")
@@ -115,7 +120,7 @@ def _add_json(owner: str, body: bytes) -> LibraryItem:
         first = error.errors()[0]
         setting = str(first["loc"][0])[:60] if first["loc"] else None
         problem = first["msg"].removeprefix("Value error, ")
-        raise GloveLabError(f"{setting or 'The body'}: {problem}. {_SHAPE}", setting=setting) from None
+        raise GloveLabError(f"{setting or 'The body'}: {problem}. {_BODY_HINT}", setting=setting) from None
     if pasted.topics is not None:
         return corpus_uploads.add_topics(owner, list(pasted.topics.items()), shared=pasted.shared)
     return corpus_uploads.add_text(owner, pasted.text or "")

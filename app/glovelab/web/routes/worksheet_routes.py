@@ -28,38 +28,42 @@ from glovelab.widgets.core.settings import Settings
 router = APIRouter(include_in_schema=False)
 environment().globals["describe_corpus"] = describe_corpus
 
-USUAL_CLASS = "30"
+DEFAULT_STUDENTS = "30"
 
 
 def _query(request: Request) -> dict[str, str]:
-    """A form sends one `questions` for each tick, and a link sends them joined by commas."""
+    """Return the query, with the values of `questions` joined by commas.
+
+    A form sends one `questions` for each tick, and a link sends them already joined.
+    """
     ticked = request.query_params.getlist("questions")
     return dict(request.query_params) | ({"questions": ",".join(ticked)} if ticked else {})
 
 
-def _teachers(query: dict[str, str]) -> tuple[Worksheet, list[str]]:
+def _sheet_and_students(query: dict[str, str]) -> tuple[Worksheet, list[str]]:
+    """Return the worksheet and the class list, for a query that has the teacher's seed."""
     code_of(query.get("sheet_seed", ""))  # the students' code is not enough here
-    return Worksheet.from_query(query), class_list(query.get("students", USUAL_CLASS))
+    return Worksheet.from_query(query), class_list(query.get("students", DEFAULT_STUDENTS))
 
 
-def _attachment(name: str) -> dict[str, str]:
+def _attachment_headers(name: str) -> dict[str, str]:
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}", "Cache-Control": "no-store"}
 
 
 @router.get("/worksheets")
-def make(request: Request) -> Response:
-    """The form and, once it has been sent, the links to all that it made."""
+def teacher_form(request: Request) -> Response:
+    """Render the teacher's form and, once it has been sent, the links to the sheets, key and export."""
     given = _query(request)
-    usual = {"students": USUAL_CLASS, "questions": ",".join(USUAL_QUESTIONS)}
-    query = {"sheet_seed": secrets.token_hex(5), **usual, **given}
+    defaults = {"students": DEFAULT_STUDENTS, "questions": ",".join(USUAL_QUESTIONS)}
+    query = {"sheet_seed": secrets.token_hex(5), **defaults, **given}
     made, problem, status = None, None, 200
     try:
-        sheet, students = _teachers(query)
+        sheet, students = _sheet_and_students(query)
         if "sheet_seed" in given:
             sheet.questions(students[0])  # refuses a text that is too short for them
-            teachers = {name: query[name] for name in ("sheet_seed", "students")}
+            teacher_query = {name: query[name] for name in ("sheet_seed", "students")}
             made = {
-                "query": urlencode(teachers | sheet.query, safe=","),
+                "query": urlencode(teacher_query | sheet.query, safe=","),
                 "students": students,
                 "sheet": sheet,
                 "link": shared_link(request, "/worksheet", {"code": sheet.code, **sheet.query}),
@@ -81,39 +85,42 @@ def make(request: Request) -> Response:
 
 @router.get("/worksheets/sheets")
 def sheets(request: Request) -> Response:
-    sheet, students = _teachers(_query(request))
+    """Render every student's sheet."""
+    sheet, students = _sheet_and_students(_query(request))
     return render(request, "teach/sheets.html", sheet=sheet, students=students, key=False)
 
 
 @router.get("/worksheets/key")
-def key(request: Request) -> Response:
-    sheet, students = _teachers(_query(request))
+def answer_key(request: Request) -> Response:
+    """Render every student's sheet with its answers."""
+    sheet, students = _sheet_and_students(_query(request))
     return render(request, "teach/sheets.html", sheet=sheet, students=students, key=True)
 
 
 @router.get("/worksheets/gift")
-def for_moodle(request: Request) -> Response:
-    sheet, students = _teachers(_query(request))
-    headers = _attachment(f"worksheet-{sheet.code}.gift.txt")
+def gift_export(request: Request) -> Response:
+    """Return the questions as a GIFT file, which Moodle imports."""
+    sheet, students = _sheet_and_students(_query(request))
+    headers = _attachment_headers(f"worksheet-{sheet.code}.gift.txt")
     return Response(gift(sheet, students), headers=headers, media_type="text/plain")
 
 
 @router.get("/worksheet")
-def answer(request: Request) -> Response:
-    """Ask who the student is, show their questions, and give their answers back as a file."""
+def student_form(request: Request) -> Response:
+    """Ask who the student is, show their questions, and return their answers as a file."""
     query = _query(request)
     sheet, student = Worksheet.from_query(query), tidy(query.get("student", ""))
     questions = sheet.questions(student) if student else {}
     typed = {name: query.get(f"answer.{name}", "") for name in questions}
     name, problems = tidy(query.get("name", "" if student.isdecimal() else student)), {}
     if student and "download" in query:
-        problems = _unreadable(typed) | (
+        problems = _parse_errors(typed) | (
             {} if name else {"name": "Give your name, so that the marks reach you."}
         )
         if not problems:
             body = sheet.answers(student, name, typed).model_dump_json(indent=2) + "\n"
             filename = re.sub(r"\W+", "-", f"answers {name} {sheet.code[:4]}") + ".json"
-            return Response(body, headers=_attachment(filename), media_type="application/json")
+            return Response(body, headers=_attachment_headers(filename), media_type="application/json")
     return render(
         request,
         "teach/answer.html",
@@ -127,8 +134,11 @@ def answer(request: Request) -> Response:
     )
 
 
-def _unreadable(typed: dict[str, str]) -> dict[str, str]:
-    """A student should hear of an answer that cannot be read before handing it in, and not after."""
+def _parse_errors(typed: dict[str, str]) -> dict[str, str]:
+    """Return an error message for each answer that is neither blank nor a number, by question.
+
+    A student should hear of an answer that cannot be read before handing it in, and not after.
+    """
     problems = {}
     for name, text in typed.items():
         try:
