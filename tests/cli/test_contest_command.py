@@ -28,21 +28,21 @@ def test_the_documented_commands_run_every_experiment(capsys):
         assert cli.run(shlex.split(command)[1:]) == 0
     runs = read_report(Path("results.json")).runs
     assert {run.round for run in runs} == {"contest", "width", "reach", "size"}
-    entered = [run for run in runs if run.round == "contest"]
-    assert {BASELINES[run.entrant].family for run in entered} == {"GloVe", "SVD", "skip-gram", "CBOW"}
-    assert all(run.marks["analogies"].asked and run.seconds > 0 for run in entered)
+    contest_runs = [run for run in runs if run.round == "contest"]
+    assert {BASELINES[run.entrant].family for run in contest_runs} == {"GloVe", "SVD", "skip-gram", "CBOW"}
+    assert all(run.marks["analogies"].asked and run.seconds > 0 for run in contest_runs)
     assert "Done." in capsys.readouterr().out
 
 
-def test_work_in_two_sittings_gives_the_marks_of_one(capsys):
+def test_a_resumed_contest_gives_the_same_scores_as_an_uninterrupted_one(capsys):
     assert contest("--only", "size", "--pieces", "2") == 0
     assert "More is left" in capsys.readouterr().out
-    begun = read_report(Path("results.json")).runs
+    first_runs = read_report(Path("results.json")).runs
     assert contest("--only", "size") == contest("--only", "size", out="once.json") == 0
-    twice, once = (read_report(Path(name)).runs for name in ("results.json", "once.json"))
-    assert len(begun) == 2
-    assert twice[:2] == begun
-    assert [run.marks for run in twice] == [run.marks for run in once]
+    resumed, uninterrupted = (read_report(Path(name)).runs for name in ("results.json", "once.json"))
+    assert len(first_runs) == 2
+    assert resumed[:2] == first_runs
+    assert [run.marks for run in resumed] == [run.marks for run in uninterrupted]
 
 
 @pytest.mark.parametrize(

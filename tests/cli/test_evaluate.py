@@ -18,30 +18,32 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def reply(capsys):
-    def reply(line):
+def run_json(capsys):
+    """A function that runs a command line with --json, and returns the parsed output."""
+
+    def run_json(line):
         assert run([*line.split(), "--json"]) == 0
         return json.loads(capsys.readouterr().out)
 
-    return reply
+    return run_json
 
 
-def test_neighbours(reply, capsys):
+def test_neighbours(run_json, capsys):
     nearest = {"word": "queen", "cosine": pytest.approx(1 / 1.36**0.5)}
-    assert reply("neighbours v.txt King -n 1") == {"word": "king", "neighbours": [nearest]}
+    assert run_json("neighbours v.txt King -n 1") == {"word": "king", "neighbours": [nearest]}
     assert run(["neighbours", "v.txt", "king", "-n", "2"]) == 0
     printed = capsys.readouterr()
     assert printed.out == "queen  0.8575\nman    0.0000\n"
     assert "“man” twice" in printed.err
 
 
-def test_analogy(reply):
-    assert reply("analogy v.txt man king woman")["answers"][0]["word"] == "queen"
-    assert reply("analogy v.txt man king woman --no-exclude")["answers"][0]["word"] == "king"
+def test_analogy(run_json):
+    assert run_json("analogy v.txt man king woman")["answers"][0]["word"] == "queen"
+    assert run_json("analogy v.txt man king woman --no-exclude")["answers"][0]["word"] == "king"
 
 
-def test_the_built_in_vectors_need_no_file(reply):
-    assert reply("analogy english man king woman")["answers"][0]["word"] == "queen"
+def test_the_built_in_vectors_need_no_file(run_json):
+    assert run_json("analogy english man king woman")["answers"][0]["word"] == "queen"
 
 
 def test_a_words_control_characters_do_not_reach_the_terminal(capsys):
@@ -61,13 +63,13 @@ def test_a_words_control_characters_do_not_reach_the_terminal(capsys):
         ("evaluate v.txt --entities wikigold", "glovelab fetch wikigold"),
     ],
 )
-def test_what_cannot_be_done_is_said(capsys, line, message):
+def test_an_unknown_word_or_missing_file_gets_an_error_message(capsys, line, message):
     assert run(line.split()) == 1
     assert message in capsys.readouterr().err.splitlines()[-1]
 
 
-def test_the_standard_tests_are_the_default(reply):
-    result = reply("evaluate v.txt")
+def test_the_standard_tests_are_the_default(run_json):
+    result = run_json("evaluate v.txt")
     overall = result["analogies"]["overall"]
     assert (overall["right"], overall["asked"], overall["total"]) == (2, 2, 19_544)
     assert len(result["analogies"]["sections"]) == 14
@@ -75,13 +77,13 @@ def test_the_standard_tests_are_the_default(reply):
         "wordsim-353": 353,
         "simlex-999": 999,
     }
-    assert reply("evaluate v.txt --half held-out")["analogies"]["overall"]["total"] < 9_773
+    assert run_json("evaluate v.txt --half held-out")["analogies"]["overall"]["total"] < 9_773
 
 
-def test_your_own_files_replace_them(reply, capsys):
+def test_your_own_files_replace_the_standard_tests(run_json, capsys):
     Path("q.csv").write_text("a,b,c,answer\nMan,King,Woman,Queen\nman,king,woman,stone\ncat,cats,dog,dogs\n")
     Path("p.csv").write_text("MAN;woman;9,5\nking;queen;8\nking;stone;0\n")
-    result = reply("evaluate v.txt --questions q.csv --pairs p.csv")
+    result = run_json("evaluate v.txt --questions q.csv --pairs p.csv")
     assert result["analogies"]["overall"]["accuracy"] == 0.5
     assert list(result["similarity"]) == ["p.csv"]
     assert result["similarity"]["p.csv"]["spearman"] == pytest.approx(1)
@@ -98,9 +100,9 @@ def test_with_no_known_word_it_says_so_and_shows_no_score(capsys):
     assert "nan" not in printed and "0.0" not in printed
 
 
-def test_entities(reply, capsys):
+def test_entities(run_json, capsys):
     Path("e.conll").write_text("the O\nKing I-PER\nof O\nSpain I-LOC\n\n" * 8)
-    result = reply("evaluate v.txt --entities e.conll")
+    result = run_json("evaluate v.txt --entities e.conll")
     assert result["analogies"] is None
     assert (result["entities"]["overall"]["with_vectors"]["f1"], result["entities"]["coverage"]) == (1, 0.5)
     assert run(["evaluate", "v.txt", "--entities", "e.conll"]) == 0

@@ -1,4 +1,4 @@
-"""docs/evaluation.md is true of the commands."""
+"""The examples and options in docs/evaluation.md match the commands."""
 
 import re
 from pathlib import Path

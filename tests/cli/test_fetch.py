@@ -1,4 +1,4 @@
-"""`fetch`, against a server of the test's own."""
+"""`fetch`, against a local server that the tests start."""
 
 import hashlib
 import json
@@ -16,7 +16,7 @@ from glovelab.datasets.evaluation_sets import has_pairs, standard_pairs
 BODY = b"cat\tdog\t3.5\n" * 50_000
 
 
-class Origin(BaseHTTPRequestHandler):
+class OriginHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
         self.send_response(self.server.status)
@@ -30,8 +30,8 @@ class Origin(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def origin(tmp_path, monkeypatch):
-    """The only origin that `fetch` knows of in these tests."""
-    server = HTTPServer(("127.0.0.1", 0), Origin)
+    """A local HTTP server, which is the only source of downloads in these tests."""
+    server = HTTPServer(("127.0.0.1", 0), OriginHandler)
     server.requests, server.status, server.body = 0, 200, BODY
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
     url, digest = (
@@ -62,10 +62,10 @@ def test_a_damaged_copy_is_replaced(origin, tmp_path):
     assert (tmp_path / "mc.txt").read_bytes() == BODY
 
 
-def test_progress_is_told(origin):
-    told = []
-    downloads.fetch("mc", on_progress=lambda *progress: told.append(progress))
-    assert 0 < told[0][0] < len(BODY) and told[-1] == (len(BODY), len(BODY))
+def test_progress_is_reported(origin):
+    reports = []
+    downloads.fetch("mc", on_progress=lambda *progress: reports.append(progress))
+    assert 0 < reports[0][0] < len(BODY) and reports[-1] == (len(BODY), len(BODY))
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_a_failed_download_leaves_nothing(origin, tmp_path, capsys, name, status
     assert not list(tmp_path.glob("fetched/*"))
 
 
-def test_a_missing_hash_is_admitted(origin, capsys):
+def test_a_missing_hash_is_reported(origin, capsys):
     assert run(["fetch", "unhashed"]) == 0
     assert "No hash is known" in capsys.readouterr().err
 

@@ -11,27 +11,30 @@ from glovelab.cli import run
 from glovelab.teaching.worksheet import Worksheet
 
 SAMPLE = Path(__file__).parents[1] / "stored" / "answers-format-1" / "answers-Zoe.json"
-TEACHERS = {"sheet_seed": "week three", "questions": "cell,weight,update"}
+TEACHER_QUERY = {"sheet_seed": "week three", "questions": "cell,weight,update"}
 
 
 @pytest.fixture
 def grade(tmp_path, capsys):
-    def marks(*flags, status=0):
+    """A function that runs `grade` on the test's folder, and returns the CSV's rows by file name."""
+
+    def run_grade(*flags, status=0):
         assert run(["grade", str(tmp_path), *flags]) == status
         rows = csv.DictReader(io.StringIO(capsys.readouterr().out.removeprefix("\ufeff"), newline=""))
         return {row["file"]: row for row in rows}
 
-    return marks
+    return run_grade
 
 
 @pytest.fixture
 def hand_in(client, tmp_path):
-    """Download a student's file as the page gives it, with their own answers or with another's."""
+    """A function that downloads a student's answers file, with their own answers or those of `copied`."""
 
     def save(file, student, *, copied=None, **changes):
-        sheet = Worksheet.from_query(TEACHERS | changes)
+        sheet = Worksheet.from_query(TEACHER_QUERY | changes)
         typed = {
-            f"answer.{name}": f"{q.answer:.3g}" for name, q in sheet.questions(copied or student).items()
+            f"answer.{name}": f"{question.answer:.3g}"
+            for name, question in sheet.questions(copied or student).items()
         }
         query = {"code": sheet.code, **sheet.query, "student": student, **typed, "download": "1"}
         (tmp_path / file).parent.mkdir(exist_ok=True)
@@ -41,11 +44,15 @@ def hand_in(client, tmp_path):
 
 
 def edited(**changes):
+    """Return the sample answers file with some fields changed."""
     return json.dumps(json.loads(SAMPLE.read_bytes()) | changes)
 
 
 def test_a_file_of_format_1_is_marked_as_it_always_was(grade, tmp_path):
-    """If this fails, a pencil question has changed, and work already handed in would be marked wrongly."""
+    """A stored file keeps its marks.
+
+    If this fails, a worksheet question has changed, and work already handed in would be marked wrongly.
+    """
     shutil.copy(SAMPLE, tmp_path)
     row = grade()[SAMPLE.name]
     assert (row["name"], row["score"], row["out of"], row["note"]) == ("Zoë O’Neil", "16", "18", "")
@@ -77,7 +84,7 @@ def test_a_file_saved_again_by_an_editor_reads_the_same(grade, tmp_path, encodin
     assert [grade()["a.json"][column] for column in ("name", "score")] == ["Zoë O’Neil", "16"]
 
 
-BAD = {
+BAD_FILES = {
     "empty": ("", "not an answers file"),
     "cut": (SAMPLE.read_text("utf-8")[:200], "not an answers file"),
     "deep": ("[" * 100_000, "not an answers file"),
@@ -96,15 +103,15 @@ BAD = {
 def test_one_bad_file_does_not_spoil_the_rest(grade, tmp_path):
     shutil.copy(SAMPLE, tmp_path)
     (tmp_path / ".DS_Store").write_bytes(b"\0")
-    for name, (content, _) in BAD.items():
+    for name, (content, _) in BAD_FILES.items():
         (tmp_path / name).write_text(content, encoding="utf-8")
     rows = grade()
-    assert rows.pop(SAMPLE.name)["score"] == "16" and rows.keys() == BAD.keys()
-    for name, (_, said) in BAD.items():
-        assert rows[name]["score"] == "" and said in rows[name]["note"], name
+    assert rows.pop(SAMPLE.name)["score"] == "16" and rows.keys() == BAD_FILES.keys()
+    for name, (_, message) in BAD_FILES.items():
+        assert rows[name]["score"] == "" and message in rows[name]["note"], name
 
 
-def test_what_a_student_wrote_stays_text(grade, tmp_path):
+def test_formulas_that_a_student_wrote_are_escaped_and_not_evaluated(grade, tmp_path):
     answers = {"cell": "print(1)", "total": "=1+1+", "weight": None, "unknowns": 7}
     (tmp_path / "a.json").write_text(edited(name='=SUM(1,"2")\nB', answers=answers, score=4))
     row = grade()["a.json"]
@@ -112,19 +119,19 @@ def test_what_a_student_wrote_stays_text(grade, tmp_path):
     assert "cell is not a number" in row["note"]
 
 
-def test_another_sheet_and_a_shared_variant_stand_out(grade, hand_in):
+def test_another_sheet_and_a_shared_variant_get_a_note(grade, hand_in):
     hand_in("a.json", "Ada")
     hand_in("b.json", "ada")
     hand_in("c.json", "Cy", reach="1")
     rows = grade()
     assert "same variant" in rows["a.json"]["note"] and "not the sheet that most" in rows["c.json"]["note"]
-    sheet = Worksheet.from_query(TEACHERS)
-    for query in TEACHERS, {"code": sheet.code, **sheet.query}:
+    sheet = Worksheet.from_query(TEACHER_QUERY)
+    for query in TEACHER_QUERY, {"code": sheet.code, **sheet.query}:
         rows = grade("--sheet", f"http://localhost/worksheet?{urlencode(query)}")
         assert [rows[name]["score"] for name in sorted(rows)] == ["3", "3", ""]
 
 
-def test_earlier_marks_are_not_overwritten_unasked(tmp_path, capsys):
+def test_earlier_marks_are_replaced_only_with_overwrite(tmp_path, capsys):
     out = tmp_path / "marks.csv"
     command = ["grade", str(tmp_path), "--out", str(out)]
     assert run(command) == 1 and "no answers files" in capsys.readouterr().err

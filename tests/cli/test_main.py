@@ -12,25 +12,25 @@ from glovelab.errors import GloveLabError
 
 
 @pytest.fixture
-def serving(monkeypatch):
-    """Put a function of the test's in the place of every command, under the name `serve`."""
+def replace_commands(monkeypatch):
+    """A function that replaces all the commands with the given one, under the name `serve`."""
 
-    def serving(function):
+    def replace_commands(function):
         app = typer.Typer()
         app.callback()(lambda: None)
         app.command("serve")(function)
         monkeypatch.setattr(cli, "build_app", lambda: app)
 
-    return serving
+    return replace_commands
 
 
-def test_with_no_command_it_serves(serving):
+def test_with_no_command_it_serves(replace_commands):
     ports = []
 
     def serve(port: int = 1):
         ports.append(port)
 
-    serving(serve)
+    replace_commands(serve)
     assert (cli.run([]), cli.run(["--port", "2"]), ports) == (0, 0, [1, 2])
 
 
@@ -44,11 +44,11 @@ def test_with_no_command_it_serves(serving):
         (KeyboardInterrupt(), 130, "Stopped."),
     ],
 )
-def test_a_failure_is_one_plain_line(serving, capsys, error, status, line):
+def test_a_failure_is_one_plain_line(replace_commands, capsys, error, status, line):
     def serve():
         raise error
 
-    serving(serve)
+    replace_commands(serve)
     assert cli.run([]) == status
     assert capsys.readouterr() == ("", f"glovelab: {line}\n")
 

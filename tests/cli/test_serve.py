@@ -18,20 +18,20 @@ from tests.server import eventually
 
 
 @pytest.fixture
-def served(monkeypatch):
-    """The calls that would have started a server."""
+def serve_calls(monkeypatch):
+    """The arguments of each call to `serving.serve`. No server is started."""
     calls = []
     monkeypatch.setattr(os, "environ", dict(os.environ))
-    monkeypatch.setattr(serving, "serve", lambda *given, **named: calls.append((*given, named)))
+    monkeypatch.setattr(serving, "serve", lambda *args, **kwargs: calls.append((*args, kwargs)))
     return calls
 
 
-def test_the_bare_command_serves_this_machine_alone_and_opens_a_browser(served):
+def test_the_bare_command_serves_this_machine_alone_and_opens_a_browser(serve_calls):
     assert cli.run([]) == 0
-    assert served == [("127.0.0.1", 8000, {"workers": 1, "browser": True})]
+    assert serve_calls == [("127.0.0.1", 8000, {"workers": 1, "browser": True})]
 
 
-def test_flags_reach_the_workers_through_the_environment(served):
+def test_flags_reach_the_workers_through_the_environment(serve_calls):
     flags = "--read-only --limit upload-mb=50 --limit cells=9 --allow-host a.example --allow-host b.example"
     assert cli.run(["serve", *flags.split()]) == 0
     assert (limits().read_only, limits().upload_mb, limits().cells) == (True, 50, 9)
@@ -39,7 +39,7 @@ def test_flags_reach_the_workers_through_the_environment(served):
 
 
 @pytest.mark.parametrize(
-    ("flags", "says"),
+    ("flags", "message"),
     [
         ("--limit uplod_mb=5", "upload_mb"),
         ("--limit cells", "NAME=VALUE"),
@@ -48,10 +48,10 @@ def test_flags_reach_the_workers_through_the_environment(served):
         ("--prefix /a?b", "/a?b"),
     ],
 )
-def test_a_wrong_flag_gives_one_line(served, capsys, flags, says):
+def test_a_wrong_flag_gives_one_line(serve_calls, capsys, flags, message):
     assert cli.run(["serve", *flags.split()]) != 0
     (line,) = capsys.readouterr().err.splitlines()
-    assert says in line and not served
+    assert message in line and not serve_calls
 
 
 def test_a_busy_port_gives_one_line(capsys):
@@ -62,7 +62,7 @@ def test_a_busy_port_gives_one_line(capsys):
     assert f"Port {port} is in use" in line
 
 
-def test_there_is_room_for_the_connections_of_a_class():
+def test_the_open_file_limit_is_raised_for_a_class():
     resource = pytest.importorskip("resource")
     before = resource.getrlimit(resource.RLIMIT_NOFILE)
     try:
@@ -75,10 +75,12 @@ def test_there_is_room_for_the_connections_of_a_class():
 
 def test_a_class_is_given_only_addresses_that_it_can_reach(monkeypatch):
     networks = {"lo": "127.0.0.1", "docker0": "192.0.2.1", "down": "192.0.2.2", "wlan0": "192.0.2.3"}
-    interfaces = {name: [SimpleNamespace(family=socket.AF_INET, address=a)] for name, a in networks.items()}
+    interfaces = {
+        name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in networks.items()
+    }
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: interfaces)
     monkeypatch.setattr(
-        psutil, "net_if_stats", lambda: {n: SimpleNamespace(isup=n != "down") for n in networks}
+        psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "down") for name in networks}
     )
     monkeypatch.setenv(guards.PREFIX_VARIABLE, "glove")
     assert serving.greeting("0.0.0.0", 8000)[1:] == [

@@ -1,4 +1,4 @@
-"""docs/training.md is true of the commands and of the Python API."""
+"""The examples, options and defaults in docs/training.md match the commands and the Python API."""
 
 import re
 from pathlib import Path
@@ -15,7 +15,8 @@ from tests.text_samples import TOY
 PAGE = (Path(__file__).parents[2] / "docs" / "training.md").read_text("utf-8")
 
 
-def default(recipe, name):
+def format_default(recipe, name):
+    """Return a setting's default in a recipe, formatted as the page and the help show it."""
     value = getattr(recipe, name)
     if isinstance(value, bool):
         return "on" if value else "off"
@@ -39,7 +40,7 @@ def test_the_examples_run(tmp_path, monkeypatch):
 
 def test_every_default_and_python_name_is_stated():
     for name in SETTING_NAMES:
-        defaults = " | ".join(default(recipe, name) for recipe in (TUNED, PLAIN, ESSAY))
+        defaults = " | ".join(format_default(recipe, name) for recipe in (TUNED, PLAIN, ESSAY))
         assert f"| `--{name.replace('_', '-')}` | {defaults} |" in PAGE
     assert all(f"`{name}" in PAGE for name in glovelab.__all__)
 
@@ -64,5 +65,5 @@ def test_the_page_the_help_and_the_python_options_agree(command, options, recipe
     }
     for flag in flags:
         if flag.name in SETTING_NAMES:
-            defaults = dict.fromkeys(default(recipe, flag.name) for recipe in recipes)
+            defaults = dict.fromkeys(format_default(recipe, flag.name) for recipe in recipes)
             assert flag.help.endswith(f"({' / '.join(defaults)})")

@@ -1,4 +1,4 @@
-"""The `glovelab` command. Each module here has a typer `app`, and their commands are merged.
+"""The `glovelab` command. Each command module here has a typer `app`, and their commands are merged.
 
 Every module is imported at each start, so each imports numpy and the like inside its commands.
 """
@@ -15,7 +15,7 @@ import typer
 
 from glovelab.errors import GloveLabError
 
-_INTERRUPTED = 130
+_INTERRUPTED_STATUS = 130
 
 
 def _print_version(wanted: bool) -> None:
@@ -35,7 +35,7 @@ def _root(
 
 
 def build_app() -> typer.Typer:
-    """One typer app with the commands of every module in this package."""
+    """Return one typer app with the commands of every module in this package."""
     app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
     app.callback()(_root)
     for module in pkgutil.iter_modules(__path__, f"{__name__}."):
@@ -45,13 +45,13 @@ def build_app() -> typer.Typer:
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Run a command line and return its exit status. Whatever a user can cause ends in one plain line."""
-    words = list(arguments)
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
-        words.insert(0, "serve")
+    """Run a command line and return its exit status. An error that a user can cause prints one line."""
+    argv = list(arguments)
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
+        argv.insert(0, "serve")
     try:
         command = typer.main.get_command(build_app())
-        with command.make_context("glovelab", words) as context:
+        with command.make_context("glovelab", argv) as context:
             command.invoke(context)
         sys.stdout.flush()
     except typer.Exit as stop:
@@ -59,12 +59,12 @@ def run(arguments: Sequence[str]) -> int:
     except typer.TyperException as error:
         return _fail(error.format_message(), error.exit_code)
     except (KeyboardInterrupt, typer.Abort) as stop:
-        return _fail(" ".join(["Stopped.", *getattr(stop, "__notes__", [])]), _INTERRUPTED)
+        return _fail(" ".join(["Stopped.", *getattr(stop, "__notes__", [])]), _INTERRUPTED_STATUS)
     except GloveLabError as error:
         return _fail(str(error))
     except MemoryError:
         return _fail("There is not enough memory for this.")
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+    except BrokenPipeError:  # the program reading the output, such as `head`, has closed the pipe
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
@@ -74,11 +74,12 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _fail(message: str, status: int = 1) -> int:
+    """Print `message` as one line on standard error, and return `status`."""
     typer.echo(f"glovelab: {' '.join(message.split())}", err=True)
     return status
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot carry every word
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot encode every character
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""`glovelab contest`: GloVe against its rivals, and the paper's sweeps, on one text."""
+"""`glovelab contest`: GloVe against its baselines, and the paper's sweeps, on one text."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-class Only(StrEnum):
+class ExperimentName(StrEnum):
     contest = "contest"
     width = "width"
     reach = "reach"
@@ -27,7 +27,9 @@ class Only(StrEnum):
 def contest(
     text: Annotated[Path, typer.Argument(help="A text file, plain or compressed, with one document a line.")],
     out: Annotated[Path, typer.Option(help="The JSON file of results. If it exists, the work continues.")],
-    only: Annotated[list[Only] | None, typer.Option(help="Run just this experiment. Repeatable.")] = None,
+    only: Annotated[
+        list[ExperimentName] | None, typer.Option(help="Run just this experiment. Repeatable.")
+    ] = None,
     pieces: Annotated[int | None, typer.Option(min=1, help="Stop after making this many runs.")] = None,
     min_count: Annotated[int, typer.Option(min=1, help="Rarer words are dropped, for every method.")] = 5,
     threads: Annotated[int, typer.Option(min=1, help="With more than 1, gensim does not repeat.")] = 1,
@@ -38,54 +40,59 @@ def contest(
     from glovelab.formats.text_file import TextFile
     from glovelab.glove.corpus import from_text
 
-    whole = from_text(TextFile(text))
-    record = _open(out, text.name, whole, min_count)
-    runner = ExperimentRunner(whole, min_count, standard_suite(entities=True), threads)
-    made = 0
-    for experiment in only or Only:
-        for planned in plan(experiment.value, whole.length, record.runs):
-            if planned.find_in(record.runs):
+    full_corpus = from_text(TextFile(text))
+    report = _open_report(out, text.name, full_corpus, min_count)
+    runner = ExperimentRunner(full_corpus, min_count, standard_suite(entities=True), threads)
+    runs_made = 0
+    for experiment in only or ExperimentName:
+        for planned in plan(experiment.value, full_corpus.length, report.runs):
+            if planned.find_in(report.runs):
                 continue
-            if made == pieces:
+            if runs_made == pieces:
                 typer.echo("More is left to do. Run the same command to continue.")
                 return
-            run = runner.execute(planned, record.runs)
-            # An entrant whose settings have changed since an earlier sitting enters once.
-            record.runs[:] = [old for old in record.runs if not _superseded(old, run)] + [run]
-            write_report(out, record)
-            typer.echo(_line(run))
-            made += 1
-    typer.echo(f"Done. {out} holds {len(record.runs)} runs.")
+            run = runner.execute(planned, report.runs)
+            # If a baseline's settings have changed since an earlier invocation, only its new run is kept.
+            report.runs[:] = [old for old in report.runs if not _is_superseded(old, run)] + [run]
+            write_report(out, report)
+            typer.echo(_summary_line(run))
+            runs_made += 1
+    typer.echo(f"Done. {out} holds {len(report.runs)} runs.")
 
 
-def _open(out: Path, name: str, whole: "Corpus", min_count: int) -> "ContestReport":
+def _open_report(out: Path, name: str, full_corpus: "Corpus", min_count: int) -> "ContestReport":
+    """Return the report in `out`, creating it if need be. Raise an error if it is for another corpus."""
     from glovelab.contest.report import corpus_digest, new_report, plain_entities, read_report, write_report
     from glovelab.glove.fit import require_pairs
 
-    corpus = whole.trimmed(min_count)
+    corpus = full_corpus.trimmed(min_count)
     require_pairs(len(corpus.words), corpus.length - corpus.documents)
     if not out.exists():
-        record = new_report(name, whole, min_count)
-        record.plain_entities = plain_entities()
+        report = new_report(name, full_corpus, min_count)
+        report.plain_entities = plain_entities()
         out.parent.mkdir(parents=True, exist_ok=True)
-        write_report(out, record)
-    record = read_report(out)
-    if (record.text.digest, record.text.min_count) != (corpus_digest(corpus), min_count):
+        write_report(out, report)
+    report = read_report(out)
+    if (report.text.digest, report.text.min_count) != (corpus_digest(corpus), min_count):
         raise GloveLabError(
-            f"{out} holds results for another text or min-count ({record.text.name}, "
-            f"{record.text.min_count}). Choose another --out."
+            f"{out} holds results for another text or min-count ({report.text.name}, "
+            f"{report.text.min_count}). Choose another --out."
         )
-    return record
+    return report
 
 
-def _superseded(old: "Run", new: "Run") -> bool:
+def _is_superseded(old: "Run", new: "Run") -> bool:
+    """Return whether `new` replaces `old`: both are contest runs of the same baseline."""
     return old.round == new.round == "contest" and old.entrant == new.entrant
 
 
-def _line(run: "Run") -> str:
-    shown = ("analogies", "simlex-999") if run.round != "trial" else ("choosing-analogies", "wordsim-353")
-    marks = ", ".join(f"{name} {run.marks[name].value:.3f}" for name in shown if name in run.marks)
+def _summary_line(run: "Run") -> str:
+    """Return the line that is printed for a finished run."""
+    test_names = (
+        ("analogies", "simlex-999") if run.round != "trial" else ("choosing-analogies", "wordsim-353")
+    )
+    scores = ", ".join(f"{name} {run.marks[name].value:.3f}" for name in test_names if name in run.marks)
     varied = {"width": ["width"], "reach": ["reach", "side"]}.get(run.round, [])
-    what = " ".join([run.round, run.entrant, *(str(run.settings[name]) for name in varied)])
-    outcome = run.reason or f"{marks or 'no test word is known'}; {run.seconds:.1f} processor seconds"
-    return f"{what}, {run.words:,} words: {outcome}"
+    label = " ".join([run.round, run.entrant, *(str(run.settings[name]) for name in varied)])
+    outcome = run.reason or f"{scores or 'no test word is known'}; {run.seconds:.1f} processor seconds"
+    return f"{label}, {run.words:,} words: {outcome}"

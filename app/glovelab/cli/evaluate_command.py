@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from glovelab.cli.reporting import AsJson, Commonest, Encoding, VectorFile, load, print_json, print_table
+from glovelab.cli.reporting import (
+    AsJson,
+    Commonest,
+    Encoding,
+    VectorFile,
+    load_vectors,
+    print_json,
+    print_table,
+)
 
 if TYPE_CHECKING:
     from glovelab.evaluate.analogies import AnalogyScore
@@ -53,34 +61,39 @@ def evaluate(
     from glovelab.evaluate.similarity import score_pairs
     from glovelab.formats.analogy_questions import read_questions
 
-    # The small files are read first, so that a slip in one is found before the long wait for the vectors.
+    # The small files are read first, so that an error in one is found before the long wait for the vectors.
     if questions or pairs or entities:
         sections = read_questions(questions, encoding=encoding) if questions else ()
-        pair_sets = dict(_pair_set(each, encoding) for each in pairs or [])
+        pair_sets = dict(_read_pair_set(each, encoding) for each in pairs or [])
     else:
         sections = standard_questions()
         pair_sets = {name: standard_pairs(name) for name in PAIR_SETS if has_pairs(name)}
-    tagged_corpus = _labelled(entities, encoding) if entities else None
-    vectors = load(file, commonest=commonest, encoding=encoding)
+    tagged_corpus = _read_tagged_corpus(entities, encoding) if entities else None
+    vectors = load_vectors(file, commonest=commonest, encoding=encoding)
 
-    asked = analogies.half(sections, half) if half else sections
-    on_analogies = analogies.score_analogies(vectors, asked) if asked else None
-    on_pairs = {name: score_pairs(vectors, each, normalise=normalise) for name, each in pair_sets.items()}
-    on_entities = _score_entities(tagged_corpus, vectors) if tagged_corpus else None
+    chosen_sections = analogies.half(sections, half) if half else sections
+    analogy_score = analogies.score_analogies(vectors, chosen_sections) if chosen_sections else None
+    similarity_scores = {
+        name: score_pairs(vectors, each, normalise=normalise) for name, each in pair_sets.items()
+    }
+    entity_score = _score_entities(tagged_corpus, vectors) if tagged_corpus else None
     if as_json:
         size = {"words": len(vectors), "width": vectors.width}
-        print_json({**size, "analogies": on_analogies, "similarity": on_pairs, "entities": on_entities})
+        print_json(
+            {**size, "analogies": analogy_score, "similarity": similarity_scores, "entities": entity_score}
+        )
         return
     typer.echo(f"{len(vectors):,} words of width {vectors.width}")
-    if on_analogies:
-        _print_analogies(on_analogies)
-    if on_pairs:
-        _print_similarity(on_pairs)
-    if on_entities:
-        _print_entities(on_entities)
+    if analogy_score:
+        _print_analogies(analogy_score)
+    if similarity_scores:
+        _print_similarity(similarity_scores)
+    if entity_score:
+        _print_entities(entity_score)
 
 
-def _pair_set(source: Path, encoding: str | None) -> "tuple[str, tuple[Pair, ...]]":
+def _read_pair_set(source: Path, encoding: str | None) -> "tuple[str, tuple[Pair, ...]]":
+    """Return the name and word pairs of a file or, if there is no such file, of a standard set."""
     from glovelab.datasets.evaluation_sets import PAIR_SETS, standard_pairs
     from glovelab.formats.word_pairs import read_pairs
 
@@ -90,7 +103,8 @@ def _pair_set(source: Path, encoding: str | None) -> "tuple[str, tuple[Pair, ...
     return str(source), read_pairs(source, encoding=encoding)
 
 
-def _labelled(source: Path, encoding: str | None) -> "TaggedCorpus":
+def _read_tagged_corpus(source: Path, encoding: str | None) -> "TaggedCorpus":
+    """Read a CoNLL file. "wikigold" means the fetched copy, unless a file has that name."""
     from glovelab.datasets.downloads import fetched_path
     from glovelab.formats.conll import read_conll
 
@@ -100,6 +114,7 @@ def _labelled(source: Path, encoding: str | None) -> "TaggedCorpus":
 
 
 def _score_entities(tagged_corpus: "TaggedCorpus", vectors: "Vectors") -> "EntityScore":
+    """Train a tagger with the vectors and one without, showing progress, and return their scores."""
     from rich.console import Console
     from rich.progress import Progress
 
@@ -123,8 +138,8 @@ def _print_analogies(score: "AnalogyScore") -> None:
     rows = [
         (
             each.name,
-            _shown(each.accuracy, ".1%"),
-            _span(each.interval, ".1%"),
+            _format_number(each.accuracy, ".1%"),
+            _format_interval(each.interval, ".1%"),
             f"{each.right:,}",
             f"{each.asked:,} of {each.total:,}",
             f"{each.coverage:.0%}",
@@ -138,8 +153,8 @@ def _print_similarity(scores: "dict[str, SimilarityScore]") -> None:
     rows = [
         (
             name,
-            _shown(each.spearman, ".3f"),
-            _span(each.interval, ".3f"),
+            _format_number(each.spearman, ".3f"),
+            _format_interval(each.interval, ".3f"),
             f"{each.asked:,} of {each.total:,}",
             f"{each.coverage:.0%}",
         )
@@ -161,15 +176,16 @@ def _print_entities(score: "EntityScore") -> None:
     print_table([("Entities", "plain F1", "with vectors", "entities"), *rows])
     units = "documents" if score.documents_marked else "runs of sentences (the file marks too few documents)"
     typer.echo(
-        f"Gain from the vectors: {score.gain:+.1%}, 95% interval {_span(score.gain_interval, '+.1%')}."
+        f"Gain from the vectors: {score.gain:+.1%}, "
+        f"95% interval {_format_interval(score.gain_interval, '+.1%')}."
     )
     typer.echo(f"Trained on {score.training_documents:,} {units} and tested on {score.test_documents:,}.")
     typer.echo(f"Coverage: {score.coverage:.0%} of the words in the test entities have a vector.")
 
 
-def _shown(value: float | None, form: str) -> str:
-    return "-" if value is None else format(value, form)
+def _format_number(value: float | None, spec: str) -> str:
+    return "-" if value is None else format(value, spec)
 
 
-def _span(interval: "Interval | None", form: str) -> str:
-    return f"{interval.low:{form}} to {interval.high:{form}}" if interval else "-"
+def _format_interval(interval: "Interval | None", spec: str) -> str:
+    return f"{interval.low:{spec}} to {interval.high:{spec}}" if interval else "-"

@@ -1,4 +1,4 @@
-"""`glovelab fetch`: other people's texts, vectors and test sets, from their origins."""
+"""`glovelab fetch`: downloads other people's texts, vectors and test sets from their original sites."""
 
 from pathlib import Path
 from typing import Annotated
@@ -44,6 +44,7 @@ def fetch(
 
 
 def _fetch_one(name: str, folder: Path | None) -> Path:
+    """Download one file, printing its source, licence and progress, and return its path."""
     from rich import progress as bars
     from rich.console import Console
 

@@ -1,4 +1,4 @@
-"""`glovelab grade`: a folder of students' answers files becomes one CSV of marks."""
+"""`glovelab grade`: marks a folder of students' answers files, and writes one CSV."""
 
 import os
 import sys
@@ -44,7 +44,7 @@ def grade(
     if data_dir:
         os.environ["GLOVELAB_DATA_DIR"] = str(data_dir)
     expected = None if sheet is None else Worksheet.from_query(dict(parse_qsl(urlsplit(sheet).query)))
-    paths = [path for path in sorted(folder.rglob("*")) if _is_handed_in(path, folder)]
+    paths = [path for path in sorted(folder.rglob("*")) if _may_be_submission(path, folder)]
     if not paths:
         raise GloveLabError(
             f"There are no answers files in {folder}. If they came as a zip, unpack it first."
@@ -54,13 +54,22 @@ def grade(
         write_csv(out, rows(marked))
     else:
         sys.stdout.buffer.write(csv_bytes(rows(marked)))
-    done, noted = sum(bool(each.marks) for each in marked), sum(bool(each.notes) for each in marked)
-    notice(f"Files marked: {done} of {len(marked)}." + (f" With a note to read: {noted}." if noted else ""))
-    if not done:
+    marked_count, noted_count = (
+        sum(bool(each.marks) for each in marked),
+        sum(bool(each.notes) for each in marked),
+    )
+    notice(
+        f"Files marked: {marked_count} of {len(marked)}."
+        + (f" With a note to read: {noted_count}." if noted_count else "")
+    )
+    if not marked_count:
         raise typer.Exit(1)
 
 
-def _is_handed_in(path: Path, folder: Path) -> bool:
-    """Any file might be, whatever it was renamed to, except hidden ones and a CSV of earlier marks."""
+def _may_be_submission(path: Path, folder: Path) -> bool:
+    """Return whether a path may be an answers file, which a student may have renamed to anything.
+
+    Only hidden files and CSV files, such as earlier marks, are ruled out.
+    """
     hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
     return path.is_file() and not hidden and path.suffix.lower() != ".csv"

@@ -1,4 +1,4 @@
-"""`glovelab open`: from the command line into the page."""
+"""`glovelab open`: imports a vector file, and serves the lab with it open."""
 
 import os
 from pathlib import Path

@@ -9,7 +9,9 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from glovelab.training.progress import ProgressListener
 
 
-class _Printer(ProgressListener):
+class _ProgressPrinter(ProgressListener):
+    """A `ProgressListener` that updates a progress bar and prints messages above it."""
+
     def __init__(self, bar: Progress, quiet: bool) -> None:
         self.bar, self.quiet = bar, quiet
         self.task = bar.add_task("Starting", total=None)
@@ -34,11 +36,12 @@ class _Printer(ProgressListener):
 
 @contextmanager
 def show_progress(*, quiet: bool) -> Iterator[ProgressListener]:
+    """Yield a listener that prints a run's progress. With `quiet`, it prints only notices."""
     console = Console(stderr=True)
     columns = TextColumn("{task.description:9}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
     if console.is_terminal and not quiet:
         with bar:
-            yield _Printer(bar, quiet)
+            yield _ProgressPrinter(bar, quiet)
     else:
-        yield _Printer(bar, quiet)
+        yield _ProgressPrinter(bar, quiet)

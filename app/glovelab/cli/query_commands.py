@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from glovelab.cli.reporting import AsJson, Commonest, Encoding, VectorFile, load, print_json, print_table
+from glovelab.cli.reporting import (
+    AsJson,
+    Commonest,
+    Encoding,
+    VectorFile,
+    load_vectors,
+    print_json,
+    print_table,
+)
 
 if TYPE_CHECKING:
     from glovelab.glove.vectors import Neighbour
@@ -24,9 +32,9 @@ def neighbours(
     as_json: AsJson = False,
 ) -> None:
     """List the words nearest to WORD, by cosine."""
-    vectors = load(file, commonest=commonest, encoding=encoding)
+    vectors = load_vectors(file, commonest=commonest, encoding=encoding)
     word = vectors.words[vectors.find(word)]
-    _report({"word": word}, "neighbours", vectors.neighbours(word, count), as_json)
+    _print_neighbours({"word": word}, "neighbours", vectors.neighbours(word, count), as_json)
 
 
 @app.command()
@@ -42,12 +50,13 @@ def analogy(
     as_json: AsJson = False,
 ) -> None:
     """A is to B as C is to what? List the words nearest to B - A + C."""
-    vectors = load(file, commonest=commonest, encoding=encoding)
+    vectors = load_vectors(file, commonest=commonest, encoding=encoding)
     a, b, c = (vectors.words[vectors.find(word)] for word in (a, b, c))
-    _report({"a": a, "b": b, "c": c}, "answers", vectors.analogy(a, b, c, count, exclude), as_json)
+    _print_neighbours({"a": a, "b": b, "c": c}, "answers", vectors.analogy(a, b, c, count, exclude), as_json)
 
 
-def _report(question: dict[str, str], field: str, found: "list[Neighbour]", as_json: bool) -> None:
+def _print_neighbours(question: dict[str, str], field: str, found: "list[Neighbour]", as_json: bool) -> None:
+    """Print words with their cosines: as a table, or as JSON under `field` beside the question."""
     if as_json:
         print_json({**question, field: [each._asdict() for each in found]})
     else:

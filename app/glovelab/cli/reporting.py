@@ -1,4 +1,4 @@
-"""What the commands that question a vector file share: their options, the file, and how they print."""
+"""What the commands share: common options, loading a vector file, and printing."""
 
 import dataclasses
 import json
@@ -27,8 +27,8 @@ Encoding = Annotated[
 ]
 
 
-def load(file: Path, *, commonest: int | None, encoding: str | None) -> "Vectors":
-    """The vectors in a file. If there is no such file, a built-in set of that name will do."""
+def load_vectors(file: Path, *, commonest: int | None, encoding: str | None) -> "Vectors":
+    """Return the vectors in a file or, if there is no such file, the built-in set of that name."""
     from glovelab.formats.vector_files import read_vectors
     from glovelab.storage.vector_sets import BUILT_IN, open_vectors
 
@@ -38,6 +38,7 @@ def load(file: Path, *, commonest: int | None, encoding: str | None) -> "Vectors
 
 
 def notice(message: str) -> None:
+    """Print a message on standard error."""
     typer.echo(message, err=True)
 
 
@@ -46,10 +47,10 @@ def print_json(result: object) -> None:
 
 
 def print_table(rows: Iterable[Sequence[str]]) -> None:
-    """Columns lined up, the first to the left and the rest to the right."""
+    """Print rows in aligned columns, the first to the left and the rest to the right."""
     from rich.cells import cell_len
 
-    cells = [[_printable(cell) for cell in row] for row in rows]
+    cells = [[_escape_controls(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
@@ -57,6 +58,9 @@ def print_table(rows: Iterable[Sequence[str]]) -> None:
         typer.echo("  ".join(padded).rstrip())
 
 
-def _printable(text: str) -> str:
-    """Words come from anyone's file, so control characters are spelt out and never reach the terminal."""
-    return "".join(ascii(c)[1:-1] if c < " " or "\x7f" <= c < "\xa0" else c for c in text)
+def _escape_controls(text: str) -> str:
+    """Return `text` with its control characters escaped.
+
+    Words come from anyone's file, and must not send commands to the terminal.
+    """
+    return "".join(ascii(char)[1:-1] if char < " " or "\x7f" <= char < "\xa0" else char for char in text)

@@ -1,4 +1,4 @@
-"""`glovelab serve`: the essay, for one reader or a class."""
+"""`glovelab serve`: serves the essay to one reader or a class."""
 
 import os
 from pathlib import Path
@@ -39,18 +39,19 @@ def serve(
     from glovelab.web import guards, serving
 
     # Workers and jobs are processes of their own, and learn their settings from the environment.
-    given = {
+    variables = {
         "GLOVELAB_DATA_DIR": data_dir and str(data_dir.expanduser().resolve()),
         "GLOVELAB_READ_ONLY": "1" if read_only else None,
         guards.HOSTS_VARIABLE: ",".join(allow_host or []),
         guards.PREFIX_VARIABLE: prefix and guards.clean_prefix(prefix),
     } | dict(map(_limit_variable, limit or []))
-    os.environ.update({name: value for name, value in given.items() if value})
+    os.environ.update({name: value for name, value in variables.items() if value})
     limits()
     serving.serve(host, port, workers=workers, browser=not no_browser)
 
 
 def _limit_variable(assignment: str) -> tuple[str, str]:
+    """Return the environment variable and its value for a `--limit NAME=VALUE`."""
     from glovelab.config import Limits, environment_variable
 
     name, _, value = assignment.partition("=")

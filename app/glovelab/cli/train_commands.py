@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-def _option(panel: str, text: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel=panel, show_default=False, **more)
+def _option(panel: str, text: str, *names: str, **options: Any) -> Any:
+    """Return a typer option with this help text, listed under `panel` in the help."""
+    return typer.Option(*names, help=text, rich_help_panel=panel, show_default=False, **options)
 
 
-_COUNTING, _FITTING, _DEPARTURES = "Counting", "Fitting", "Beyond the paper (0 turns each off)"
-_SMALL = "A text under 10,000 words takes the essay's defaults instead."
+_COUNTING, _FITTING, _BEYOND_PAPER = "Counting", "Fitting", "Beyond the paper (0 turns each off)"
+_SMALL_TEXT_NOTE = "A text under 10,000 words takes the essay's defaults instead."
 
 Sources = Annotated[
     list[Path] | None,
@@ -51,12 +52,12 @@ Distance = Annotated[
 ]
 Side = Annotated[Literal["both", "left"] | None, _option(_COUNTING, "Where neighbours are sought. (both)")]
 Thin = Annotated[
-    float | None, _option(_DEPARTURES, "Thin out words with more than this share of the text. (0.0003 / 0)")
+    float | None, _option(_BEYOND_PAPER, "Thin out words with more than this share of the text. (0.0003 / 0)")
 ]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same bytes. (0)")]
 
 
-@app.command(epilog=f"Defaults are in brackets, with --plain's after a slash. {_SMALL}")
+@app.command(epilog=f"Defaults are in brackets, with --plain's after a slash. {_SMALL_TEXT_NOTE}")
 def train(
     out: Out,
     sources: Sources = None,
@@ -91,22 +92,22 @@ def train(
     ] = None,
     thin: Thin = None,
     empties: Annotated[
-        float | None, _option(_DEPARTURES, "Empty cells drawn for each filled one. (4 / 0)")
+        float | None, _option(_BEYOND_PAPER, "Empty cells drawn for each filled one. (4 / 0)")
     ] = None,
     shift: Annotated[
-        float | None, _option(_DEPARTURES, "Added to each count before its logarithm. (0.15 / 0)")
+        float | None, _option(_BEYOND_PAPER, "Added to each count before its logarithm. (0.15 / 0)")
     ] = None,
     decay: Annotated[
-        float | None, _option(_DEPARTURES, "The pull of vectors towards zero. (0.022 / 0)")
+        float | None, _option(_BEYOND_PAPER, "The pull of vectors towards zero. (0.022 / 0)")
     ] = None,
     centre: Annotated[
-        bool | None, _option(_DEPARTURES, "Subtract the mean vector. (on / off)", "--centre/--no-centre")
+        bool | None, _option(_BEYOND_PAPER, "Subtract the mean vector. (on / off)", "--centre/--no-centre")
     ] = None,
     drop_components: Annotated[
-        int | None, _option(_DEPARTURES, "Remove so many leading principal components. (0)")
+        int | None, _option(_BEYOND_PAPER, "Remove so many leading principal components. (0)")
     ] = None,
     whiten: Annotated[
-        float | None, _option(_DEPARTURES, "Even out the components; 1 makes all alike. (0.4 / 0)")
+        float | None, _option(_BEYOND_PAPER, "Even out the components; 1 makes all alike. (0.4 / 0)")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,
@@ -116,14 +117,16 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train word vectors on text, or on a folder that `count` or the C program has counted."""
-    given = dict(locals())
+    arguments = dict(locals())
     from glovelab.cli.progress_bar import show_progress
     from glovelab.training import trainer
     from glovelab.training.checkpoints import can_resume
 
     try:
         with show_progress(quiet=quiet) as listener:
-            _, outcome = trainer.train(_request(given, listener), out, also=also or (), resume=resume)
+            _, output = trainer.train(
+                _training_request(arguments, listener), out, also=also or (), resume=resume
+            )
     except KeyboardInterrupt as stop:
         if can_resume(out):
             stop.add_note("Add --resume to continue from the last pass.")
@@ -132,10 +135,10 @@ def train(
         if can_resume(out):
             error.strerror = f"{error.strerror}. Put that right, then add --resume to continue"
         raise
-    _conclude(outcome, given)
+    _print_output(output, arguments)
 
 
-@app.command(epilog=f"Defaults are in brackets. {_SMALL}")
+@app.command(epilog=f"Defaults are in brackets. {_SMALL_TEXT_NOTE}")
 def count(
     out: Out,
     sources: Sources = None,
@@ -148,7 +151,7 @@ def count(
     distance: Distance = None,
     side: Side = None,
     thin: Annotated[
-        float | None, _option(_DEPARTURES, "Thin out words with more than this share of the text. (0)")
+        float | None, _option(_BEYOND_PAPER, "Thin out words with more than this share of the text. (0)")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,
@@ -158,33 +161,35 @@ def count(
     as_json: AsJson = False,
 ) -> None:
     """Count text into vocab.txt and cooccurrence.bin, from which `train` or the C program can train."""
-    given = dict(locals())
+    arguments = dict(locals())
     from glovelab.cli.progress_bar import show_progress
     from glovelab.training import trainer
 
     with show_progress(quiet=quiet) as listener:
-        outcome = trainer.count(_request(given, listener), out)
-    _conclude(outcome, given)
+        output = trainer.count(_training_request(arguments, listener), out)
+    _print_output(output, arguments)
 
 
-def _request(given: dict[str, Any], listener: "ProgressListener") -> "TrainingRequest":
+def _training_request(arguments: dict[str, Any], listener: "ProgressListener") -> "TrainingRequest":
+    """Return the training request for a command's arguments, leaving out those that are None."""
     from glovelab.training.recipe import SETTING_NAMES
     from glovelab.training.request import TrainingRequest
 
     return TrainingRequest(
-        sources=given["sources"] or (),
-        settings={name: given[name] for name in SETTING_NAMES if given.get(name) is not None},
+        sources=arguments["sources"] or (),
+        settings={name: arguments[name] for name in SETTING_NAMES if arguments.get(name) is not None},
         listener=listener,
         **{
-            name: given[name]
+            name: arguments[name]
             for name in ("plain", "encoding", "threads", "memory", "overwrite")
-            if given.get(name) is not None
+            if arguments.get(name) is not None
         },
     )
 
 
-def _conclude(outcome: "RunOutput", given: dict[str, Any]) -> None:
-    if given["as_json"]:
-        print_json(outcome.record)
-    elif not given["quiet"]:
-        typer.echo(f"Wrote {', '.join(outcome.files)} in {given['out']}.")
+def _print_output(output: "RunOutput", arguments: dict[str, Any]) -> None:
+    """Print the run's record as JSON or, unless quiet, the files that it wrote."""
+    if arguments["as_json"]:
+        print_json(output.record)
+    elif not arguments["quiet"]:
+        typer.echo(f"Wrote {', '.join(output.files)} in {arguments['out']}.")
