@@ -15,7 +15,9 @@ import numpy as np
 import glovelab as api
 from benchmarks.processes import Run, glovelab, print_table, run, warm_up
 from glovelab.formats import cooccurrence_binary, vocab_text
+from glovelab.formats.cooccurrence_binary import COOCCURRENCE_FILE
 from glovelab.formats.glove_binary import write_glove_binary
+from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.kernels.exact import run_passes
@@ -28,9 +30,7 @@ FITTING = ("--width", 50, "--cap", 10, "--passes", 15, "--rule", "stanford", "--
 
 def run_c_program(text: Path, build: Path, folder: Path) -> list[Run]:
     """Run the four steps of the C program's demo.sh."""
-    vocab, cells, shuffled = (
-        folder / name for name in (vocab_text.VOCAB, cooccurrence_binary.CELLS, "shuffled.bin")
-    )
+    vocab, cells, shuffled = (folder / name for name in (VOCAB_FILE, COOCCURRENCE_FILE, "shuffled.bin"))
     cooccur = "-memory", 4, "-vocab-file", vocab, "-window-size", 15
     glove = "-input-file", shuffled, "-vocab-file", vocab, "-x-max", 10, "-iter", 15, "-vector-size", 50
     return [
@@ -72,10 +72,7 @@ def parameter_difference(build: Path, folder: Path) -> float:
 
 
 def count_difference(ours: Path, theirs: Path) -> str:
-    a, b = (
-        np.fromfile(folder / cooccurrence_binary.CELLS, cooccurrence_binary.RECORD)
-        for folder in (ours, theirs)
-    )
+    a, b = (np.fromfile(folder / COOCCURRENCE_FILE, cooccurrence_binary.RECORD) for folder in (ours, theirs))
     if len(a) != len(b) or not all(np.array_equal(a[ids], b[ids]) for ids in ("first", "second")):
         return "different cells"
     return f"the same cells; counts within {np.abs(b['count'] / a['count'] - 1).max():.0e}"
@@ -88,8 +85,8 @@ def scores(folder: Path) -> str:
 
 
 def sizes(folder: Path) -> str:
-    words, _ = vocab_text.read_vocab(folder / vocab_text.VOCAB)
-    cells = (folder / cooccurrence_binary.CELLS).stat().st_size // cooccurrence_binary.RECORD.itemsize
+    words, _ = vocab_text.read_vocab(folder / VOCAB_FILE)
+    cells = (folder / COOCCURRENCE_FILE).stat().st_size // cooccurrence_binary.RECORD.itemsize
     return f"{len(words):,}; {cells:,}"
 
 

@@ -23,7 +23,7 @@ import psutil
 from benchmarks.load import LoadResult, crowd
 from benchmarks.readers import moves, sliders
 from glovelab.glove.kernels.threads import cpu_count
-from glovelab.web.serving import allow_connections
+from glovelab.web.serving import raise_open_file_limit
 from tests.server import Server, connect
 
 CLASS, OVERLOAD = 200, 2000
@@ -108,7 +108,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=60, help="the length of each row's run")
     parser.add_argument("--soak", type=int, metavar="MINUTES")
     options = parser.parse_args()
-    allow_connections()
+    raise_open_file_limit()
     with (
         tempfile.TemporaryDirectory() as folder,
         Server(Path(folder), "--workers", str(options.workers)) as server,

@@ -18,7 +18,7 @@ from glovelab.glove.hyperparameters import Rule
 from glovelab.glove.vectors import Vectors
 from glovelab.storage.corpora import open_corpus
 from glovelab.widgets.core.settings import LARGE_DEFAULTS, Settings
-from glovelab.widgets.essay.rules_widget import MEASURED, RuleBenchmark, RuleBenchmarkRun
+from glovelab.widgets.essay.rules_widget import BENCHMARK_PATH, RuleBenchmark, RuleBenchmarkRun
 
 
 def measure(title: str, whole: Corpus, settings: Settings) -> list[RuleBenchmarkRun]:
@@ -47,7 +47,7 @@ if __name__ == "__main__":
         "Mixed English": from_text(TextFile(Path(sys.argv[1]))),
     }
     runs = [run for title, corpus in texts.items() for run in measure(title, corpus, settings)]
-    MEASURED.write_text(
+    BENCHMARK_PATH.write_text(
         RuleBenchmark(
             settings=settings.model_dump(exclude={"corpus", "text", "rule"}), runs=runs
         ).model_dump_json(indent=1)

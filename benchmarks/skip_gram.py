@@ -17,7 +17,7 @@ import glovelab as api
 from benchmarks.processes import glovelab, print_table, warm_up
 from glovelab.analysis.word2vec import Sentences
 from glovelab.datasets.evaluation_sets import has_pairs
-from glovelab.evaluate.analogies import half
+from glovelab.evaluate.analogies import split_half
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import from_text
 
@@ -44,7 +44,8 @@ def main() -> None:
     def row(name: str, times: tuple[float, float], vectors: api.Vectors) -> tuple[object, ...]:
         vectors = vectors.commonest(COMMONEST)
         halves = [
-            api.score_analogies(vectors, half(questions, which)).overall for which in ("choosing", "held-out")
+            api.score_analogies(vectors, split_half(questions, which)).overall
+            for which in ("choosing", "held-out")
         ]
         similarity = [api.score_pairs(vectors, each) for each in pairs.values()]
         return (

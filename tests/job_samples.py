@@ -7,13 +7,13 @@ import psutil
 from glovelab.jobs import job_process
 
 WIDGET = "fit"
-SHORT = {"width": 300, "passes": 200}
-"""Settings that take well under a second on the built-in corpus, yet need a job under IMPATIENT."""
-IMPATIENT = {"GLOVELAB_REQUEST_SECONDS": "0.05", job_process.PRIORITY_VARIABLE: "normal"}
+SHORT_JOB = {"width": 300, "passes": 200}
+"""Settings that take well under a second on the built-in corpus, yet need a job under SHORT_REQUEST_LIMIT."""
+SHORT_REQUEST_LIMIT = {"GLOVELAB_REQUEST_SECONDS": "0.05", job_process.PRIORITY_VARIABLE: "normal"}
 """Environment variables under which almost any fit needs a job."""
 
 
-def endless(client):
+def endless_job_settings(client):
     """Upload a corpus, and return settings on it that take minutes, so that no test sees them finish.
 
     Each pass takes a fraction of a second.

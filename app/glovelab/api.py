@@ -116,7 +116,7 @@ class _CallbackListener(ProgressListener):
     def notice(self, message: str) -> None:
         warnings.warn(message, stacklevel=1)
 
-    def passed(self, number: int, loss: float, cells: int, seconds: float) -> None:
+    def pass_finished(self, number: int, loss: float, cells: int, seconds: float) -> None:
         if self.on_pass:
             self.on_pass(number, loss)
 

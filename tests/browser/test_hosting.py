@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import drag, settle
-from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless
+from tests.job_samples import SHORT_JOB, SHORT_REQUEST_LIMIT, WIDGET, endless_job_settings
 from tests.server import Server, connect, eventually
 
 PAGE = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
@@ -55,7 +55,7 @@ def nginx(folder, server):
 def server(tmp_path_factory):
     laptop, _ = examples("sh")
     with Server(
-        tmp_path_factory.mktemp("class"), *flags(laptop), "--prefix=/glove", env=IMPATIENT
+        tmp_path_factory.mktemp("class"), *flags(laptop), "--prefix=/glove", env=SHORT_REQUEST_LIMIT
     ) as running:
         yield running
 
@@ -79,7 +79,7 @@ def test_two_workers_behind_nginx_under_a_prefix(page, server, tmp_path):
         assert links and all(link.startswith(f"{url}/") for link in links)
 
         with connect(url) as client:
-            settings = endless(client) | SHORT | {"reach": 1, "passes": 20}
+            settings = endless_job_settings(client) | SHORT_JOB | {"reach": 1, "passes": 20}
         page.goto(f"{url}/embed/{WIDGET}?{urlencode(settings)}")
         settle(page)
         page.get_by_role("button", name="Start").click()
@@ -89,20 +89,22 @@ def test_two_workers_behind_nginx_under_a_prefix(page, server, tmp_path):
 
 def test_servers_on_one_folder_share_uploads_jobs_and_results(server):
     with (
-        Server(server.data_dir, "--prefix=/glove", env=IMPATIENT) as other,
+        Server(server.data_dir, "--prefix=/glove", env=SHORT_REQUEST_LIMIT) as other,
         connect(server.url) as first,
         connect(other.url) as second,
     ):
-        asked = {"widget": WIDGET, "settings": endless(first)}
+        asked = {"widget": WIDGET, "settings": endless_job_settings(first)}
         job = second.post("/glove/api/jobs", json=asked).headers["location"]
         assert first.post("/glove/api/jobs", json=asked).headers["location"] == job
         eventually(lambda: first.get(job).json()["losses"])
         first.delete(job)
         assert second.get(job).json()["state"] == "cancelled"
 
-        job = second.post("/glove/api/jobs", json={"widget": WIDGET, "settings": SHORT}).headers["location"]
+        job = second.post("/glove/api/jobs", json={"widget": WIDGET, "settings": SHORT_JOB}).headers[
+            "location"
+        ]
         eventually(lambda: first.get(job).json()["state"] == "done")
-        assert first.get(f"/glove/api/{WIDGET}", params=SHORT).status_code == 200
+        assert first.get(f"/glove/api/{WIDGET}", params=SHORT_JOB).status_code == 200
 
 
 def test_the_program_that_runs_a_job(server):

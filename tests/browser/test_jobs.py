@@ -6,20 +6,27 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.harness import settle
-from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, has_ended, job_processes
+from tests.job_samples import (
+    SHORT_JOB,
+    SHORT_REQUEST_LIMIT,
+    WIDGET,
+    endless_job_settings,
+    has_ended,
+    job_processes,
+)
 from tests.server import Server, eventually
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("jobs"), env=IMPATIENT) as running:
+    with Server(tmp_path_factory.mktemp("jobs"), env=SHORT_REQUEST_LIMIT) as running:
         yield running
 
 
 @pytest.fixture
 def long_one(server):
     with httpx.Client(base_url=server.url, trust_env=False) as client:
-        return endless(client)
+        return endless_job_settings(client)
 
 
 def address(settings):
@@ -52,11 +59,11 @@ def test_a_job_is_offered_followed_across_a_reload_and_cancelled_by_keyboard(pag
 
 
 def test_killing_the_server_interrupts_its_job_and_keeps_finished_results(page, server, long_one):
-    page.goto(address(SHORT))
+    page.goto(address(SHORT_JOB))
     settle(page)
     button(page, "Start").click()
     expect(page.get_by_role("link", name="JSON")).to_be_visible()
-    finished = page.request.get(f"/api/{WIDGET}", params=SHORT).json()
+    finished = page.request.get(f"/api/{WIDGET}", params=SHORT_JOB).json()
 
     page.goto(address(long_one | {"seed": 1}))
     settle(page)
@@ -69,7 +76,7 @@ def test_killing_the_server_interrupts_its_job_and_keeps_finished_results(page, 
 
     server.start()
     expect(page.locator(".job")).to_contain_text("The server stopped before this was done.")
-    assert page.request.get(f"/api/{WIDGET}", params=SHORT).json() == finished
+    assert page.request.get(f"/api/{WIDGET}", params=SHORT_JOB).json() == finished
     button(page, "Start again").click()
     button(page, "Cancel").click()
     expect(button(page, "Start again")).to_be_visible()

@@ -8,11 +8,11 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from glovelab.cli import run
-from glovelab.teaching.worksheet import Worksheet, code_of
+from glovelab.teaching.worksheet import Worksheet, worksheet_code
 from tests.browser.harness import drag, readout, settle
 
 SHEET = "sheet_seed=a&students=2"
-STUDENTS = f"/worksheet?code={code_of('a')}"
+STUDENTS = f"/worksheet?code={worksheet_code('a')}"
 
 
 def answer(page, name, typed):

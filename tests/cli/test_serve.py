@@ -67,7 +67,7 @@ def test_the_open_file_limit_is_raised_for_a_class():
     before = resource.getrlimit(resource.RLIMIT_NOFILE)
     try:
         resource.setrlimit(resource.RLIMIT_NOFILE, (256, before[1]))
-        serving.allow_connections(1000)
+        serving.raise_open_file_limit(1000)
         assert resource.getrlimit(resource.RLIMIT_NOFILE)[0] == 1000
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, before)

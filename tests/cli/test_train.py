@@ -188,7 +188,7 @@ def test_past_the_memory_allowed_cells_stay_on_disk_and_nothing_else_changes(run
     run("count", "text.txt", "--out", "roomy-count")
     monkeypatch.setattr(memory_plan, "_BASE_BYTES", 0)
     monkeypatch.setattr(memory_plan, "_MIN_SEGMENT_LIMIT", 1000)
-    monkeypatch.setattr(counting, "_SLICE", 1000)
+    monkeypatch.setattr(counting, "_TOKENS_PER_SLICE", 1000)
     assert "on disk" in run("train", "text.txt", "--out", "tight", *QUICK, "--memory", "700kB")
     assert "on disk" in run("count", "text.txt", "--out", "tight-count", "--memory", "300kB")
     assert folder_contents(folder / "tight") == folder_contents(folder / "roomy")

@@ -8,7 +8,7 @@ import pytest
 import glovelab
 from glovelab.datasets import english
 from glovelab.errors import UnknownWordError
-from glovelab.evaluate.analogies import half
+from glovelab.evaluate.analogies import split_half
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.resources import CORPUS
@@ -19,7 +19,9 @@ def test_the_vectors_are_small_and_score_what_their_readme_says():
     vectors = english.english_vectors()
     assert len(vectors) == 20_000 and (english.FOLDER / "vectors.npz").stat().st_size <= 5_000_000
     assert vectors.analogy("man", "king", "woman", 1)[0].word == "queen"
-    analogies = glovelab.score_analogies(vectors, half(glovelab.standard_questions(), "held-out")).overall
+    analogies = glovelab.score_analogies(
+        vectors, split_half(glovelab.standard_questions(), "held-out")
+    ).overall
     similarity = glovelab.score_pairs(vectors, glovelab.standard_pairs("simlex-999"))
     readme = (CORPUS / "README.md").read_text("utf-8")
     assert f"| {analogies.accuracy:.1%} |" in readme and f"| {similarity.spearman:.3f} |" in readme

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from glovelab.datasets.evaluation_sets import gensim_data, standard_questions
-from glovelab.evaluate.analogies import Section, half, score_analogies
+from glovelab.evaluate.analogies import Section, score_analogies, split_half
 from glovelab.glove.vectors import Vectors
 
 
@@ -61,7 +61,7 @@ def test_the_score_matches_asking_one_question_at_a_time(synthetic_vectors, excl
 def test_the_halves_share_no_question_and_miss_none():
     sections = standard_questions()
     for section, validation, held_out in zip(
-        sections, half(sections, "choosing"), half(sections, "held-out"), strict=True
+        sections, split_half(sections, "choosing"), split_half(sections, "held-out"), strict=True
     ):
         assert sorted(validation.questions + held_out.questions) == sorted(section.questions)
         assert len(validation.questions) - len(held_out.questions) in (0, 1)

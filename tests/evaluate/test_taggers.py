@@ -18,7 +18,7 @@ def test_vectors_tell_the_kind_of_a_name_that_training_never_saw():
         for name, kind in zip(names, kinds, strict=True)
     ]
     tagged_corpus = TaggedCorpus(
-        tuple(tuple(sentences[start : start + 10]) for start in range(0, 200, 10)), marked=True
+        tuple(tuple(sentences[start : start + 10]) for start in range(0, 200, 10)), has_documents=True
     )
 
     progress = []

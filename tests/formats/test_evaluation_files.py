@@ -144,12 +144,12 @@ CONLL_FILES = saved_variants(CONLL) | {
 def test_conll(save, form):
     corpus = read_conll(save(CONLL_FILES[form]))
     sentence = (("Zoë", "saw", '"', "New", "York", ",", "#"), ("B-PER", "O", "O", "B-LOC", "I-LOC", "O", "O"))
-    assert (corpus.documents, corpus.marked) == (((sentence,) * 2,) * 4, True)
+    assert (corpus.documents, corpus.has_documents) == (((sentence,) * 2,) * 4, True)
 
 
 def test_a_conll_file_without_documents_is_cut_into_runs_of_sentences(save):
     corpus = read_conll(save(SENTENCE * 120))
-    assert ([len(document) for document in corpus.documents], corpus.marked) == ([3] * 40, False)
+    assert ([len(document) for document in corpus.documents], corpus.has_documents) == ([3] * 40, False)
 
 
 @pytest.mark.parametrize(

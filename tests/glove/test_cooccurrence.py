@@ -90,7 +90,7 @@ def test_segments_bands_and_threads_change_nothing(monkeypatch, line):
     corpus = from_text(zipf_text(20_000, 3000, line=line))
     whole = count(corpus, reach=6)
     monkeypatch.setattr(counting, "MIN_SEGMENT_TOKENS", 5)
-    monkeypatch.setattr(counting, "_SLICE", 5)
+    monkeypatch.setattr(counting, "_TOKENS_PER_SLICE", 5)
     monkeypatch.setattr(counting, "_CELLS_PER_BAND", 9000)
     pieces = count(corpus, reach=6, threads=3)
     for name in "starts", "columns", "counts":

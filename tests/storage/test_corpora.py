@@ -11,8 +11,8 @@ from glovelab.errors import GloveLabError, LimitError, NotFoundError
 from glovelab.glove.corpus import from_topics
 from glovelab.storage import corpora, owners, store, subprocesses
 from glovelab.storage.corpora import corpus_record, describe_corpus, open_corpus
-from glovelab.storage.corpus_uploads import add_files, add_text, add_topics, read_again
-from glovelab.storage.evaluation_uploads import open_file
+from glovelab.storage.corpus_uploads import add_files, add_text, add_topics, change_encoding
+from glovelab.storage.evaluation_uploads import uploaded_file_path
 from glovelab.storage.vector_sets import open_vectors
 
 SAMPLE = Path(__file__).parents[1] / "stored" / "library-1"
@@ -29,7 +29,7 @@ def data_dir(tmp_path, monkeypatch):
 
 
 def upload(name, content):
-    path = store.folder("incoming") / name
+    path = store.ensure_folder("incoming") / name
     path.write_bytes(content)
     return store.Upload(path, name)
 
@@ -106,12 +106,12 @@ def test_files_are_topics_named_after_them_or_one_text():
 def test_reading_again_in_another_encoding_replaces_the_entry():
     first = add_files("me", [upload("polish.txt", "żaba je".encode("iso-8859-2"))], encoding="latin-1")
     assert open_corpus(first.id).words == ("aba", "je")
-    again = read_again("me", first.id, "ISO-8859-2")
+    again = change_encoding("me", first.id, "ISO-8859-2")
     assert open_corpus(again.id).words == ("je", "żaba")
     assert corpus_record(again.id).texts[0].encoding == "iso8859-2"
     assert [(each.id, each.name) for each in owners.list_items("me")] == [(again.id, "polish.txt")]
     with pytest.raises(GloveLabError, match="not utf-8 text"):
-        read_again("me", again.id, "utf-8")
+        change_encoding("me", again.id, "utf-8")
     assert open_corpus(again.id).words == ("je", "żaba")
 
 
@@ -124,7 +124,7 @@ def test_a_library_stored_in_format_1_opens(data_dir):
     vectors = open_vectors(stored["vectors.txt"])
     assert (vectors.words, vectors.matrix.tolist()) == (("ice", "steam"), [[1, 0.5], [-1, 0.25]])
     assert isinstance(vectors.matrix.base, np.memmap)
-    assert open_file(stored["pairs.csv"], "pairs").read_bytes().startswith(b"ice,steam,7")
+    assert uploaded_file_path(stored["pairs.csv"], "pairs").read_bytes().startswith(b"ice,steam,7")
 
 
 def test_an_id_of_one_kind_is_not_found_as_another(data_dir):
@@ -133,7 +133,7 @@ def test_an_id_of_one_kind_is_not_found_as_another(data_dir):
     for attempt in (
         lambda: open_corpus(ids["vectors"]),
         lambda: open_vectors(ids["corpus"]),
-        lambda: open_file(ids["pairs"], "questions"),
+        lambda: uploaded_file_path(ids["pairs"], "questions"),
     ):
         with pytest.raises(NotFoundError):
             attempt()

@@ -18,7 +18,7 @@ def data_dir(tmp_path, monkeypatch):
 
 
 def write_result_file(key, size, *, mtime=None):
-    path = store.folder("results") / store.derived_name(key)
+    path = store.ensure_folder("results") / store.derived_name(key)
     path.write_bytes(bytes(size))
     if mtime:
         os.utime(path, (mtime, mtime))
@@ -78,9 +78,9 @@ def test_a_name_that_is_no_stored_id_is_not_found(name):
 def test_space_is_freed_by_evicting_the_oldest_results(monkeypatch):
     monkeypatch.setenv("GLOVELAB_DISK_MB", "0.01")
     old, new = write_result_file("old", 4000, mtime=1), write_result_file("new", 4000, mtime=2)
-    store.make_room(2000)
+    store.ensure_space(2000)
     assert old.exists()
-    store.make_room(2001)
+    store.ensure_space(2001)
     assert (old.exists(), new.exists()) == (False, True)
 
 
@@ -88,13 +88,13 @@ def test_nothing_is_evicted_for_what_cannot_fit_anyway(monkeypatch):
     monkeypatch.setenv("GLOVELAB_DISK_MB", "0.01")
     item, kept = add_text("me", "a b " * 1000).id, write_result_file("kept", 1000)
     with pytest.raises(LimitError, match="GLOVELAB_DISK_MB"):
-        store.make_room(7000)
+        store.ensure_space(7000)
     assert kept.exists()
     assert open_corpus(item).length == 2000
 
 
 def test_an_abandoned_draft_is_removed_and_a_live_one_is_not():
-    dead = store.folder("drafts") / "dead"
+    dead = store.ensure_folder("drafts") / "dead"
     dead.mkdir()
     os.utime(dead, (1, 1))
     with store.draft() as live:

@@ -12,7 +12,7 @@ from scipy.stats import spearmanr
 from glovelab.analysis.normalisations import normalise
 from glovelab.errors import GloveLabError
 from glovelab.render.contents import ESSAY
-from glovelab.teaching.exercises import attempts, by_hand, exercises
+from glovelab.teaching.exercises import attempts, by_hand_exercises, exercises
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.questions import ByHand, Prediction, Search
 from glovelab.teaching.take_home import plain
@@ -112,7 +112,7 @@ def test_every_part_has_all_three_kinds():
         }
 
 
-@pytest.mark.parametrize("name", by_hand())
+@pytest.mark.parametrize("name", by_hand_exercises())
 def test_a_by_hand_question_can_be_answered_from_its_text_alone(name):
     for settings in SETTINGS:
         for variant in range(6):

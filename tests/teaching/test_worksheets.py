@@ -5,9 +5,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from glovelab.errors import GloveLabError
-from glovelab.teaching.exercises import by_hand
+from glovelab.teaching.exercises import by_hand_exercises
 from glovelab.teaching.gift import escape_gift
-from glovelab.teaching.worksheet import Worksheet, class_list, code_of
+from glovelab.teaching.worksheet import Worksheet, class_list, worksheet_code
 
 TEACHER_QUERY = {"sheet_seed": "week three", "students": "Ada\r\n\r\nZoë <O'Neil>", "reach": "3"}
 make_sheet = Worksheet.from_query
@@ -93,7 +93,7 @@ def test_an_invalid_form_says_why_and_keeps_the_other_fields(client, change, exp
 
 def test_a_truncated_link_is_refused():
     with pytest.raises(GloveLabError, match="cut short"):
-        make_sheet({"code": code_of("a")[:-1]})
+        make_sheet({"code": worksheet_code("a")[:-1]})
 
 
 def test_gift_s_special_characters_are_escaped():
@@ -101,9 +101,9 @@ def test_gift_s_special_characters_are_escaped():
 
 
 def test_moodle_is_given_the_same_questions_and_would_mark_them_alike(client):
-    query = TEACHER_QUERY | {"questions": ",".join(by_hand()), "rate": "1e-7"}
+    query = TEACHER_QUERY | {"questions": ",".join(by_hand_exercises()), "rate": "1e-7"}
     entries = client.get("/worksheets/gift", params=query).text.strip().split("\n\n")
-    assert sum(entry.startswith("$CATEGORY: ") for entry in entries) == len(by_hand())
+    assert sum(entry.startswith("$CATEGORY: ") for entry in entries) == len(by_hand_exercises())
     text_pattern = r"((?:\\.|[^~=#{}:\\\n])+)"
     answer_pattern = rf"=%(?:100|0)%-?[\d.]+:[\d.]+(?:#{text_pattern})?\n"
     entry_pattern = (
@@ -111,7 +111,7 @@ def test_moodle_is_given_the_same_questions_and_would_mark_them_alike(client):
         rf"(?P<answers>(?:{answer_pattern})+)####{text_pattern}\n\}}"
     )
     variants = [make_sheet(query).questions(student) for student in class_list(query["students"])]
-    questions = [each[name] for name in by_hand() for each in variants]
+    questions = [each[name] for name in by_hand_exercises() for each in variants]
     for entry, question in zip((each for each in entries if each.startswith("::")), questions, strict=True):
         match = re.fullmatch(entry_pattern, entry)
         assert match, entry

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from glovelab.render.api_reference import kind
+from glovelab.render.api_reference import describe_type
 
 
 def test_the_page_lists_every_route_loads_nothing_external_and_has_no_dead_anchor(client):
@@ -27,4 +27,4 @@ def test_the_page_lists_every_route_loads_nothing_external_and_has_no_dead_ancho
     ],
 )
 def test_a_schema_type_is_described_in_words(schema, words):
-    assert kind(schema).words == words
+    assert describe_type(schema).words == words

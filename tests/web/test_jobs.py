@@ -8,7 +8,7 @@ from glovelab import config
 from glovelab.jobs import job_records, work
 from glovelab.jobs.job_process import MAX_CURVE_POINTS, PRIORITY_VARIABLE, StepProgress
 from glovelab.storage import store
-from tests.job_samples import IMPATIENT, SHORT, WIDGET, endless, job_processes
+from tests.job_samples import SHORT_JOB, SHORT_REQUEST_LIMIT, WIDGET, endless_job_settings, job_processes
 from tests.server import eventually
 
 STORED = Path(__file__).parents[1] / "stored" / "jobs-1"
@@ -17,7 +17,7 @@ STORED = Path(__file__).parents[1] / "stored" / "jobs-1"
 @pytest.fixture(autouse=True)
 def isolated_data_dir(tmp_path, monkeypatch, client):
     """Give each test its own data folder, and cancel its jobs afterwards."""
-    for name, value in {"GLOVELAB_DATA_DIR": str(tmp_path), **IMPATIENT}.items():
+    for name, value in {"GLOVELAB_DATA_DIR": str(tmp_path), **SHORT_REQUEST_LIMIT}.items():
         monkeypatch.setenv(name, value)
     work.clear()
     yield
@@ -48,26 +48,26 @@ def wait_for_end(client, job):
 
 
 def test_a_job_turns_a_409_into_the_same_result_that_a_request_would_give(client, api, monkeypatch):
-    refused = client.get(f"/api/{WIDGET}", params=SHORT)
+    refused = client.get(f"/api/{WIDGET}", params=SHORT_JOB)
     assert (refused.status_code, job_processes()) == (409, [])
-    job = start(client, SHORT)
+    job = start(client, SHORT_JOB)
     done = wait_for_end(client, job)
-    assert (done["state"], done["progress"], done["losses"][-1]["number"]) == ("done", 1, SHORT["passes"])
+    assert (done["state"], done["progress"], done["losses"][-1]["number"]) == ("done", 1, SHORT_JOB["passes"])
     assert done["estimated_seconds"] == refused.json()["seconds"]
-    from_job = api(WIDGET, **SHORT)
-    assert post(client, SHORT).json() == done
+    from_job = api(WIDGET, **SHORT_JOB)
+    assert post(client, SHORT_JOB).json() == done
 
     shutil.rmtree(config.data_dir() / "results")
     work.clear()
-    assert post(client, SHORT).json()["state"] == "queued"
+    assert post(client, SHORT_JOB).json()["state"] == "queued"
     client.delete(job)
     monkeypatch.setenv("GLOVELAB_REQUEST_SECONDS", "60")
-    assert api(WIDGET, **SHORT) == from_job
+    assert api(WIDGET, **SHORT_JOB) == from_job
 
 
 def test_jobs_queue_in_order_and_can_be_cancelled(client, monkeypatch):
     monkeypatch.setenv("GLOVELAB_QUEUED_JOBS", "3")
-    settings = endless(client)
+    settings = endless_job_settings(client)
     first, second, third = (start(client, settings | {"seed": seed}) for seed in range(3))
     assert start(client, settings | {"cap": "100.0", "width": "300"}) == first
     full = post(client, settings | {"seed": 3})
@@ -86,7 +86,7 @@ def test_jobs_queue_in_order_and_can_be_cancelled(client, monkeypatch):
 
 
 def test_a_job_whose_process_is_killed_says_so_and_can_be_started_again(client):
-    job = start(client, settings := endless(client))
+    job = start(client, settings := endless_job_settings(client))
     eventually(job_processes)[0].kill()
     killed = wait_for_end(client, job)
     assert (killed["state"], "killed" in killed["message"]) == ("interrupted", True)
@@ -95,13 +95,13 @@ def test_a_job_whose_process_is_killed_says_so_and_can_be_started_again(client):
 
 def test_a_job_runs_at_idle_priority(client, monkeypatch):
     monkeypatch.delenv(PRIORITY_VARIABLE)
-    start(client, endless(client))
+    start(client, endless_job_settings(client))
     (process,) = eventually(job_processes)
     eventually(lambda: process.nice() == getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
 
 
 def test_a_job_is_deleted_with_its_corpus(client):
-    job = start(client, settings := endless(client))
+    job = start(client, settings := endless_job_settings(client))
     (process,) = eventually(job_processes)
     store.remove(settings["corpus"])
     eventually(lambda: not process.is_running())
@@ -109,13 +109,13 @@ def test_a_job_is_deleted_with_its_corpus(client):
 
 
 def test_a_job_that_fails_gives_the_reason(client):
-    failed = wait_for_end(client, start(client, SHORT | {"rate": 1e9, "rule": "stanford"}))
+    failed = wait_for_end(client, start(client, SHORT_JOB | {"rate": 1e9, "rule": "stanford"}))
     assert (failed["state"], "diverged" in failed["message"]) == ("failed", True)
 
 
 def test_a_job_far_past_its_estimate_is_stopped(client, monkeypatch):
     monkeypatch.setattr("glovelab.jobs.queue._OVERRUN_FACTOR", 0)
-    stopped = wait_for_end(client, start(client, endless(client)))
+    stopped = wait_for_end(client, start(client, endless_job_settings(client)))
     assert (stopped["state"], "GLOVELAB_JOB_SECONDS" in stopped["message"]) == ("failed", True)
 
 
@@ -126,8 +126,8 @@ def test_a_job_far_past_its_estimate_is_stopped(client, monkeypatch):
         (WIDGET, {"raech": 3}, 422, "raech"),
         (WIDGET, {"width": 0}, 422, "width"),
         (WIDGET, {"corpus": "missing"}, 404, "no corpus"),
-        (WIDGET, SHORT | {"text": "ice is cold and steam is hot"}, 422, "never stored"),
-        (WIDGET, SHORT | {"passes": 1000}, 422, "GLOVELAB_JOB_SECONDS"),
+        (WIDGET, SHORT_JOB | {"text": "ice is cold and steam is hot"}, 422, "never stored"),
+        (WIDGET, SHORT_JOB | {"passes": 1000}, 422, "GLOVELAB_JOB_SECONDS"),
     ],
 )
 def test_an_impossible_job_is_refused_before_it_is_queued(
@@ -140,11 +140,11 @@ def test_an_impossible_job_is_refused_before_it_is_queued(
 
 
 def test_a_read_only_server_offers_no_button(client, monkeypatch):
-    assert "<button>Start</button>" in client.get(f"/embed/{WIDGET}", params=SHORT).text
+    assert "<button>Start</button>" in client.get(f"/embed/{WIDGET}", params=SHORT_JOB).text
     monkeypatch.setenv("GLOVELAB_READ_ONLY", "1")
-    page = client.get(f"/embed/{WIDGET}", params=SHORT).text
+    page = client.get(f"/embed/{WIDGET}", params=SHORT_JOB).text
     assert "read-only" in page and "<button>Start</button>" not in page
-    assert post(client, SHORT).status_code == 403
+    assert post(client, SHORT_JOB).status_code == 403
 
 
 def test_only_the_newest_ended_jobs_are_kept(client, monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from glovelab.storage.corpora import open_corpus
-from glovelab.storage.evaluation_uploads import open_file
+from glovelab.storage.evaluation_uploads import uploaded_file_path
 from glovelab.web.app import create_app
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -112,7 +112,7 @@ def test_an_evaluation_file_is_checked_stored_and_put_in_the_url(client, kind, c
     form = {"page": "/quality", "setting": f"mine.{kind}"}
     response = post(client, f"/lab/upload/{kind}?other.word=ice", ("mine.txt", content), **form)
     assert response.headers["location"].startswith("/quality?other.word=ice&")
-    assert open_file(redirected_setting(response, f"mine.{kind}"), kind).read_bytes() == content
+    assert uploaded_file_path(redirected_setting(response, f"mine.{kind}"), kind).read_bytes() == content
     assert (
         post(client, f"/lab/upload/{kind}", ("bad.txt", content + b"stray\n" * 9), **form).status_code == 422
     )

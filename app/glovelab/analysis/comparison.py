@@ -11,7 +11,7 @@ from glovelab.glove.model import Floats
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors, fold, unit_rows
 
 MAX_ANCHORS = 2000
-NEAREST = 10
+MAX_NEIGHBOURS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Comparison:
     overlaps: Floats
     """(anchors,) for each anchor, the share of its `nearest` anchors that are the same in both sets."""
 
-    def placed(self, first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    def centred(self, first: Floats, second: Floats) -> tuple[Floats, Floats]:
         """Return rows of the two sets, padded to one width and centred. `rotation` is not applied."""
         width = len(self.rotation)
         return _pad_to_width(first, width) - self.first_mean, _pad_to_width(second, width) - self.second_mean
@@ -53,7 +53,7 @@ def common_words(first: Vectors, second: Vectors) -> tuple[str, ...]:
     return tuple(islice((word for word in smaller.words if word in larger and is_new(word)), MAX_ANCHORS))
 
 
-def rows_of(vectors: Vectors, words: tuple[str, ...] | list[str]) -> Floats:
+def unit_vectors(vectors: Vectors, words: tuple[str, ...] | list[str]) -> Floats:
     """Return the vectors of these words, scaled to length one, shape (words, width)."""
     return unit_rows(vectors.matrix[[vectors.find(word) for word in words]].astype(float))
 
@@ -64,8 +64,8 @@ def compare(first: Vectors, second: Vectors, anchors: tuple[str, ...]) -> Compar
     There must be at least four anchors.
     """
     width = max(first.width, second.width)
-    a, b = (_pad_to_width(rows_of(each, anchors), width) for each in (first, second))
-    nearest = min(NEAREST, max(1, len(anchors) // 7))
+    a, b = (_pad_to_width(unit_vectors(each, anchors), width) for each in (first, second))
+    nearest = min(MAX_NEIGHBOURS, max(1, len(anchors) // 7))
     overlaps = (_nearest(a, nearest)[:, :, None] == _nearest(b, nearest)[:, None]).sum(axis=(1, 2)) / nearest
     first_mean, second_mean = a.mean(axis=0), b.mean(axis=0)
     a, b = a - first_mean, b - second_mean

@@ -7,7 +7,7 @@ from glovelab.glove.corpus import Corpus
 from glovelab.glove.hyperparameters import Side
 from glovelab.glove.tokenize import BREAK
 
-Places = NDArray[np.int64]
+Positions = NDArray[np.int64]
 """Positions in a corpus's tokens."""
 
 
@@ -22,11 +22,11 @@ def count_window_pairs(corpus: Corpus, reach: int, side: Side) -> int:
 
 
 def window_pairs(
-    corpus: Corpus, centres: Places, reach: int, side: Side, of: int | None = None
-) -> tuple[Places, Places]:
+    corpus: Corpus, centres: Positions, reach: int, side: Side, context_word: int | None = None
+) -> tuple[Positions, Positions]:
     """Return the positions of the centre and of the context for each pair with these centres, in text order.
 
-    With `of`, return only the pairs whose context word has that token id.
+    With `context_word`, return only the pairs whose context word has that token id.
     """
     pairs = []
     for direction in (-1, 1) if side == "both" else (-1,):
@@ -34,7 +34,11 @@ def window_pairs(
         for distance in range(1, reach + 1):
             # The text ends with a BREAK, which index −1 finds too, so no window runs off either end.
             inside = inside[corpus.tokens[inside + direction * distance] != BREAK]
-            kept = inside if of is None else inside[corpus.tokens[inside + direction * distance] == of]
+            kept = (
+                inside
+                if context_word is None
+                else inside[corpus.tokens[inside + direction * distance] == context_word]
+            )
             pairs.append([kept, kept + direction * distance])
     centre, context = np.concatenate(pairs, axis=1)
     order = np.lexsort((context, centre))

@@ -62,14 +62,14 @@ def contest(
 
 def _open_report(out: Path, name: str, full_corpus: "Corpus", min_count: int) -> "ContestReport":
     """Return the report in `out`, creating it if need be. Raise an error if it is for another corpus."""
-    from glovelab.contest.report import corpus_digest, new_report, plain_entities, read_report, write_report
+    from glovelab.contest.report import corpus_digest, new_report, plain_tagger_f1, read_report, write_report
     from glovelab.glove.fit import require_pairs
 
     corpus = full_corpus.trimmed(min_count)
     require_pairs(len(corpus.words), corpus.length - corpus.documents)
     if not out.exists():
         report = new_report(name, full_corpus, min_count)
-        report.plain_entities = plain_entities()
+        report.plain_entities = plain_tagger_f1()
         out.parent.mkdir(parents=True, exist_ok=True)
         write_report(out, report)
     report = read_report(out)

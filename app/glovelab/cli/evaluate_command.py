@@ -71,7 +71,7 @@ def evaluate(
     tagged_corpus = _read_tagged_corpus(entities, encoding) if entities else None
     vectors = load_vectors(file, commonest=commonest, encoding=encoding)
 
-    chosen_sections = analogies.half(sections, half) if half else sections
+    chosen_sections = analogies.split_half(sections, half) if half else sections
     analogy_score = analogies.score_analogies(vectors, chosen_sections) if chosen_sections else None
     similarity_scores = {
         name: score_pairs(vectors, each, normalise=normalise) for name, each in pair_sets.items()

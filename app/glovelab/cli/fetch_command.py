@@ -23,7 +23,7 @@ def fetch(
     as_json: AsJson = False,
 ) -> None:
     """Download text8, the published GloVe vectors or a test set, and print where it is."""
-    from glovelab.datasets.downloads import DOWNLOADS, destination, download_name
+    from glovelab.datasets.downloads import DOWNLOADS, download_name, download_path
 
     wanted = [download_name(name) for name in names or []]
     for name in wanted:
@@ -32,7 +32,7 @@ def fetch(
             typer.echo(path)
     listed = [
         {"name": name, **vars(DOWNLOADS[name]), "path": str(path) if path.is_file() else None}
-        for name, path in ((name, destination(name, out)) for name in wanted or DOWNLOADS)
+        for name, path in ((name, download_path(name, out)) for name in wanted or DOWNLOADS)
     ]
     if as_json:
         print_json(listed)

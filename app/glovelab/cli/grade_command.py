@@ -36,7 +36,7 @@ def grade(
 ) -> None:
     """Mark the answers files that students downloaded from a worksheet."""
     from glovelab.formats.spreadsheet import csv_bytes, write_csv
-    from glovelab.teaching.grading import mark_files, rows
+    from glovelab.teaching.grading import grade_files, marks_table
     from glovelab.teaching.worksheet import Worksheet
 
     if out and out.exists() and not overwrite:
@@ -49,11 +49,11 @@ def grade(
         raise GloveLabError(
             f"There are no answers files in {folder}. If they came as a zip, unpack it first."
         )
-    marked = mark_files(folder, paths, expected)
+    marked = grade_files(folder, paths, expected)
     if out:
-        write_csv(out, rows(marked))
+        write_csv(out, marks_table(marked))
     else:
-        sys.stdout.buffer.write(csv_bytes(rows(marked)))
+        sys.stdout.buffer.write(csv_bytes(marks_table(marked)))
     marked_count, noted_count = (
         sum(bool(each.marks) for each in marked),
         sum(bool(each.notes) for each in marked),

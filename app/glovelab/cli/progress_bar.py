@@ -30,7 +30,7 @@ class _ProgressPrinter(ProgressListener):
     def notice(self, message: str) -> None:
         self.bar.console.print(message, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
-    def passed(self, number: int, loss: float, cells: int, seconds: float) -> None:
+    def pass_finished(self, number: int, loss: float, cells: int, seconds: float) -> None:
         self.report(f"Pass {number}: loss {loss:,.4f}, cost {loss / 2 / cells:.6f}, {seconds:.2f} s.")
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from glovelab.analysis.word2vec import Word2VecSettings
 from glovelab.contest.methods import GloveSettings, Method, SvdSettings
-from glovelab.training.recipe import SMALL_TEXT, TUNED
+from glovelab.training.recipe import SMALL_TEXT_WORDS, TUNED
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ BASELINES = {
             replace(PAPER, passes=15, rate=0.15),
         ),
     ),
-    "glove-train": Baseline("GloVe, train’s defaults", "GloVe", (TUNED,), SMALL_TEXT),
+    "glove-train": Baseline("GloVe, train’s defaults", "GloVe", (TUNED,), SMALL_TEXT_WORDS),
     "svd-raw": Baseline("SVD of raw counts", "SVD", (SvdSettings("raw"),)),
     "svd-sqrt": Baseline("SVD of √X", "SVD", (SvdSettings("sqrt"),)),
     "svd-log": Baseline("SVD of ln(1 + X)", "SVD", (SvdSettings("log"),)),

@@ -112,7 +112,7 @@ def standard_suite(*, entities: bool, others: Mapping[str, Metric] | None = None
     return EvaluationSuite(standard_questions(), pairs, others or {}, slow)
 
 
-def plain_entities() -> float | None:
+def plain_tagger_f1() -> float | None:
     """Return the F1 on WikiGold of the tagger without vectors, or None if WikiGold has not been fetched."""
     return entity_f1(read_conll(fetched_path("wikigold")), None) if is_fetched("wikigold") else None
 

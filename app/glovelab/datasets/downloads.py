@@ -112,20 +112,20 @@ def download_name(typed: str) -> str:
     raise NotFoundError(f"There is no data set “{typed[:60]}”. Choose from {', '.join(DOWNLOADS)}.")
 
 
-def destination(name: str, folder: Path | None = None) -> Path:
+def download_path(name: str, folder: Path | None = None) -> Path:
     """Return the path at which a data set is saved: in `folder`, or by default in the data folder."""
     return (folder or data_dir() / "fetched") / DOWNLOADS[name].file
 
 
 def is_fetched(name: str) -> bool:
-    return destination(name).is_file()
+    return download_path(name).is_file()
 
 
 def fetched_path(name: str) -> Path:
     """Return the path of a fetched data set, or raise an error that says how to fetch it."""
     if not is_fetched(name):
         raise NotFoundError(f"{name} has not been fetched yet. Get it with: glovelab fetch {name}")
-    return destination(name)
+    return download_path(name)
 
 
 def fetch(name: str, *, folder: Path | None = None, on_progress: Callable[[int, int], None]) -> Path:
@@ -136,7 +136,7 @@ def fetch(name: str, *, folder: Path | None = None, on_progress: Callable[[int, 
     """
     import pooch
 
-    download, path = DOWNLOADS[name], destination(name, folder)
+    download, path = DOWNLOADS[name], download_path(name, folder)
     pooch.get_logger().setLevel("ERROR")
     path.parent.mkdir(parents=True, exist_ok=True)
     downloader = pooch.HTTPDownloader(progressbar=_PoochProgress(on_progress), chunk_size=1 << 18)

@@ -59,7 +59,7 @@ class AnalogyScore:
     sections: tuple[Accuracy, ...]
 
 
-def half(sections: Iterable[Section], which: Half) -> tuple[Section, ...]:
+def split_half(sections: Iterable[Section], which: Half) -> tuple[Section, ...]:
     """Return every other question of each section. One half is for choosing settings, the other to report."""
     start = ("choosing", "held-out").index(which)
     return tuple(Section(each.name, each.questions[start::2], each.kind) for each in sections)

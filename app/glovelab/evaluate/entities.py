@@ -171,7 +171,7 @@ class TaggedCorpus:
     """Documents tagged in IOB2."""
 
     documents: tuple[Document, ...]
-    marked: bool
+    has_documents: bool
     """False if the file marked too few documents to split, so that these are runs of its sentences."""
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from glovelab.evaluate.analogies import Accuracy, Section, half, score_analogies
+from glovelab.evaluate.analogies import Accuracy, Section, score_analogies, split_half
 from glovelab.evaluate.intervals import Interval
 from glovelab.evaluate.similarity import Pair, score_pairs
 from glovelab.glove.vectors import Vectors
@@ -42,8 +42,12 @@ class EvaluationSuite:
 
     def evaluate(self, vectors: Vectors, *, skip_slow: bool = False) -> Scores:
         """Return the score on each test. A test is left out if the vocabulary has too few of its words."""
-        validation = score_analogies(vectors, half(self.questions, "choosing"), commonest=ANALOGY_VOCABULARY)
-        held_out = score_analogies(vectors, half(self.questions, "held-out"), commonest=ANALOGY_VOCABULARY)
+        validation = score_analogies(
+            vectors, split_half(self.questions, "choosing"), commonest=ANALOGY_VOCABULARY
+        )
+        held_out = score_analogies(
+            vectors, split_half(self.questions, "held-out"), commonest=ANALOGY_VOCABULARY
+        )
         accuracies: dict[str, Accuracy] = {
             "choosing-analogies": validation.overall,
             "analogies": held_out.overall,

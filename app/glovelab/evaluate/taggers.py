@@ -108,7 +108,7 @@ def score_taggers(taggers: Taggers, tagged_corpus: TaggedCorpus, vectors: Vector
     return EntityScore(
         training_documents=len(training),
         test_documents=len(test),
-        documents_marked=tagged_corpus.marked,
+        documents_marked=tagged_corpus.has_documents,
         coverage=sum(word in vectors for word in entity_words) / max(len(entity_words), 1),
         overall=overall,
         gain=overall.with_vectors.f1 - overall.plain.f1,

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
-from glovelab.formats.vocab_text import VOCAB
+from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.sparse import SparseRows
 
-CELLS = "cooccurrence.bin"
+COOCCURRENCE_FILE = "cooccurrence.bin"
 RECORD = np.dtype([("first", "<i4"), ("second", "<i4"), ("count", "<f8")])
 """One filled cell. `first` and `second` are word ids: line numbers in vocab.txt, from 1."""
 
@@ -22,7 +22,9 @@ _RECORDS_PER_BLOCK = 1 << 20
 def cells_file(source: Path) -> Path | None:
     """Return the path of the co-occurrence file if `source` is that file or its folder, or else None."""
     if source.is_dir():
-        return next(filter(Path.is_file, [source / CELLS, source / "cooccurrence.shuf.bin"]), None)
+        return next(
+            filter(Path.is_file, [source / COOCCURRENCE_FILE, source / "cooccurrence.shuf.bin"]), None
+        )
     return source if source.match("cooccurrence*.bin") and source.is_file() else None
 
 
@@ -95,7 +97,7 @@ def _validate_records(records: NDArray[Any], size: int, path: Path) -> NDArray[A
     for ids in records["first"], records["second"]:
         if len(invalid := ids[(ids < 1) | (ids > size)]):
             raise GloveLabError(
-                f"{path} has a cell for word number {invalid[0]:,}, but {VOCAB} lists {size:,} words. "
+                f"{path} has a cell for word number {invalid[0]:,}, but {VOCAB_FILE} lists {size:,} words. "
                 "The two must come from the same count."
             )
     counts = records["count"]

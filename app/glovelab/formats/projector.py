@@ -9,7 +9,7 @@ from glovelab.glove.vectors import Vectors
 _WORDS_PER_CHUNK = 10_000
 
 
-def number_chunks(vectors: Vectors) -> Iterator[bytes]:
+def vector_chunks(vectors: Vectors) -> Iterator[bytes]:
     """Yield the file of vectors: one on each line, with tabs between its numbers."""
     for chunk in islice(word2vec_chunks(vectors), 1, None):
         lines = chunk.split(b"\n")[:-1]

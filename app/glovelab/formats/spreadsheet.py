@@ -29,7 +29,7 @@ _ROWS_PER_CHUNK = 2000
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
-def cell(value: object) -> str:
+def format_cell(value: object) -> str:
     """Return a value as the text of a cell. Numbers are unrounded, and an undefined one is left empty.
 
     >>> [cell(value) for value in ("=1+1", -2.5, None, True)]
@@ -53,7 +53,7 @@ def csv_chunks(rows: CsvRows) -> Iterator[bytes]:
     remaining = iter(rows)
     while batch := list(islice(remaining, _ROWS_PER_CHUNK)):
         text = io.StringIO()
-        csv.writer(text).writerows(map(cell, row) for row in batch)
+        csv.writer(text).writerows(map(format_cell, row) for row in batch)
         yield text.getvalue().encode(errors="replace")
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from glovelab.errors import GloveLabError
 from glovelab.formats.text_file import TextFile
 
-VOCAB = "vocab.txt"
+VOCAB_FILE = "vocab.txt"
 
 _ENTRY = re.compile(r"(.*[^ \t])[ \t]+([0-9]{1,18})")
 

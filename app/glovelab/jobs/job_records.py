@@ -88,7 +88,7 @@ def _read(job: str) -> JobRecord | None:
 
 
 def _write(record: JobRecord) -> None:
-    path = store.folder("jobs") / f"{_file_stem(record.widget, record.settings)}.json"
+    path = store.ensure_folder("jobs") / f"{_file_stem(record.widget, record.settings)}.json"
     with store.disk_errors(), atomically(path) as draft:
         draft.write_text(record.model_dump_json(), encoding="utf-8")
 
@@ -173,7 +173,7 @@ def claim(record: JobRecord) -> BaseFileLock:
 
     It is held until `release`, which any thread may call, or until this process ends.
     """
-    store.folder("jobs")
+    store.ensure_folder("jobs")
     lock = FileLock(_lock_path(record), thread_local=False)
     with store.disk_errors():
         lock.acquire()

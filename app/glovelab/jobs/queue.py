@@ -34,7 +34,7 @@ class QueueFullError(BusyError):
 
 
 @dataclass(frozen=True)
-class Offer:
+class JobOffer:
     """What a page shows in place of a widget that needs a job."""
 
     job: JobRecord | None
@@ -43,7 +43,7 @@ class Offer:
     """Why no job can be started."""
 
 
-def offer(widget: str, settings: dict[str, str], need: NeedsJobError) -> Offer:
+def offer(widget: str, settings: dict[str, str], need: NeedsJobError) -> JobOffer:
     """Return what a page should show for a widget that raised `need`."""
     try:
         _require_allowed(settings)
@@ -53,8 +53,8 @@ def offer(widget: str, settings: dict[str, str], need: NeedsJobError) -> Offer:
                 step = result_name(need.key)
                 job = next((other for other in jobs.active() if other.step == step), job)
     except GloveLabError as error:
-        return Offer(None, str(error))
-    return Offer(job)
+        return JobOffer(None, str(error))
+    return JobOffer(job)
 
 
 def start(widget: str, settings: dict[str, str], need: NeedsJobError | None, task: Task) -> JobRecord:

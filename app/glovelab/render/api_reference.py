@@ -76,7 +76,7 @@ class ApiReference:
     shapes: list[SchemaDoc]
 
 
-def reference(schema: Schema) -> ApiReference:
+def build_reference(schema: Schema) -> ApiReference:
     """Return the contents of the reference page for an OpenAPI document."""
     routes = [(path, *pair) for path, methods in schema["paths"].items() for pair in methods.items()]
     parameter_lists = [
@@ -111,7 +111,7 @@ def reference(schema: Schema) -> ApiReference:
     )
 
 
-def kind(schema: Schema) -> TypeDoc:
+def describe_type(schema: Schema) -> TypeDoc:
     """Describe a JSON schema's type in words.
 
     {"type": "integer", "minimum": 1} gives "integer, at least 1".
@@ -139,7 +139,7 @@ def kind(schema: Schema) -> TypeDoc:
 
 def _join_types(template: str, separator: str, schemas: list[Schema]) -> TypeDoc:
     """Describe each schema, join the descriptions with `separator`, and put them into `template`."""
-    types = [kind(schema) for schema in schemas]
+    types = [describe_type(schema) for schema in schemas]
     words = template.format(separator.join(each.words for each in types))
     return TypeDoc(words, tuple(shape for each in types for shape in each.shapes))
 
@@ -147,7 +147,7 @@ def _join_types(template: str, separator: str, schemas: list[Schema]) -> TypeDoc
 def _field_doc(name: str, schema: Schema, required: bool, description: str = "") -> FieldDoc:
     default = "" if schema.get("default") is None else json.dumps(schema["default"], ensure_ascii=False)
     description = description or schema.get("description", "")
-    return FieldDoc(name, kind(schema), "required" if required else default, description)
+    return FieldDoc(name, describe_type(schema), "required" if required else default, description)
 
 
 def _parameter_doc(spec: Schema) -> FieldDoc:
@@ -158,7 +158,9 @@ def _parameter_doc(spec: Schema) -> FieldDoc:
 
 def _content_types(spec: Schema) -> dict[str, TypeDoc]:
     """Return the type of a request's or a response's body, by media type."""
-    return {media: kind(content.get("schema", {})) for media, content in spec.get("content", {}).items()}
+    return {
+        media: describe_type(content.get("schema", {})) for media, content in spec.get("content", {}).items()
+    }
 
 
 def _reply_doc(status: str, spec: Schema) -> FieldDoc:
@@ -170,4 +172,4 @@ def _reply_doc(status: str, spec: Schema) -> FieldDoc:
 
 def _schema_doc(name: str, schema: Schema) -> SchemaDoc:
     fields = [_field_doc(field, spec, False) for field, spec in schema.get("properties", {}).items()]
-    return SchemaDoc(name, schema.get("description", "" if fields else kind(schema).words), fields)
+    return SchemaDoc(name, schema.get("description", "" if fields else describe_type(schema).words), fields)

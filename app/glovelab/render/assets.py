@@ -55,6 +55,6 @@ def fingerprint() -> str:
 
 
 @cache
-def features() -> list[str]:
+def feature_scripts() -> list[str]:
     """Return the names of the scripts that every page loads beside main.js."""
     return [name for name in assets() if name.startswith("js/features/")]

@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from glovelab.widgets.core.figures import Figure, Spec, short
+from glovelab.widgets.core.figures import Figure, Spec, short_number
 
 MAX_TABLE_ROWS = 80
 _HYPHEN_AS_MINUS = re.compile(r"(?<= )-(?=\d)")
@@ -44,7 +44,7 @@ def _format_cell(value: Any) -> str:
     """Return a table cell's HTML. None and NaN give an empty cell."""
     if isinstance(value, str):
         return escape(value)
-    return "" if value is None or value != value else short(value)
+    return "" if value is None or value != value else short_number(value)
 
 
 def _rows_from_traces(figure: Figure) -> Iterator[Sequence[Any]]:

@@ -73,12 +73,12 @@ def word(text: str, topic: int | None = None) -> Markup:
     return Markup(f'<bdi class="w{css_class}">{escape(shown)}</bdi>')
 
 
-def said(text: str, settings: Settings) -> Markup:
+def corpus_word(text: str, settings: Settings) -> Markup:
     """Mark up a word in the colour of its topic in the corpus that `settings` selects."""
     return _coloured_word(text, pipeline.corpus(settings))
 
 
-def printed(words: Iterable[str], settings: Settings) -> Markup:
+def corpus_document(words: Iterable[str], settings: Settings) -> Markup:
     """Mark up a document of the corpus in its topics' colours, striking out words that min_count drops."""
     corpus, unfiltered = pipeline.corpus(settings), pipeline.whole_corpus(settings)
     formatted = (
@@ -116,5 +116,6 @@ def _to_mathml(match: re.Match[str]) -> str:
 
 
 FILTERS = {
-    function.__name__: function for function in (num, fixed, percent, plural, listing, word, said, printed)
+    function.__name__: function
+    for function in (num, fixed, percent, plural, listing, word, corpus_word, corpus_document)
 }

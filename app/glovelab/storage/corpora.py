@@ -180,7 +180,7 @@ def wikipedia_file() -> Path:
     if not path.exists():
         with store.locked("wikipedia"):
             if not path.exists():
-                store.folder("built-in")
+                store.ensure_folder("built-in")
                 with atomically(path) as draft:
                     draft.write_text("".join(f"{line}\n" for line in paragraphs()), encoding="utf-8")
     return path

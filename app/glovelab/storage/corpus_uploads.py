@@ -69,13 +69,13 @@ def add_files(
     return _add_corpus(owner, uploads, topics, shared, encoding, name, pasted=False)
 
 
-def read_again(owner: str, item: str, encoding: str | None) -> LibraryItem:
+def change_encoding(owner: str, item: str, encoding: str | None) -> LibraryItem:
     """Replace a corpus in a library with the same bytes read in another encoding."""
     require_writable()
     name, record = owners.find(owner, item).name, corpus_record(item)
     topics = [text.topic for text in record.texts if text.topic]
     originals = [text_path(store.item_dir(item), number) for number in range(len(record.texts))]
-    store.make_room(sum(path.stat().st_size for path in originals), what="a second reading")
+    store.ensure_space(sum(path.stat().st_size for path in originals), what="a second reading")
     with store.draft() as folder:
         copies = [
             Upload(shutil.copyfile(path, folder / path.name), text.topic or name)
@@ -105,7 +105,7 @@ def _add_pasted(
 ) -> LibraryItem:
     require_writable()
     encoded = [_encode_pasted(text) for text in texts]
-    store.make_room(sum(map(len, encoded)), what="this text")
+    store.ensure_space(sum(map(len, encoded)), what="this text")
     with store.draft() as folder:
         uploads = [Upload(text_path(folder, number), "The text") for number in range(len(texts))]
         for upload, content in zip(uploads, encoded, strict=True):

@@ -23,7 +23,7 @@ _READERS: dict[FileKind, Callable[..., object]] = {
 }
 
 
-def open_file(item: str, kind: FileKind) -> Path:
+def uploaded_file_path(item: str, kind: FileKind) -> Path:
     """Return the path of an uploaded file. It has already passed the reader for its kind."""
     missing = NotFoundError(
         f"There is no file of {kind} “{item[:60]}”. If it was an upload, it may have been deleted.",

@@ -82,11 +82,11 @@ def load(key: tuple[Hashable, ...], kind: type[T]) -> T | None:
 
 def save(key: tuple[Hashable, ...], value: object, size: int) -> None:
     """Store a result of about `size` bytes."""
-    store.make_room(size, what="this result")
+    store.ensure_space(size, what="this result")
     # The store later deletes any draft that a killed job leaves behind.
     with store.draft() as draft:
         write_result(draft / "result", value)
-        (draft / "result").replace(store.folder("results") / _result_path(key).name)
+        (draft / "result").replace(store.ensure_folder("results") / _result_path(key).name)
 
 
 def _stored_name(field: Field[Any]) -> str:

@@ -61,7 +61,7 @@ class Description(NamedTuple):
     credit: str = ""
 
 
-def folder(name: str) -> Path:
+def ensure_folder(name: str) -> Path:
     """Return a folder inside the data folder, creating it if need be."""
     path = data_dir() / name
     with disk_errors():
@@ -87,7 +87,7 @@ def disk_errors() -> Iterator[None]:
 @contextmanager
 def locked(name: str = "store") -> Iterator[None]:
     """Hold a lock that all threads and processes on this data folder respect. It is not re-entrant."""
-    with disk_errors(), FileLock(folder("locks") / f"{name}.lock"):
+    with disk_errors(), FileLock(ensure_folder("locks") / f"{name}.lock"):
         yield
 
 
@@ -141,7 +141,7 @@ def write_record(draft: Path, record: ItemRecord) -> None:
 def draft() -> Iterator[Path]:
     """Yield an empty folder on the store's disk, which is removed at the end unless it was published."""
     with disk_errors():
-        path = Path(tempfile.mkdtemp(dir=folder("drafts")))
+        path = Path(tempfile.mkdtemp(dir=ensure_folder("drafts")))
         try:
             yield path
         finally:
@@ -182,7 +182,7 @@ def used_bytes() -> int:
     return sum(_size_and_mtime(path)[0] for path in data_dir().glob("*") if path.name != "fetched")
 
 
-def make_room(size: int, *, what: str = "this") -> None:
+def ensure_space(size: int, *, what: str = "this") -> None:
     """Make sure that `size` more bytes fit in the quota, evicting the oldest cached tokens and results.
 
     If evicting them all would not be enough, evict none and raise an error that names `what`.

@@ -21,7 +21,7 @@ def location(name: str, split: Split) -> Path:
 
 def save(corpus: Corpus, folder: Path) -> None:
     """Write a corpus into the draft `folder`, to be published at `location`."""
-    store.make_room(corpus.tokens.nbytes + 24 * len(corpus.words), what="this text's words")
+    store.ensure_space(corpus.tokens.nbytes + 24 * len(corpus.words), what="this text's words")
     np.save(folder / "tokens.npy", corpus.tokens)
     np.save(folder / "counts.npy", corpus.counts)
     names = {"words": corpus.words, "topics": corpus.topics, "shared": corpus.shared}

@@ -66,7 +66,7 @@ def write_vectors(folder: Path, vectors: Vectors, notices: list[str]) -> str:
     """
     matrix = np.ascontiguousarray(vectors.matrix, "<f4")
     words = json.dumps(vectors.words).encode()
-    store.make_room(matrix.nbytes + len(words), what="these vectors")
+    store.ensure_space(matrix.nbytes + len(words), what="these vectors")
     np.save(folder / "matrix.npy", matrix)
     (folder / "words.json").write_bytes(words)
     sample = dict(zip(vectors.words[:5], matrix[:5, :4].tolist(), strict=True))

@@ -29,7 +29,7 @@ def exercises() -> dict[str, Exercise]:
     return {each.name: each for each in sorted(DECLARED_EXERCISES, key=lambda each: each.part)}
 
 
-def by_hand() -> dict[str, Exercise]:
+def by_hand_exercises() -> dict[str, Exercise]:
     """Return the exercises of kind `ByHand`, by name. Only these can go on a worksheet."""
     return {name: each for name, each in exercises().items() if each.kind is ByHand}
 

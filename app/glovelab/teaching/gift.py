@@ -24,7 +24,7 @@ def escape_gift(text: str) -> str:
     return re.sub(r"[~=#{}:\\]", r"\\\g<0>", " ".join(text.split()))
 
 
-def gift(sheet: Worksheet, students: list[str]) -> str:
+def to_gift(sheet: Worksheet, students: list[str]) -> str:
     """Return the worksheet as GIFT text, with a variant of each question for each student."""
     return "\n\n".join(_entries(sheet, students)) + "\n"
 
@@ -40,7 +40,7 @@ def _entries(sheet: Worksheet, students: list[str]) -> Iterator[str]:
                 [
                     f"::{escape_gift(exercise.title)} {number}::[html]"
                     f"{escape_gift(_question_html(question))}{{#",
-                    *map(_answer_line, question.bands),
+                    *map(_answer_line, question.answer_ranges),
                     f"####{_feedback(question.working)}",
                     "}",
                 ]

@@ -26,7 +26,7 @@ class GradedFile:
     notes: list[str] = field(default_factory=list)
 
 
-def mark_files(folder: Path, paths: Iterable[Path], expected: Worksheet | None = None) -> list[GradedFile]:
+def grade_files(folder: Path, paths: Iterable[Path], expected: Worksheet | None = None) -> list[GradedFile]:
     """Grade each file, and return the results under their paths relative to `folder`.
 
     With `expected`, answers to any other sheet get no marks. Without it, they are graded, and get a note
@@ -76,7 +76,7 @@ def _note_anomalies(graded: list[GradedFile]) -> None:
             each.notes.append("Another file has the same variant.")
 
 
-def rows(graded: list[GradedFile]) -> list[list[str | int | None]]:
+def marks_table(graded: list[GradedFile]) -> list[list[str | int | None]]:
     """Return the table of marks: the headings, then a row for each file.
 
     A file that was not graded has an empty score, and not a zero.

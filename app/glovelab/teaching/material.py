@@ -15,7 +15,13 @@ from glovelab.glove.fit import Fit
 from glovelab.glove.tokenize import BREAK
 from glovelab.jobs import work
 from glovelab.widgets.core import example_words, pipeline
-from glovelab.widgets.core.settings import LARGE_CORPUS, MAX_TEXT_LENGTH, SHARED, Value, VectorSettings
+from glovelab.widgets.core.settings import (
+    LARGE_CORPUS,
+    MAX_TEXT_LENGTH,
+    SHARED_SETTINGS,
+    Value,
+    VectorSettings,
+)
 
 T = TypeVar("T")
 Line = tuple[int, ...]
@@ -65,8 +71,8 @@ class Material:
     """
 
     def __init__(self, query: Mapping[str, Value]) -> None:
-        given = VectorSettings.parse({name: query[name] for name in SHARED if name in query})
-        self.given = settings = pipeline.with_defaults(given)
+        given = VectorSettings.parse({name: query[name] for name in SHARED_SETTINGS if name in query})
+        self.reader_settings = settings = pipeline.with_defaults(given)
         unfiltered = pipeline.whole_corpus(settings)
         self.sampled = unfiltered.length >= LARGE_CORPUS
         if self.sampled:

@@ -72,7 +72,7 @@ class ByHand(Question):
     """An absolute tolerance, for an answer that is a difference, where rounding its terms matters more."""
 
     @property
-    def bands(self) -> list[AnswerRange]:
+    def answer_ranges(self) -> list[AnswerRange]:
         """The ranges of recognised answers: the right one, then those of the common mistakes.
 
         A last range accepts the answer rounded to two figures, where the first does not. The first range
@@ -95,7 +95,7 @@ class ByHand(Question):
 
     def check(self, typed: str) -> Verdict:
         values = parse_number(typed, integer=self.integer)
-        for answer_range in self.bands:
+        for answer_range in self.answer_ranges:
             if any(
                 abs(value - answer_range.value) <= answer_range.margin + 1e-12 * abs(value)
                 for value in values

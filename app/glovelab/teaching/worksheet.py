@@ -13,7 +13,7 @@ from functools import cached_property
 
 from glovelab.errors import GloveLabError
 from glovelab.formats import answers
-from glovelab.teaching.exercises import by_hand
+from glovelab.teaching.exercises import by_hand_exercises
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.questions import ByHand
 
@@ -22,19 +22,19 @@ SETTINGS = (
     "cap", "alpha", "width", "rate", "rule",
 )  # fmt: skip
 """The settings that a `ByHand` question can depend on."""
-USUAL_QUESTIONS = ("error", "cell", "total", "ratio", "weight", "slope", "update", "raw-cosine")
+DEFAULT_QUESTIONS = ("error", "cell", "total", "ratio", "weight", "slope", "update", "raw-cosine")
 MAX_STUDENTS = 200
 MAX_NAME_LENGTH = 80
 
 
-def code_of(seed: str) -> str:
+def worksheet_code(seed: str) -> str:
     """Return the worksheet code for a teacher's seed: a hash that is safe to give to students."""
     if not seed.strip():
         raise GloveLabError("A worksheet needs a seed. Any number or phrase will do.", setting="sheet_seed")
     return _digest("worksheet", seed.strip())
 
 
-def tidy(name: str) -> str:
+def clean_name(name: str) -> str:
     """Return a name with its whitespace collapsed, cut to MAX_NAME_LENGTH characters."""
     return " ".join(name.split())[:MAX_NAME_LENGTH]
 
@@ -44,7 +44,7 @@ def variant_key(student: str) -> str:
 
     Case, spacing and leading zeros make no difference to it.
     """
-    name = unicodedata.normalize("NFC", tidy(student).casefold()).replace("’", "'")
+    name = unicodedata.normalize("NFC", clean_name(student).casefold()).replace("’", "'")
     return str(int(name)) if name.isdecimal() else name
 
 
@@ -53,7 +53,7 @@ def class_list(typed: str) -> list[str]:
 
     A class size of n gives the names "1" to "n".
     """
-    names = [tidy(line) for line in typed.splitlines() if line.strip()]
+    names = [clean_name(line) for line in typed.splitlines() if line.strip()]
     if len(names) == 1 and re.fullmatch(r"\d{1,4}", names[0]):
         names = [str(number + 1) for number in range(int(names[0]))]
     if not 1 <= len(names) <= MAX_STUDENTS:
@@ -79,27 +79,28 @@ class Worksheet:
             raise GloveLabError(
                 "The sheet’s code is missing or cut short. Copy the whole link.", setting="code"
             )
-        if unknown := [name for name in names if name not in by_hand()]:
+        if unknown := [name for name in names if name not in by_hand_exercises()]:
             raise GloveLabError(
-                f"There is no question called “{unknown[0][:40]}”. The questions are {', '.join(by_hand())}.",
+                f"There is no question called “{unknown[0][:40]}”. "
+                f"The questions are {', '.join(by_hand_exercises())}.",
                 setting="questions",
             )
         if not names:
             raise GloveLabError("Choose at least one question.", setting="questions")
         self.code = code
-        self.exercises = [by_hand()[name] for name in dict.fromkeys(names)]
+        self.exercises = [by_hand_exercises()[name] for name in dict.fromkeys(names)]
         self.material = Material({name: settings[name] for name in SETTINGS if name in settings})
 
     @classmethod
     def from_query(cls, query: Mapping[str, str]) -> "Worksheet":
         """Return the sheet for a student's link, which has its code, or a teacher's, which has its seed."""
-        code = code_of(query["sheet_seed"]) if "sheet_seed" in query else query.get("code", "")
-        names = query["questions"].split(",") if "questions" in query else USUAL_QUESTIONS
+        code = worksheet_code(query["sheet_seed"]) if "sheet_seed" in query else query.get("code", "")
+        names = query["questions"].split(",") if "questions" in query else DEFAULT_QUESTIONS
         return cls(code, [name for name in names if name], query)
 
     @cached_property
     def settings(self) -> dict[str, str]:
-        values = self.material.given.model_dump(include=set(SETTINGS), exclude_none=True)
+        values = self.material.reader_settings.model_dump(include=set(SETTINGS), exclude_none=True)
         return {name: str(value) for name, value in values.items()}
 
     @property
@@ -137,8 +138,8 @@ class Worksheet:
         """Return the contents of the answers file to hand in. `student` identifies the variant."""
         return answers.Answers(
             glovelab_answers=answers.FORMAT,
-            name=tidy(name) or tidy(student),
-            variant=tidy(student),
+            name=clean_name(name) or clean_name(student),
+            variant=clean_name(student),
             code=self.code,
             settings=self.settings,
             text_digest=self.text_digest,

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary, vocab_text
+from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.complexity import expected_cells
 from glovelab.glove.corpus import vocabulary_size
 from glovelab.glove.fit import require_pairs
@@ -23,7 +24,7 @@ from glovelab.training import sources
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.in_memory import count_with_recipe
 from glovelab.training.memory_plan import MemoryPlan
-from glovelab.training.recipe import COUNTING_SETTINGS, SMALL_TEXT, Recipe
+from glovelab.training.recipe import COUNTING_SETTINGS, SMALL_TEXT_WORDS, Recipe
 from glovelab.training.request import COUNTED_RECORD, TrainingRequest
 from glovelab.training.subsampling import keep_probabilities
 
@@ -80,8 +81,8 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
         f"Text: {length:,} words in {documents:,} documents; "
         f"{size:,} of {encoder.size:,} distinct words kept."
     )
-    if 0 < length < SMALL_TEXT:
-        listener.report(f"It is under {SMALL_TEXT:,} words, so it takes the essay's defaults.")
+    if 0 < length < SMALL_TEXT_WORDS:
+        listener.report(f"It is under {SMALL_TEXT_WORDS:,} words, so it takes the essay's defaults.")
     if needs_segmenting(words):
         listener.notice(
             "This text seems to have no spaces between its words. "
@@ -122,10 +123,8 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
 
 def _from_table(path: Path, request: TrainingRequest, workspace: Workspace) -> CountSource:
     """Read a counted table's vocabulary, and check the request against the settings it was counted with."""
-    if not (vocab := path.with_name(vocab_text.VOCAB)).is_file():
-        raise GloveLabError(
-            f"{path} holds no words. It needs the {vocab_text.VOCAB} of the same count beside it."
-        )
+    if not (vocab := path.with_name(VOCAB_FILE)).is_file():
+        raise GloveLabError(f"{path} holds no words. It needs the {VOCAB_FILE} of the same count beside it.")
     words, counts = vocab_text.read_vocab(vocab, request.encoding)
     cells = path.stat().st_size // cooccurrence_binary.RECORD.itemsize
     require_pairs(len(words), filled=1)

@@ -65,4 +65,4 @@ def count_with_recipe(
     """Return the lazy rows of each group, as `count_rows` does, after any subsampling in the recipe."""
     if recipe.thin:
         text = subsample(text, word_counts, recipe.thin, recipe.seed)
-    return count_rows(text, len(word_counts), recipe.window, groups, threads=threads, room=memory)
+    return count_rows(text, len(word_counts), recipe.window, groups, threads=threads, memory=memory)

@@ -16,5 +16,5 @@ class ProgressListener:
     def notice(self, message: str) -> None:
         """Warn of something that the user may not have meant."""
 
-    def passed(self, number: int, loss: float, cells: int, seconds: float) -> None:
+    def pass_finished(self, number: int, loss: float, cells: int, seconds: float) -> None:
         """Report a finished pass, after any checkpoint of it is written. `loss` is its Σ f·e²."""

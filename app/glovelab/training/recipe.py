@@ -9,7 +9,7 @@ from glovelab.errors import GloveLabError
 from glovelab.glove.hyperparameters import Distance, FitSettings, Order, Rule, Side, Window, check_setting
 from glovelab.glove.tokenize import Split, Tokenizer
 
-SMALL_TEXT = 10_000
+SMALL_TEXT_WORDS = 10_000
 """A text of fewer words than this takes the essay's defaults."""
 
 # For each type of numeric field: the type that it accepts, the type that it stores, and its name in errors.
@@ -120,7 +120,7 @@ TUNED = Recipe(
 
 
 def make_recipe(
-    given: dict[str, Any], *, plain: bool, length: int = SMALL_TEXT, defaults: Recipe = TUNED
+    given: dict[str, Any], *, plain: bool, length: int = SMALL_TEXT_WORDS, defaults: Recipe = TUNED
 ) -> Recipe:
     """Return a recipe with the `given` settings, over the defaults for a text of `length` words."""
     for name, value in given.items():
@@ -130,4 +130,4 @@ def make_recipe(
             )
         if plain and name in EXTENSIONS and value:
             raise GloveLabError(f"plain turns {name} off, so give only one of the two.", setting=name)
-    return replace(ESSAY if length < SMALL_TEXT else PLAIN if plain else defaults, **given)
+    return replace(ESSAY if length < SMALL_TEXT_WORDS else PLAIN if plain else defaults, **given)

@@ -6,20 +6,22 @@ from pathlib import Path
 from typing import Any
 
 from glovelab.errors import GloveLabError
-from glovelab.formats import cooccurrence_binary, vocab_text
+from glovelab.formats import cooccurrence_binary
+from glovelab.formats.cooccurrence_binary import COOCCURRENCE_FILE
+from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.kernels.threads import cpu_count
 from glovelab.glove.tokenize import Text
 from glovelab.training import sources
 from glovelab.training.progress import ProgressListener
-from glovelab.training.recipe import SMALL_TEXT, TUNED, Recipe, make_recipe
+from glovelab.training.recipe import SMALL_TEXT_WORDS, TUNED, Recipe, make_recipe
 
 COUNTED_RECORD = "counted.json"
 """The record that `count` writes."""
 TRAINED_RECORD = "settings.json"
 """The record that `train` writes."""
 OUTPUT_FILES = (
-    vocab_text.VOCAB,
-    cooccurrence_binary.CELLS,
+    VOCAB_FILE,
+    COOCCURRENCE_FILE,
     COUNTED_RECORD,
     TRAINED_RECORD,
     "vectors.txt",
@@ -48,7 +50,7 @@ class TrainingRequest:
     overwrite: bool = False
     listener: ProgressListener = field(default_factory=ProgressListener)
 
-    def recipe(self, settings: dict[str, Any], length: int = SMALL_TEXT) -> Recipe:
+    def recipe(self, settings: dict[str, Any], length: int = SMALL_TEXT_WORDS) -> Recipe:
         """Return a recipe with these settings, over this request's defaults for a text of `length` words."""
         return make_recipe(settings, plain=self.plain, length=length, defaults=self.defaults)
 
@@ -63,7 +65,7 @@ class TrainingRequest:
     def files(self, out: Path) -> list[Path]:
         """Return every file to be read. The results of a run that lie in a source folder are left out."""
         if cells := self.cells_file:
-            return [cells.with_name(vocab_text.VOCAB), cells]
+            return [cells.with_name(VOCAB_FILE), cells]
 
         def is_result(path: Path) -> bool:
             beside_record = any(

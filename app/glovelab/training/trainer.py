@@ -17,6 +17,8 @@ from glovelab.formats import (
     vocab_text,
     word2vec_format,
 )
+from glovelab.formats.cooccurrence_binary import COOCCURRENCE_FILE
+from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.fit import DivergedError, final_loss, iterate_passes, require_pairs
 from glovelab.glove.kernels.counting import row_bands
 from glovelab.glove.kernels.threads import thread_map
@@ -73,14 +75,16 @@ def count(request: TrainingRequest, out: Path) -> RunOutput:
                     request.listener.advance(1)
 
         cells = cooccurrence_binary.write_cells(
-            workspace.folder / cooccurrence_binary.CELLS, counted_bands(), transposed=recipe.side == "left"
+            workspace.folder / COOCCURRENCE_FILE,
+            counted_bands(),
+            transposed=recipe.side == "left",
         )
         require_pairs(size, cells)
         if UNKNOWN_TOKEN in count_source.words:
             request.listener.notice(
                 f"The C program refuses a vocabulary that holds {UNKNOWN_TOKEN}. train does not."
             )
-        vocab_text.write_vocab(workspace.folder / vocab_text.VOCAB, count_source.words, count_source.counts)
+        vocab_text.write_vocab(workspace.folder / VOCAB_FILE, count_source.words, count_source.counts)
         record = {
             "sources": list(map(str, request.sources)),
             "settings": {name: getattr(recipe, name) for name in (*COUNTING_SETTINGS, "seed")},
@@ -88,7 +92,7 @@ def count(request: TrainingRequest, out: Path) -> RunOutput:
             "words": size,
             "cells": cells,
         }
-        return _publish(workspace, [vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED_RECORD], record)
+        return _publish(workspace, [VOCAB_FILE, COOCCURRENCE_FILE, COUNTED_RECORD], record)
 
 
 def train(
@@ -114,7 +118,7 @@ def train(
             if resume:
                 _require_restartable(request, workspace)
             in_place = (cells := request.cells_file) and cells.parent.resolve() == out.resolve()
-            input_files = (vocab_text.VOCAB, cooccurrence_binary.CELLS, COUNTED_RECORD) if in_place else ()
+            input_files = (VOCAB_FILE, COOCCURRENCE_FILE, COUNTED_RECORD) if in_place else ()
             _clear_for_new_run(request, workspace, [name for name in OUTPUT_FILES if name not in input_files])
             plan, optimizer = prepare(request, workspace, allowed, also=list(also))
         losses = workspace.load_pass(optimizer.state_arrays)
@@ -127,7 +131,7 @@ def train(
             for _ in iterate_passes(optimizer, losses):
                 if write:
                     workspace.save_pass(optimizer.state_arrays, losses)
-                listener.passed(len(losses), losses[-1], plan.cells, time.perf_counter() - pass_start)
+                listener.pass_finished(len(losses), losses[-1], plan.cells, time.perf_counter() - pass_start)
                 pass_start = time.perf_counter()
             listener.begin("Finishing", None)
             loss = final_loss(optimizer)
@@ -142,18 +146,16 @@ def train(
             workspace.clear()
             return vectors, RunOutput(record, [])
 
-        folder, extras = (
-            workspace.folder,
-            [name for extra, name in EXTRA_FORMATS.items() if extra in {*also, *plan.also}],
-        )
-        vocab_text.write_vocab(folder / vocab_text.VOCAB, plan.words, plan.counts)
+        folder = workspace.folder
+        extras = [name for extra, name in EXTRA_FORMATS.items() if extra in {*also, *plan.also}]
+        vocab_text.write_vocab(folder / VOCAB_FILE, plan.words, plan.counts)
         glove_text.write_glove(folder / "vectors.txt", vectors)
         for name in extras:
             if name == "vectors.bin":
                 glove_binary.write_glove_binary(folder / name, parameters)
             else:
                 word2vec_format.write_word2vec(folder / name, vectors, binary=name.endswith(".bin"))
-        vocab_files = [] if plan.in_place else [vocab_text.VOCAB]
+        vocab_files = [] if plan.in_place else [VOCAB_FILE]
         return vectors, _publish(workspace, [*vocab_files, "vectors.txt", *extras, TRAINED_RECORD], record)
 
 
@@ -216,8 +218,8 @@ def _publish(workspace: Workspace, names: list[str], record: dict[str, Any]) -> 
     """
     record = {"format": FORMAT, **record}
     (workspace.folder / names[-1]).write_text(json.dumps(record, indent=2) + "\n", "utf-8")
-    old, new = workspace.out / vocab_text.VOCAB, workspace.folder / vocab_text.VOCAB
-    same_words = vocab_text.VOCAB not in names or (old.exists() and filecmp.cmp(old, new, shallow=False))
+    old, new = workspace.out / VOCAB_FILE, workspace.folder / VOCAB_FILE
+    same_words = VOCAB_FILE not in names or (old.exists() and filecmp.cmp(old, new, shallow=False))
     outdated = OUTPUT_FILES if not same_words else EXTRA_FORMATS.values() if TRAINED_RECORD in names else ()
     workspace.publish(names, stale=[name for name in outdated if name not in names])
     return RunOutput(record, names)

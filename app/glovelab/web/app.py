@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from glovelab.errors import GloveLabError
 from glovelab.web import error_responses, guards, routes, widget_routes
 from glovelab.web.page import Page
-from glovelab.widgets.core.settings import explain
+from glovelab.widgets.core.settings import settings_error
 
 
 def create_app() -> FastAPI:
@@ -43,7 +43,7 @@ def handle_error(request: Request, exception: Exception) -> Response:
         )
         headers |= exception.headers or {}
     else:
-        error = exception if isinstance(exception, GloveLabError) else explain(exception.errors()[0])  # type: ignore[attr-defined]
+        error = exception if isinstance(exception, GloveLabError) else settings_error(exception.errors()[0])  # type: ignore[attr-defined]
         status = error_responses.status_of(error, request)
     page = Page(request)
     if (

@@ -56,7 +56,7 @@ def entry(request: Request, item: str, kind: store.ItemKind) -> LibraryEntry | N
     return found if found.record else None
 
 
-def too_big(limit: LimitName) -> str:
+def too_big_message(limit: LimitName) -> str:
     """Return the message that the page's script shows, before uploading, for a file past this limit."""
     return str(limit_error(limit, TOO_BIG_MESSAGE))
 

@@ -25,10 +25,10 @@ from glovelab.web import error_responses, library
 from glovelab.web.placement import Placement, to_query_value
 from glovelab.widgets.core.pipeline import OWN_FIT
 from glovelab.widgets.core.registry import widgets
-from glovelab.widgets.core.settings import SHARED, Value
+from glovelab.widgets.core.settings import SHARED_SETTINGS, Value
 from glovelab.widgets.essay import rules_widget
 
-CARRIED = (*SHARED, "controls")
+CARRIED_PARAMETERS = (*SHARED_SETTINGS, "controls")
 """The query parameters that a link to another page keeps."""
 
 
@@ -47,12 +47,12 @@ def environment() -> Environment:
     jinja.globals |= {
         "plot": plot,
         "contents": contents,
-        "features": assets.features,
+        "features": assets.feature_scripts,
         "limits": limits,
         "job_offer": queue.offer,
-        "carried": CARRIED,
+        "carried": CARRIED_PARAMETERS,
         "tools": jinja.list_templates(filter_func=lambda name: name.startswith("tools/")),
-        "measured_rules": rules_widget.measured,
+        "measured_rules": rules_widget.load_benchmark,
         "zip": zip,
     }
     return jinja
@@ -61,11 +61,11 @@ def environment() -> Environment:
 class Page:
     """The state of rendering one page for one request. Templates see it as `page`.
 
-    With `alone`, it holds a single widget whose settings need no prefix.
+    With `standalone`, it holds a single widget whose settings need no prefix.
     """
 
-    def __init__(self, request: Request, *, alone: bool = False, path: str | None = None) -> None:
-        self.request, self.alone = request, alone
+    def __init__(self, request: Request, *, standalone: bool = False, path: str | None = None) -> None:
+        self.request, self.standalone = request, standalone
         self.root: str = request.scope.get("root_path", "")
         self.path = self.root + (path or request.scope["path"].removeprefix(self.root))
         self.query = dict(request.query_params)
@@ -80,9 +80,10 @@ class Page:
 
         Other unknown parameters, such as a tracker's, are ignored.
         """
-        known = {*CARRIED, *(name for widget in widgets().values() for name in widget.fields)}
+        known = {*CARRIED_PARAMETERS, *(name for widget in widgets().values() for name in widget.fields)}
         matches = {
-            key: get_close_matches(key.lower()[:40], SHARED, 1, 0.75) for key in self.query.keys() - known
+            key: get_close_matches(key.lower()[:40], SHARED_SETTINGS, 1, 0.75)
+            for key in self.query.keys() - known
         }
         return {key: names[0] for key, names in matches.items() if names and "." not in key}
 
@@ -94,10 +95,10 @@ class Page:
         """Return the fingerprinted URL of a static file."""
         return f"{self.root}/static/{assets.fingerprint()}/{name}"
 
-    def carry(self, path: str, **changes: Value) -> str:
+    def url_with_settings(self, path: str, **changes: Value) -> str:
         """Return the URL of another page, with the reader's shared settings and `changes`."""
         path, _, anchor = path.partition("#")
-        kept = {name: value for name, value in self.query.items() if name in CARRIED}
+        kept = {name: value for name, value in self.query.items() if name in CARRIED_PARAMETERS}
         return _build_url(self.url(path), kept | changes, anchor)
 
     def link(self, text: str, changes: Mapping[str, Value], anchor: str = "") -> Markup:
@@ -142,7 +143,7 @@ class Page:
             return self.link(text, changes)
 
         def go(path: str, text: str) -> Markup:
-            return Markup(f'<a href="{escape(self.carry(path))}" data-carry>{escape(text)}</a>')
+            return Markup(f'<a href="{escape(self.url_with_settings(path))}" data-carry>{escape(text)}</a>')
 
         named = {function.__name__: function for function in (widget, prose, set, go)}
         return named | {"page": self, "request": self.request, "url": self.url, "place": self.place}
@@ -175,14 +176,14 @@ class Page:
 
 
 def render(
-    request: Request, template: str, *, status: int | None = None, alone: bool = False, **context: Any
+    request: Request, template: str, *, status: int | None = None, standalone: bool = False, **context: Any
 ) -> Response:
     """Return the response for a template, or for the part of the essay with this slug."""
     if part := contents.PARTS.get(template):
         return Page(request, path=part.path).respond(
             f"parts/{template}.html", status, {"part": part, **context}
         )
-    return Page(request, alone=alone).respond(template, status, {"part": None, **context})
+    return Page(request, standalone=standalone).respond(template, status, {"part": None, **context})
 
 
 @lru_cache(maxsize=1024)

@@ -11,7 +11,7 @@ from glovelab.errors import GloveLabError
 from glovelab.jobs.work import BusyError, NeedsJobError
 from glovelab.storage.corpora import BUILT_IN
 from glovelab.widgets.core.controls import ControlSpec
-from glovelab.widgets.core.settings import SHARED, Settings, Value
+from glovelab.widgets.core.settings import SHARED_SETTINGS, Settings, Value
 from glovelab.widgets.core.widget import Result, Widget
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Placement:
 
     def key(self, name: str) -> str:
         """Return the query parameter that holds one of this placement's settings."""
-        unprefixed = self.page.alone or (name in SHARED and name not in self.pinned)
+        unprefixed = self.page.standalone or (name in SHARED_SETTINGS and name not in self.pinned)
         return name if unprefixed else f"{self.id}.{name}"
 
     @cached_property
@@ -57,7 +57,7 @@ class Placement:
         """The result, or None with the reason in `error`."""
         try:
             self.settings = self.widget.resolve(self.raw)
-            return self.widget.answer(self.settings)
+            return self.widget.result_for(self.settings)
         except BusyError:
             raise
         except GloveLabError as error:
@@ -92,14 +92,18 @@ class Placement:
         menus = [name for name, field in self.widget.fields.items() if field.kind == "menu"]
         return self.result is not None and menus == ["corpus"] and self.values["corpus"] in BUILT_IN
 
-    def most(self, field: ControlSpec) -> float | None:
+    def slider_max(self, field: ControlSpec) -> float | None:
         """Return a slider's maximum, which may depend on the result."""
-        return getattr(self.result, field.control.most, None) if field.control.most else field.most
+        return getattr(self.result, field.control.max_from, None) if field.control.max_from else field.maximum
 
     @property
     def state(self) -> dict[str, Any]:
         """The data with which the page's script updates the controls to match the result."""
-        maxima = {name: self.most(field) for name, field in self.widget.fields.items() if field.control.most}
+        maxima = {
+            name: self.slider_max(field)
+            for name, field in self.widget.fields.items()
+            if field.control.max_from
+        }
         return {"values": self.values, "ends": maxima, "own": list(self.pinned)}
 
     def set(self, text: str, /, **changes: Value) -> Markup:

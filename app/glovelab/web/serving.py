@@ -27,7 +27,7 @@ _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 def serve(host: str, port: int, *, workers: int, browser: bool, page: str = "") -> None:
     """Serve until interrupted. `page` is what to open, such as "lab"."""
     port = _free_port(host, port)
-    allow_connections()
+    raise_open_file_limit()
     print("Starting GloveLab. The first start compiles its engine, which takes a little longer.", flush=True)
     threading.Thread(target=_announce, args=[host, port, page, browser], daemon=True).start()
     uvicorn.run(
@@ -64,7 +64,7 @@ def worker_app() -> FastAPI:
     return app
 
 
-def allow_connections(wanted: int = 10_000) -> None:
+def raise_open_file_limit(wanted: int = 10_000) -> None:
     """Raise this process's limit on open files to `wanted`, or as near as the hard limit allows.
 
     A browser keeps up to six connections open, and the limit starts at 256 on macOS and 1,024 on Linux.

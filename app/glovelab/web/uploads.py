@@ -126,7 +126,7 @@ class _MultipartReader:
             # Disk space is checked again at intervals, since other uploads may be filling the disk as well.
             if size >= next_check:
                 remaining = max(_declared_size(request) - size, len(chunk))
-                await run_in_threadpool(store.make_room, remaining, what="this upload")
+                await run_in_threadpool(store.ensure_space, remaining, what="this upload")
                 next_check = size + _BYTES_BETWEEN_QUOTA_CHECKS
             size += len(chunk)
             await run_in_threadpool(parser.write, chunk)

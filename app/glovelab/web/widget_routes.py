@@ -44,7 +44,7 @@ def embed(request: Request, name: str) -> Response:
     """Render one widget as a stand-alone page."""
     if name not in widgets():
         raise HTTPException(404, f"There is no widget called “{name[:60]}”.")
-    return render(request, "embed.html", alone=True, name=name)
+    return render(request, "embed.html", standalone=True, name=name)
 
 
 def _page_endpoint(slug: str) -> Callable[[Request], Response]:

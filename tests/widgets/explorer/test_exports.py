@@ -91,7 +91,7 @@ def test_the_two_projector_files_have_matching_lines():
     vectors = Vectors(words, np.arange(2.0 * len(words)).reshape(-1, 2))
     labels = b"".join(projector.label_chunks(vectors)).decode().split("\n")[:-1]
     assert labels == ["new york", "a b", "␣", *words[3:]]
-    numbers = np.loadtxt(io.BytesIO(b"".join(projector.number_chunks(vectors))), delimiter="\t")
+    numbers = np.loadtxt(io.BytesIO(b"".join(projector.vector_chunks(vectors))), delimiter="\t")
     assert np.array_equal(numbers, vectors.matrix)
 
 

@@ -22,7 +22,7 @@ from glovelab.glove.sparse import LazyRows, SparseRows
 from glovelab.glove.tokenize import BREAK, Tokens
 
 MIN_SEGMENT_TOKENS = 1 << 24
-_SLICE = 1 << 20
+_TOKENS_PER_SLICE = 1 << 20
 """How many tokens at most are added to a segment at a time."""
 _CELLS_PER_BAND = 1 << 22
 
@@ -31,9 +31,9 @@ _CELLS_PER_BAND = 1 << 22
 class CountingMemory:
     """Limits on the memory that counting uses."""
 
-    longest_segment: int = 1 << 30
+    max_segment_tokens: int = 1 << 30
     """The length in tokens at which a segment is ended, however large the table."""
-    set_aside: Callable[[SparseRows], LazyRows] = lambda rows: lambda: rows
+    spill: Callable[[SparseRows], LazyRows] = lambda rows: lambda: rows
     """Stores partial counts, perhaps on disk, and returns a function that loads them."""
 
 
@@ -55,14 +55,14 @@ def count_rows(
     groups: Sequence[range],
     *,
     threads: int = 1,
-    room: CountingMemory | None = None,
+    memory: CountingMemory | None = None,
 ) -> list[LazyRows]:
     """Count co-occurrences, and return a function for each group of rows that gives its counts.
 
     `text` is chunks of token ids, from a vocabulary of `size` words. All segments but the last are counted
     at once. The last is added to a group when that group's function is called.
     """
-    room, partial_counts, filled = room or CountingMemory(), dict[range, LazyRows](), 0
+    memory, partial_counts, filled = memory or CountingMemory(), dict[range, LazyRows](), 0
 
     def add_segment(segment: tuple[Any, ...], group: range) -> SparseRows:
         empty = SparseRows(np.zeros(len(group) + 1, np.int64), np.empty(0, np.int32), np.empty(0))
@@ -75,7 +75,7 @@ def count_rows(
         return rows
 
     def segment_length() -> int:
-        return min(room.longest_segment, max(MIN_SEGMENT_TOKENS, filled // 2))
+        return min(memory.max_segment_tokens, max(MIN_SEGMENT_TOKENS, filled // 2))
 
     for tokens, is_last in _segments(text, window.reach, segment_length):
         segment, filled = (tokens, *_index_positions(tokens, size, window.reach)), 0
@@ -84,7 +84,7 @@ def count_rows(
                 for group, rows in zip(
                     groups, parallel_map(partial(add_segment, segment), groups), strict=True
                 ):
-                    partial_counts[group], filled = room.set_aside(rows), filled + len(rows.counts)
+                    partial_counts[group], filled = memory.spill(rows), filled + len(rows.counts)
             del segment
     return [partial(finish, segment, group) for group in groups]
 
@@ -99,13 +99,13 @@ def _segments(
     margin = np.full(reach, BREAK, np.int32)
     parts, length, target_length = [margin, margin], 0, segment_length()
     for chunk in text:
-        for start in range(0, len(chunk), _SLICE):
+        for start in range(0, len(chunk), _TOKENS_PER_SLICE):
             if length >= target_length:
                 tokens = np.concatenate(parts)
                 parts, length = [tokens[-2 * reach :].copy()], 0
                 yield tokens, False
                 target_length = segment_length()
-            parts.append(chunk[start : start + _SLICE])
+            parts.append(chunk[start : start + _TOKENS_PER_SLICE])
             length += len(parts[-1])
     tokens = np.concatenate([*parts, margin])
     parts.clear()

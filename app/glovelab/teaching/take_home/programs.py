@@ -71,15 +71,15 @@ def plain_code() -> str:
     return inspect.getsource(plain)
 
 
-def whole(material: Material) -> list[NotebookCell]:
+def complete_program(material: Material) -> list[NotebookCell]:
     """Return the cells of the complete program."""
-    settings = material.given
+    settings = material.reader_settings
     introduction = "GloVe in plain numpy, with your text and settings from GloveLab. It needs only numpy."
     if settings.order == "exact":
         introduction += " It prints the numbers that the page shows."
     else:
         introduction += " Its table is the page's. Its fit is the one that the page gives with order=exact."
-    if (seconds := pipeline.cells(settings) * settings.passes * _SECONDS_PER_UPDATE) > 30:
+    if (seconds := pipeline.estimated_cells(settings) * settings.passes * _SECONDS_PER_UPDATE) > 30:
         introduction += (
             f" Expect it to take about {work.format_duration(seconds)}; `glovelab train` is the quick way."
         )
@@ -220,7 +220,7 @@ def _inputs_cell(settings: Settings) -> NotebookCell:
         for name, text in _texts(settings).items()
     )
     values = settings.model_dump(include=set(Settings.model_fields) - {"corpus", "text", "order"})
-    word = corpus.words[example_words.example(corpus, ["moon"])]
+    word = corpus.words[example_words.example_word(corpus, ["moon"])]
     code = (
         f"TEXTS = {{\n{texts}}}\n"
         f"SHARED = {pformat(list(corpus.shared), compact=True)}  # words of no one topic\n"

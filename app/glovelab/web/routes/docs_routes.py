@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from fastapi import APIRouter, FastAPI, Request, Response
 
-from glovelab.render.api_reference import ApiReference, reference
+from glovelab.render.api_reference import ApiReference, build_reference
 from glovelab.web.page import render
 
 router = APIRouter()
@@ -12,7 +12,7 @@ router = APIRouter()
 
 @lru_cache(maxsize=1)
 def _reference(app: FastAPI) -> ApiReference:
-    return reference(app.openapi())
+    return build_reference(app.openapi())
 
 
 @router.get("/docs", include_in_schema=False)

@@ -25,7 +25,7 @@ def vectors_or_text(request: Request, file: str) -> Response:
     settings = pipeline.with_defaults(export_widget.ExportSettings.parse(request.query_params))
     if file == export_widget.TEXT_FILE:
         return _attachment(file, export_widget.text_chunks(settings))
-    return _attachment(file, export_widget.FORMATS[file].chunks(export_widget.exported(settings)))
+    return _attachment(file, export_widget.FORMATS[file].chunks(export_widget.vectors_to_export(settings)))
 
 
 @router.get("/{widget}/{sheet}.csv")

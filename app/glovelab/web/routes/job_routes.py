@@ -140,7 +140,9 @@ def _start(name: str, raw: Mapping[str, Value]) -> Job:
         # As with the GET, it is the settings that are too large, and not the request's body.
         raise GloveLabError(str(error), setting=error.setting) from None
     settings = {
-        key: to_query_value(value) for key, value in widget.spelt_out(given).items() if value is not None
+        key: to_query_value(value)
+        for key, value in widget.resolved_values(given).items()
+        if value is not None
     }
     return queue.start(name, settings, need, run_widget)
 

@@ -18,7 +18,7 @@ from glovelab.storage.owners import LibraryItem
 from glovelab.storage.vector_sets import describe_vectors
 from glovelab.web import error_responses, library_entries
 from glovelab.web.library import owner_of, set_owner_cookie
-from glovelab.web.page import CARRIED, environment, render
+from glovelab.web.page import CARRIED_PARAMETERS, environment, render
 from glovelab.web.routes.upload_routes import add_text_files, add_vector_files
 from glovelab.web.uploads import ParsedForm, read_fields, receive_upload
 
@@ -26,7 +26,7 @@ router = APIRouter(prefix="/lab", include_in_schema=False)
 environment().globals |= {
     "library_entries": library_entries.entries,
     "library_entry": library_entries.entry,
-    "too_big": library_entries.too_big,
+    "too_big": library_entries.too_big_message,
     "encodings": library_entries.ENCODINGS,
 }
 
@@ -97,7 +97,7 @@ def _change_item(request: Request, form: ParsedForm, item: str, action: str) -> 
     owner, query = owner_of(request), dict(request.query_params)
     if action == "reread":
         return _redirect_to_added(
-            request, owner, form, corpus_uploads.read_again(owner, item, form.get("encoding").strip())
+            request, owner, form, corpus_uploads.change_encoding(owner, item, form.get("encoding").strip())
         )
     if action == "rename":
         owners.rename(owner, item, form.get("name"))
@@ -115,7 +115,9 @@ def _redirect_to_added(request: Request, owner: str, form: ParsedForm, added: Li
     query = dict(request.query_params)
     if added.kind == "corpus":
         # Words that were picked from the last corpus mean nothing in this one.
-        query = {name: value for name, value in query.items() if name in CARRIED and name != "text"}
+        query = {
+            name: value for name, value in query.items() if name in CARRIED_PARAMETERS and name != "text"
+        }
     query[form.get("setting") or added.kind] = added.id
     path = form.get("page").removeprefix(request.scope.get("root_path", ""))
     return _redirect(request, owner, path if path in _PAGE_PATHS else "/lab", query, form.get("anchor"))

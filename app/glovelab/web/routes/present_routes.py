@@ -12,9 +12,9 @@ from glovelab.render.contents import PARTS
 from glovelab.resources import TEMPLATES
 from glovelab.web.page import render
 from glovelab.web.sharing import shared_link
-from glovelab.widgets.core.controls import describe
+from glovelab.widgets.core.controls import control_spec
 from glovelab.widgets.core.registry import widgets
-from glovelab.widgets.core.settings import SHARED, VectorSettings
+from glovelab.widgets.core.settings import SHARED_SETTINGS, VectorSettings
 from glovelab.widgets.core.widget import Widget
 
 router = APIRouter(include_in_schema=False)
@@ -78,12 +78,14 @@ def choose(request: Request) -> Response:
     """Render the form that chooses slides and controls or, given `start`, redirect to the talk."""
     query = request.query_params
     names, controls, problem = _query_list(request, "slides"), _query_list(request, "controls"), ""
-    kept = {key: value for key, value in query.items() if key in SHARED or "." in key}
+    kept = {key: value for key, value in query.items() if key in SHARED_SETTINGS or "." in key}
     limited = query["limit"] == "ticked" if "limit" in query else "controls" in query
     if "start" in query:
         try:
-            own = [name for each in _slides(names) for name in each.controls if name not in SHARED]
-            shown = [name for name in controls if name in SHARED] + (own if "own" in controls else [])
+            own = [name for each in _slides(names) for name in each.controls if name not in SHARED_SETTINGS]
+            shown = [name for name in controls if name in SHARED_SETTINGS] + (
+                own if "own" in controls else []
+            )
             talk = {"slides": ",".join(names), **kept}
             if limited:
                 talk["controls"] = ",".join(dict.fromkeys(shown))
@@ -97,9 +99,9 @@ def choose(request: Request) -> Response:
         status=422 if problem else 200,
         groups=widgets_by_part(),
         ticked=names if names or problem else DEFAULT_SLIDES.split(","),
-        fields=[describe(name, info) for name, info in VectorSettings.model_fields.items()],
+        fields=[control_spec(name, info) for name, info in VectorSettings.model_fields.items()],
         controls=controls,
-        own=not limited or any(name not in SHARED for name in controls),
+        own=not limited or any(name not in SHARED_SETTINGS for name in controls),
         limited=limited,
         kept=kept,
         problem=problem,

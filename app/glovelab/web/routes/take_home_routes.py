@@ -9,7 +9,7 @@ from glovelab.web.page import environment
 router = APIRouter(include_in_schema=False)
 environment().globals["plain_code"] = programs.plain_code
 
-_VERSIONS = {"glove": programs.whole, "homework": programs.homework}
+_VERSIONS = {"glove": programs.complete_program, "homework": programs.homework}
 _FORMATS = {
     "py": (programs.script, "text/x-python"),
     "ipynb": (programs.notebook, "application/x-ipynb+json"),

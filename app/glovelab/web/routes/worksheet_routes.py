@@ -8,21 +8,21 @@ from fastapi import APIRouter, Request, Response
 
 from glovelab.errors import GloveLabError
 from glovelab.storage.corpora import describe_corpus
-from glovelab.teaching.exercises import by_hand
-from glovelab.teaching.gift import gift
+from glovelab.teaching.exercises import by_hand_exercises
+from glovelab.teaching.gift import to_gift
 from glovelab.teaching.numbers import parse_number
 from glovelab.teaching.worksheet import (
+    DEFAULT_QUESTIONS,
     SETTINGS,
-    USUAL_QUESTIONS,
     Worksheet,
     class_list,
-    code_of,
-    tidy,
+    clean_name,
+    worksheet_code,
 )
 from glovelab.web import error_responses
 from glovelab.web.page import environment, render
 from glovelab.web.sharing import shared_link
-from glovelab.widgets.core.controls import describe
+from glovelab.widgets.core.controls import control_spec
 from glovelab.widgets.core.settings import Settings
 
 router = APIRouter(include_in_schema=False)
@@ -42,7 +42,7 @@ def _query(request: Request) -> dict[str, str]:
 
 def _sheet_and_students(query: dict[str, str]) -> tuple[Worksheet, list[str]]:
     """Return the worksheet and the class list, for a query that has the teacher's seed."""
-    code_of(query.get("sheet_seed", ""))  # the students' code is not enough here
+    worksheet_code(query.get("sheet_seed", ""))  # the students' code is not enough here
     return Worksheet.from_query(query), class_list(query.get("students", DEFAULT_STUDENTS))
 
 
@@ -54,7 +54,7 @@ def _attachment_headers(name: str) -> dict[str, str]:
 def teacher_form(request: Request) -> Response:
     """Render the teacher's form and, once it has been sent, the links to the sheets, key and export."""
     given = _query(request)
-    defaults = {"students": DEFAULT_STUDENTS, "questions": ",".join(USUAL_QUESTIONS)}
+    defaults = {"students": DEFAULT_STUDENTS, "questions": ",".join(DEFAULT_QUESTIONS)}
     query = {"sheet_seed": secrets.token_hex(5), **defaults, **given}
     made, problem, status = None, None, 200
     try:
@@ -70,7 +70,7 @@ def teacher_form(request: Request) -> Response:
             }
     except GloveLabError as error:
         problem, status = error, error_responses.status_of(error, request)
-    fields = [describe(name, Settings.model_fields[name]) for name in SETTINGS]
+    fields = [control_spec(name, Settings.model_fields[name]) for name in SETTINGS]
     return render(
         request,
         "teach/worksheets.html",
@@ -79,7 +79,7 @@ def teacher_form(request: Request) -> Response:
         made=made,
         problem=problem,
         fields=fields,
-        choices=by_hand(),
+        choices=by_hand_exercises(),
     )
 
 
@@ -102,17 +102,17 @@ def gift_export(request: Request) -> Response:
     """Return the questions as a GIFT file, which Moodle imports."""
     sheet, students = _sheet_and_students(_query(request))
     headers = _attachment_headers(f"worksheet-{sheet.code}.gift.txt")
-    return Response(gift(sheet, students), headers=headers, media_type="text/plain")
+    return Response(to_gift(sheet, students), headers=headers, media_type="text/plain")
 
 
 @router.get("/worksheet")
 def student_form(request: Request) -> Response:
     """Ask who the student is, show their questions, and return their answers as a file."""
     query = _query(request)
-    sheet, student = Worksheet.from_query(query), tidy(query.get("student", ""))
+    sheet, student = Worksheet.from_query(query), clean_name(query.get("student", ""))
     questions = sheet.questions(student) if student else {}
     typed = {name: query.get(f"answer.{name}", "") for name in questions}
-    name, problems = tidy(query.get("name", "" if student.isdecimal() else student)), {}
+    name, problems = clean_name(query.get("name", "" if student.isdecimal() else student)), {}
     if student and "download" in query:
         problems = _parse_errors(typed) | (
             {} if name else {"name": "Give your name, so that the marks reach you."}

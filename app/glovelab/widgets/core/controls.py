@@ -22,7 +22,7 @@ class Control:
     stops: tuple[float, ...] = ()
     """The slider's values, if they are not evenly spaced. The box beside it takes any allowed value."""
     step: float = 1
-    most: str = ""
+    max_from: str = ""
     """The attribute of the result that holds the slider's maximum, if that depends on the data."""
     play: bool = False
     """Whether to add buttons that play and step through the slider's values."""
@@ -40,13 +40,13 @@ class ControlSpec:
     control: Control
     kind: ControlKind
     help: str
-    least: float | None
-    most: float | None
+    minimum: float | None
+    maximum: float | None
     max_length: int | None
     options: tuple[tuple[str, str], ...]
 
 
-def describe(name: str, info: FieldInfo) -> ControlSpec:
+def control_spec(name: str, info: FieldInfo) -> ControlSpec:
     """Return the control for a pydantic field, inferring whatever its `Control` leaves out."""
     control = next((item for item in info.metadata if isinstance(item, Control)), None)
     control = control or Control(name.replace("_", " ").capitalize())
@@ -66,7 +66,7 @@ def describe(name: str, info: FieldInfo) -> ControlSpec:
     elif bool in types:
         kind = "switch"
     elif int in types or float in types:
-        kind = "slider" if control.stops or control.most or {"ge", "le"} <= bounds.keys() else "number"
+        kind = "slider" if control.stops or control.max_from or {"ge", "le"} <= bounds.keys() else "number"
     return ControlSpec(
         name,
         control,

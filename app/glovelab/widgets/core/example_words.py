@@ -35,7 +35,7 @@ def content_words(corpus: Corpus) -> NDArray[np.int64]:
     return _content_words_cache[corpus]
 
 
-def example(corpus: Corpus, favourites: Sequence[str], position: int = 0) -> int:
+def example_word(corpus: Corpus, favourites: Sequence[str], position: int = 0) -> int:
     """Return the rank of the first favourite in the corpus, or else of the content word at `position`."""
     known = [corpus.index[word] for word in favourites if word in corpus.index]
     return known[0] if known else int(content_words(corpus)[position % len(corpus.words)])

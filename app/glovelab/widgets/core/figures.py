@@ -67,7 +67,7 @@ def numbers(values: ArrayLike) -> list[Any]:
     return (np.round(array * scale) / scale).tolist()
 
 
-def short(value: float) -> str:
+def short_number(value: float) -> str:
     """Format a number for a label or a summary: four significant figures, or all of its whole part."""
     return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}").replace("-", "−")
 
@@ -148,7 +148,7 @@ def bar_axes(x: str, **layout: Any) -> Spec:
     )
 
 
-def rule(*, x: float | None = None, y: float | None = None, colour: str = MUTED) -> Spec:
+def reference_line(*, x: float | None = None, y: float | None = None, colour: str = MUTED) -> Spec:
     """Return a dotted line across the whole plot at `x` or at `y`, for `layout["shapes"]`."""
     coordinates = {"x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
     if y is not None:
@@ -156,7 +156,7 @@ def rule(*, x: float | None = None, y: float | None = None, colour: str = MUTED)
     return {"type": "line", "line": {"color": colour, "width": 1.2, "dash": "dot"}, **coordinates}
 
 
-def plane(extent: float | None = None, **layout: Any) -> Spec:
+def map_layout(extent: float | None = None, **layout: Any) -> Spec:
     """Return a layout for a map: hidden axes of equal scale, from −`extent` to `extent` if it is given."""
     axis: Spec = {"visible": False} | ({"range": [-extent, extent]} if extent else {})
     margin = {"l": 8, "r": 8, "t": 8, "b": 8}

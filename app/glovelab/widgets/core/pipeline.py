@@ -99,7 +99,7 @@ def corpus(settings: Settings) -> Corpus:
     return work.cached(corpus_key("corpus", settings), trim)
 
 
-def cells(settings: Settings) -> int:
+def estimated_cells(settings: Settings) -> int:
     """Estimate the number of filled cells, without counting the table."""
     return work.cached(
         table_key("cells", settings), lambda: estimate_cells(corpus(settings), settings.reach, settings.side)
@@ -108,17 +108,17 @@ def cells(settings: Settings) -> int:
 
 def table_seconds(settings: Settings) -> float:
     """Estimate the seconds needed to count the table."""
-    return _SECONDS_PER_PAIR * (corpus(settings).length * settings.reach + 2 * cells(settings))
+    return _SECONDS_PER_PAIR * (corpus(settings).length * settings.reach + 2 * estimated_cells(settings))
 
 
 def fit_seconds(settings: Settings) -> float:
     """Estimate the seconds needed for one fit, apart from counting its table."""
-    return complexity.estimate_fit_seconds(cells(settings), settings.fit_settings)
+    return complexity.estimate_fit_seconds(estimated_cells(settings), settings.fit_settings)
 
 
 def unchecked_table(settings: Settings) -> CooccurrenceMatrix:
     """Return the co-occurrence matrix, even if it holds nothing to fit."""
-    size = cells(settings)
+    size = estimated_cells(settings)
     message = (
         f"At reach {settings.reach} the table would fill about {size:,} cells. "
         "Lower reach or raise min_count."
@@ -235,4 +235,4 @@ def chosen_word(settings: Settings, setting: str, *favourites: str, position: in
     """
     if (word := getattr(settings, setting)) is not None:
         return find_word(settings, word, setting)
-    return example_words.example(corpus(settings), favourites, position)
+    return example_words.example_word(corpus(settings), favourites, position)

@@ -99,7 +99,7 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            raise explain(error.errors()[0], tuple(cls.model_fields)) from None
+            raise settings_error(error.errors()[0], tuple(cls.model_fields)) from None
 
     def replace(self, **changes: Value) -> Self:
         """Return a copy with these settings changed. The new values are not validated."""
@@ -122,11 +122,11 @@ class VectorSettings(Settings):
     )
 
 
-SHARED = tuple(VectorSettings.model_fields)
+SHARED_SETTINGS = tuple(VectorSettings.model_fields)
 """The names of the settings that apply to a whole page, and carry over from page to page."""
 
 
-def explain(problem: ErrorDetails, known: tuple[str, ...] = ()) -> GloveLabError:
+def settings_error(problem: ErrorDetails, known: tuple[str, ...] = ()) -> GloveLabError:
     """Return a pydantic error as a GloveLabError that names the setting, its value and what is allowed."""
     name = str(problem["loc"][-1])[:60] if problem["loc"] else "The request"
     if problem["type"] == "extra_forbidden":

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_type_hints
 from pydantic import BaseModel, Field
 
 from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.controls import ControlSpec, describe
+from glovelab.widgets.core.controls import ControlSpec, control_spec
 from glovelab.widgets.core.settings import Settings, Value
 
 Compute = TypeVar("Compute", bound=Callable[[Any], "Result"])
@@ -43,17 +43,17 @@ class Widget:
     @cached_property
     def fields(self) -> dict[str, ControlSpec]:
         """The control for each setting, by name."""
-        return {name: describe(name, info) for name, info in self.settings.model_fields.items()}
+        return {name: control_spec(name, info) for name, info in self.settings.model_fields.items()}
 
     def resolve(self, raw: Mapping[str, Any]) -> Settings:
         """Return the settings of a query, with the defaults that suit its corpus filled in."""
         return pipeline.with_defaults(self.settings.parse(raw))
 
-    def spelt_out(self, raw: Mapping[str, Any]) -> dict[str, Value]:
+    def resolved_values(self, raw: Mapping[str, Any]) -> dict[str, Value]:
         """Return the value of every setting for a query, defaults included."""
         return self.resolve(raw).model_dump()
 
-    def answer(self, settings: Settings) -> Result:
+    def result_for(self, settings: Settings) -> Result:
         """Compute the result, and record the settings in it.
 
         A setting that was None takes the value that the widget picked: the result's field of the same name.
@@ -67,7 +67,7 @@ class Widget:
 
     def run(self, raw: Mapping[str, Any]) -> Result:
         """Compute the result for a query."""
-        return self.answer(self.resolve(raw))
+        return self.result_for(self.resolve(raw))
 
 
 def widget(name: str, title: str, *, controls: str = "") -> Callable[[Compute], Compute]:

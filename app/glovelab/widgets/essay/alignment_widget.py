@@ -59,7 +59,7 @@ class AlignmentResult(Result):
                 title,
                 summary,
                 playback.topic_traces(settings, ranks, unit @ axes),
-                figures.plane(1.05, showlegend=False),
+                figures.map_layout(1.05, showlegend=False),
                 340,
             )
             for title, summary, unit in zip(titles, summaries, units, strict=True)

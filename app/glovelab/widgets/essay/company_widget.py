@@ -31,7 +31,7 @@ class CompanyResult(Result):
         corpus, words = pipeline.corpus(settings), [cell.column for cell in self.row]
         colours = [figures.topic_colour(corpus.topic_of[corpus.index[word]]) for word in words]
         counts = [cell.count for cell in self.row]
-        texts = [figures.short(count) for count in counts]
+        texts = [figures.short_number(count) for count in counts]
         trace = figures.bars("count", words, counts, colours if corpus.topics else figures.COUNT, text=texts)
         trace |= {"customdata": [[word] for word in words], "textposition": "outside", "cliponaxis": False}
         summary = f"The largest cells in the row of “{self.word}”. Choose a bar to go to that word’s row."

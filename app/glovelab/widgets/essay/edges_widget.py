@@ -18,7 +18,7 @@ from glovelab.glove.weighting import weights
 from glovelab.jobs import work
 from glovelab.widgets.core import example_words, pipeline
 from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import short
+from glovelab.widgets.core.figures import short_number
 from glovelab.widgets.core.settings import Settings
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import cells
@@ -92,7 +92,7 @@ def _seen_once(settings: Settings) -> str:
 
 def _unknown_word(settings: Settings) -> str:
     corpus = pipeline.corpus(settings)
-    word = corpus.words[example_words.example(corpus, ["moon"])] + "s"
+    word = corpus.words[example_words.example_word(corpus, ["moon"])] + "s"
     while word in pipeline.whole_corpus(settings).index:
         word += "s"
     return _error_message(lambda: pipeline.find_word(settings, word, "word"))
@@ -127,20 +127,20 @@ def _cap(settings: Settings) -> str:
     )
     return (
         f"Cap {settings.cap:g} is reached by {capped:,} of {len(counts):,} pairs. The largest count is "
-        f"{short(counts.max())}, and the median pair weighs {median:.3g}."
+        f"{short_number(counts.max())}, and the median pair weighs {median:.3g}."
     )
 
 
 def _format_score(settings: Settings, vectors: np.ndarray) -> str:
     """Return the name and value of the score of these vectors (V, width), as text."""
-    score = scorer_for(settings).of(vectors).score
+    score = scorer_for(settings).evaluate(vectors).score
     return "no score" if score is None else f"{scorer_for(settings).name} {score:.3f}"
 
 
 def _width(settings: Settings) -> str:
     fits = {width: pipeline.fit(settings.replace(width=width)) for width in (2, 8, 50)}
     return " ".join(
-        f"Width {width}: objective {short(fit.final_loss)}, "
+        f"Width {width}: objective {short_number(fit.final_loss)}, "
         f"{_format_score(settings, fit.parameters.vectors)}."
         for width, fit in fits.items()
     )
@@ -172,7 +172,8 @@ def _word_order(settings: Settings) -> str:
 def _two_senses(settings: Settings) -> str:
     corpus = pipeline.corpus(settings)
     ranks = [
-        example_words.example(corpus, [word], position) for position, word in enumerate(("onion", "comet"))
+        example_words.example_word(corpus, [word], position)
+        for position, word in enumerate(("onion", "comet"))
     ]
     rows = np.array([cells.dense_row(pipeline.table(settings), rank) for rank in ranks])
     one, other, merged = unit_rows(np.vstack([rows, rows.sum(axis=0)]))

@@ -41,7 +41,7 @@ def summarise_fit(settings: Settings, fit: Fit) -> FitSummary:
     filled = table.to_scipy()
     filled.data[:] = 1
     return FitSummary(
-        **dict(scorer_for(settings).of(parameters.vectors)),
+        **dict(scorer_for(settings).evaluate(parameters.vectors)),
         losses=fit.losses.tolist(),
         first_pass=fit.losses[0],
         last_pass=fit.losses[-1],

@@ -8,7 +8,7 @@ from pydantic import Field
 from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import example_words, figures, pipeline
 from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure, short
+from glovelab.widgets.core.figures import Figure, short_number
 from glovelab.widgets.core.settings import Settings, Word
 from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay import playback
@@ -26,7 +26,7 @@ NEIGHBOURS = 5
 
 class FitWidgetSettings(Settings):
     word: Word = Field(None, description="The word whose neighbours are listed.")
-    at: Annotated[int | None, Control("Pass shown", most="passes", play=True)] = Field(
+    at: Annotated[int | None, Control("Pass shown", max_from="passes", play=True)] = Field(
         None, ge=1, le=1000, description="The pass that the map shows. The findings are those of the last."
     )
 
@@ -43,7 +43,7 @@ class FitResult(FitSummary, Result):
     def passes(self) -> int:
         return len(self.losses)
 
-    def so_far(self, settings: Settings) -> tuple[int, Quality, list[TopicNeighbour]]:
+    def at_shown_pass(self, settings: Settings) -> tuple[int, Quality, list[TopicNeighbour]]:
         """Return the pass to show, with the scores and the neighbours after that pass.
 
         Earlier passes are kept only for the words on the map, so a larger vocabulary always gets the last.
@@ -55,7 +55,7 @@ class FitResult(FitSummary, Result):
         )
         return (
             self.at,
-            scorer_for(settings).of(vectors.matrix),
+            scorer_for(settings).evaluate(vectors.matrix),
             topic_neighbours(settings, vectors, self.word, NEIGHBOURS),
         )
 
@@ -66,7 +66,9 @@ class FitResult(FitSummary, Result):
             figures.dots("at rest", [self.passes], [self.at_rest], figures.INK, 9, symbol="diamond-open"),
             figures.dots("shown", [self.at], [self.losses[self.at - 1]], showlegend=False, hoverinfo="skip"),
         ]
-        summary = f"The loss starts at {short(self.first_pass)} and ends at {short(self.last_pass)}."
+        summary = (
+            f"The loss starts at {short_number(self.first_pass)} and ends at {short_number(self.last_pass)}."
+        )
         return Figure("The loss", summary, traces, loss_axes(self.losses, [self.at_rest]), height)
 
     def map(self, settings: Settings) -> Figure:
@@ -81,7 +83,7 @@ class FitResult(FitSummary, Result):
             if settings.width <= 2
             else f"by its direction, flattened from {settings.width} dimensions"
         )
-        layout = figures.plane(1.08 * float(np.abs(frames).max()), showlegend=bool(corpus.topics))
+        layout = figures.map_layout(1.08 * float(np.abs(frames).max()), showlegend=bool(corpus.topics))
         summary = f"{subject} placed {placement}. Choose one to list its neighbours."
         return Figure(f"The words after pass {self.at}", summary, traces, layout, 440, picks=["word"])
 

@@ -62,11 +62,11 @@ class Scorer:
         unit = unit_rows(vectors[self.ranks].astype(float))
         return unit @ unit.T
 
-    def of(self, vectors: Floats) -> Quality:
+    def evaluate(self, vectors: Floats) -> Quality:
         """Return the scores of these vectors (V, width)."""
-        return self.of_cosines(self.cosines(vectors))
+        return self.evaluate_cosines(self.cosines(vectors))
 
-    def of_cosines(self, cosines: Floats) -> Quality:
+    def evaluate_cosines(self, cosines: Floats) -> Quality:
         """Return the scores, from the cosines (n, n) among the words in `ranks`."""
         if self.measure != "separation":
             return Quality(similarity=self._similarity(cosines), reason=self.reason)

@@ -50,7 +50,7 @@ class NeighboursResult(Quality, Result):
                 )
             )
             traces[-1]["line"]["shape"] = "hvh"
-            means.append(figures.rule(x=float(group.mean()), colour=figures.SERIES[number]))
+            means.append(figures.reference_line(x=float(group.mean()), colour=figures.SERIES[number]))
         layout = figures.axes(
             "cosine", "share of pairs", yaxis={"tickformat": ".0%", "rangemode": "tozero"}, shapes=means
         )

@@ -30,7 +30,7 @@ class ProbesResult(RatioResult):
     words: int = Field(description="The length of the text.")
     reach: int = Field(description="The reach that it was counted at.")
 
-    def with_rows(self) -> list[str]:
+    def comparable_words(self) -> list[str]:
         """Return the words that can be compared, which are those whose rows ship with the package."""
         return sorted(english_rows().words)
 

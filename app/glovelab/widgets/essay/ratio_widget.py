@@ -88,7 +88,7 @@ class RatioResult(Result):
             hovertext=[f"{x:.3g}" for x in ratios],
             hoverinfo="y+text",
         )
-        layout = figures.bar_axes("ratio (log scale)", shapes=[figures.rule(x=1)])
+        layout = figures.bar_axes("ratio (log scale)", shapes=[figures.reference_line(x=1)])
         extent = float(np.abs(np.log10(ratios)).max()) + 0.15
         layout["xaxis"] |= {"type": "log", "range": [-extent, extent], "dtick": 1 if extent > 1 else "D2"}
         summary = f"Probes right of 1 belong with “{self.first}”, and those left of it with “{self.second}”."

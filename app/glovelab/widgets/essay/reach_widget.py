@@ -36,7 +36,7 @@ class ReachResult(Result):
         """Return the summary for one reach."""
         return next(each for each in self.reaches if each.reach == reach)
 
-    def clouds(self, settings: Settings, *, objective: bool) -> Figure:
+    def strip_plot(self, settings: Settings, *, objective: bool) -> Figure:
         """Return a strip plot of each seed's score at each reach, or of its final loss if `objective`."""
         name = "objective at rest" if objective else scorer_for(settings).name
         spreads = [

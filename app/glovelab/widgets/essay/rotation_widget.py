@@ -38,7 +38,7 @@ class RotationResult(Result):
     objective_after: float
     largest_cosine_change: float = Field(description="Among the words of the playground's map.")
 
-    def dial(self, settings: RotationSettings) -> Figure:
+    def coordinates_plot(self, settings: RotationSettings) -> Figure:
         """Return a plot of the first two coordinates after rotation, with the chosen word's path."""
         coordinates, ranks = (
             pipeline.fit_vectors(settings).matrix[:, :2],

@@ -88,7 +88,7 @@ def raw_quality(settings: Settings) -> Quality:
 
     def measure() -> Quality:
         scored_rows = unit_table(settings)[scorer_for(settings).ranks]
-        return scorer_for(settings).of_cosines((scored_rows @ scored_rows.T).toarray())
+        return scorer_for(settings).evaluate_cosines((scored_rows @ scored_rows.T).toarray())
 
     return work.cached(pipeline.table_key("raw quality", settings), measure)
 
@@ -111,7 +111,7 @@ def rows(settings: RowsSettings) -> RowsResult:
     seed_count = settings.seed_count(seeds.seconds_per_seed(settings))
     scores, purities, _ = seeds.scores(settings, seed_count).T
     raw, vectors = raw_quality(settings), pipeline.fit_vectors(settings)
-    fitted = scorer_for(settings).of(vectors.matrix)
+    fitted = scorer_for(settings).evaluate(vectors.matrix)
     return RowsResult(
         word=words[rank],
         raw=RepresentationSummary(

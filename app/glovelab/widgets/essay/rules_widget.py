@@ -17,7 +17,7 @@ from glovelab.widgets.core.widget import Result, widget
 from glovelab.widgets.essay.fit_summary import FitSummary, loss_axes, summarise_fit
 from glovelab.widgets.essay.metrics import Measure, scorer_for
 
-MEASURED = CORPUS / "rules.json"
+BENCHMARK_PATH = CORPUS / "rules.json"
 
 
 class RuleBenchmarkRun(BaseModel):
@@ -39,9 +39,9 @@ class RuleBenchmark(BaseModel):
 
 
 @cache
-def measured() -> RuleBenchmark:
+def load_benchmark() -> RuleBenchmark:
     """Return the benchmark results that ship with the package."""
-    return RuleBenchmark.model_validate_json(MEASURED.read_bytes())
+    return RuleBenchmark.model_validate_json(BENCHMARK_PATH.read_bytes())
 
 
 class RulesSettings(Settings):
@@ -75,7 +75,7 @@ class RulesResult(Result):
             )
         ]
         ends = ", ".join(
-            f"{rule} at {figures.short(summary.last_pass)}" for rule, summary in self.rules.items()
+            f"{rule} at {figures.short_number(summary.last_pass)}" for rule, summary in self.rules.items()
         )
         layout = loss_axes(*(summary.losses for summary in self.rules.values()))
         return Figure("The same objective under each rule", f"The curves end: {ends}.", traces, layout, 300)

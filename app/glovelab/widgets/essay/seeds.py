@@ -104,7 +104,7 @@ def scores(settings: Settings, count: int) -> Floats:
     scorer = scorer_for(settings)
 
     def measure(fit: Fit) -> list[float | None]:
-        quality = scorer.of(fit.parameters.vectors)
+        quality = scorer.evaluate(fit.parameters.vectors)
         return [quality.score, quality.purity, fit.final_loss]
 
     return measure_seeds(pipeline.fit_key("scores", settings), settings, count, measure)

@@ -47,7 +47,7 @@ def summed(settings: SumSettings) -> SumResult:
         pipeline.fit_key("sum", settings),
         settings,
         seed_count,
-        lambda fit: [scorer.of(matrix).score for matrix in vector_choices(fit.parameters).values()],
+        lambda fit: [scorer.evaluate(matrix).score for matrix in vector_choices(fit.parameters).values()],
     )
     choices = {
         name: VectorChoice(

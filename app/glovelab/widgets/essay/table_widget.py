@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from glovelab.analysis.window_pairs import Places, window_pairs
+from glovelab.analysis.window_pairs import Positions, window_pairs
 from glovelab.errors import GloveLabError
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.fit import require_pairs
@@ -26,7 +26,7 @@ _EXCERPT_MARGIN = 2
 
 
 class TableSettings(CellSettings):
-    position: Annotated[int | None, Control("Window", most="steps", play=True)] = Field(
+    position: Annotated[int | None, Control("Window", max_from="steps", play=True)] = Field(
         None, ge=1, le=MAX_STEPS + 1, description="The word that the window has reached. Past the end, all."
     )
     arrange: Annotated[Literal["frequency", "topic"], Control("Order by")] = Field(
@@ -129,7 +129,7 @@ class TableResult(Totals, Result):
         return Figure("The counts", summary, [trace], layout, 590, picks=["first", "second"], table=table)
 
 
-def distance_weights(settings: TableSettings, centre: Places, context: Places) -> NDArray[np.float64]:
+def distance_weights(settings: TableSettings, centre: Positions, context: Positions) -> NDArray[np.float64]:
     """Return what each (centre, context) pair of positions adds to its cell: 1/d, or 1. Shapes are (n,)."""
     return 1 / np.abs(context - centre) if settings.distance == "harmonic" else np.ones(len(centre))
 
@@ -175,7 +175,7 @@ def table(settings: TableSettings) -> TableResult:
         require_pairs(matrix.size, matrix.filled)
     row, column = cells.chosen_cell(settings, "chef")
     centre, context = window_pairs(
-        corpus, np.flatnonzero(corpus.tokens == row), settings.reach, settings.side, of=column
+        corpus, np.flatnonzero(corpus.tokens == row), settings.reach, settings.side, context_word=column
     )
     listed = zip(centre[:MAX_OCCURRENCES], context, distance_weights(settings, centre, context), strict=False)
     ranks, count, steps = (

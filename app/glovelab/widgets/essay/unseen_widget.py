@@ -72,7 +72,7 @@ def empty_cell(settings: CellSettings) -> tuple[int, int]:
     if settings.second is not None:
         return row, pipeline.find_word(settings, settings.second, "second")
     candidates = np.array(
-        [example_words.example(corpus, ["telescope"], 1), *example_words.content_words(corpus)]
+        [example_words.example_word(corpus, ["telescope"], 1), *example_words.content_words(corpus)]
     )
     candidates = candidates[np.argsort(candidates == row, kind="stable")]
     return row, int(candidates[cells.dense_row(pipeline.table(settings), row)[candidates].argmin()])

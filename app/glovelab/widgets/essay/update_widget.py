@@ -16,10 +16,10 @@ from glovelab.widgets.essay.cells import CellSettings
 
 
 class UpdateSettings(CellSettings):
-    after: Annotated[int, Control("After pass", most="passes", play=True)] = Field(
+    after: Annotated[int, Control("After pass", max_from="passes", play=True)] = Field(
         1, ge=0, le=1000, description="How many passes have been taken when this pair's turn comes."
     )
-    coordinate: Annotated[int, Control("Coordinate", most="width")] = Field(
+    coordinate: Annotated[int, Control("Coordinate", max_from="width")] = Field(
         1, ge=1, le=300, description="Which coordinate of the two vectors to follow, counted from one."
     )
 

@@ -62,7 +62,7 @@ class WeightingResult(Result):
                 "range": [-0.28 if self.pairs <= MAX_TICKS else 0, 1.06],
                 "tickvals": [0, 0.25, 0.5, 0.75, 1],
             },
-            shapes=[figures.rule(x=settings.cap)],
+            shapes=[figures.reference_line(x=settings.cap)],
         )
         if self.pairs <= MAX_TICKS:
             # Pairs with equal counts are stacked under the curve, so that each has a tick of its own.

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.analysis import projections
-from glovelab.analysis.comparison import rows_of
+from glovelab.analysis.comparison import unit_vectors
 from glovelab.errors import GloveLabError
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
@@ -192,7 +192,7 @@ def axes(settings: AxesSettings) -> AxesResult:
 
     towards = (-common_scores[:, 0], common_scores[:, 0], -common_scores[:, 1], common_scores[:, 1])
     lows, highs = np.percentile(common_scores, [10, 90], axis=0)
-    positions = rows_of(vectors, known) @ directions
+    positions = unit_vectors(vectors, known) @ directions
     return AxesResult(
         **chosen._asdict(),
         points=[WordOnAxes(word=word, across=x, up=y) for word, (x, y) in zip(known, positions, strict=True)],

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.analysis import comparison
-from glovelab.analysis.comparison import Comparison, rows_of
+from glovelab.analysis.comparison import Comparison, unit_vectors
 from glovelab.analysis.geometry import principal_axes
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.vectors import Vectors, fold
@@ -106,7 +106,7 @@ class CompareResult(Result):
             [(p.first_x, p.first_y, p.second_x, p.second_y) for p in self.points], (-1, 2)
         )
         margin = 0.08 * np.ptp(coordinates) + 0.01
-        layout = figures.plane(showlegend=True)
+        layout = figures.map_layout(showlegend=True)
         for axis, low, high in zip(
             ("xaxis", "yaxis"), coordinates.min(axis=0), coordinates.max(axis=0), strict=True
         ):
@@ -202,7 +202,7 @@ def _choose_word(settings: CompareSettings, first: Vectors, second: Vectors, anc
 
 def _neighbours(word: str, first: Vectors, second: Vectors) -> list[ComparedNeighbour]:
     """Return the word's neighbours in the first set, followed by those in the second."""
-    near_first, near_second = (each.neighbours(word, comparison.NEAREST) for each in (first, second))
+    near_first, near_second = (each.neighbours(word, comparison.MAX_NEIGHBOURS) for each in (first, second))
     both = {fold(each.word) for each in near_first} & {fold(each.word) for each in near_second}
     return [
         ComparedNeighbour(
@@ -225,7 +225,7 @@ def _aligned_points(
     The plane is that of the first two principal components of both sets together, after the second has been
     rotated. Unless `aligned`, the second is projected onto it without that rotation.
     """
-    a, b = compared.placed(rows_of(first, words), rows_of(second, words))
+    a, b = compared.centred(unit_vectors(first, words), unit_vectors(second, words))
     a, b = a - a.mean(axis=0), b - b.mean(axis=0)
     plane = principal_axes(np.vstack([a, b @ compared.rotation]), 2)
     coordinates = np.hstack([a @ plane, (b @ compared.rotation if aligned else b) @ plane])

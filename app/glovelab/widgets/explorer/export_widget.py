@@ -42,7 +42,7 @@ FORMATS = {
     "projector-vectors.tsv": Format(
         "Projector vectors",
         "The numbers alone, for the Embedding Projector’s first step.",
-        projector.number_chunks,
+        projector.vector_chunks,
     ),
     "projector-metadata.tsv": Format(
         "Projector labels", "The words alone, for its second step.", projector.label_chunks
@@ -71,7 +71,7 @@ class ExportResult(Result):
         return FORMATS
 
 
-def exported(settings: ExportSettings) -> Vectors:
+def vectors_to_export(settings: ExportSettings) -> Vectors:
     """Return the vectors to download, limited to the commonest words if the settings ask for that."""
     return pipeline.vectors(settings).commonest(settings.commonest)
 
@@ -97,7 +97,7 @@ def train_command(settings: Settings) -> str:
 @widget("export", "Take the vectors with you", controls="vectors corpus commonest")
 def export(settings: ExportSettings) -> ExportResult:
     """The size of the vectors that can be downloaded and, for a fit, the command that repeats it."""
-    vectors, fitted = exported(settings), settings.vectors == pipeline.OWN_FIT
+    vectors, fitted = vectors_to_export(settings), settings.vectors == pipeline.OWN_FIT
     source = describe_corpus(settings.corpus) if fitted and settings.text is None else None
     source = source if fitted else describe_vectors(settings.vectors)
     return ExportResult(

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.analysis import projections
-from glovelab.analysis.comparison import rows_of
+from glovelab.analysis.comparison import unit_vectors
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
 from glovelab.widgets.core import figures, pipeline
@@ -76,7 +76,7 @@ class MapResult(Result):
         if self.variance_kept is not None:
             summary += f", which holds {self.variance_kept:.0%} of their variance"
         table = [("Word", "List", "Across", "Up"), *((p.word, p.list, p.x, p.y) for p in self.points)]
-        layout = figures.plane(showlegend=1 < len(names) <= 12)
+        layout = figures.map_layout(showlegend=1 < len(names) <= 12)
         return Figure("The lists on one map", f"{summary}.", traces, layout, 500, table=table)
 
 
@@ -123,7 +123,7 @@ def word_map(settings: MapSettings) -> MapResult:
         hint = f" These vectors lack {', '.join(word[:30] for word in missing[:5])}." if missing else ""
         raise GloveLabError(f"A map needs two words or more in lists.{hint}", setting="lists")
     list_of = {vectors.words[vectors.find(word)]: name for word, name in reversed(pairs) if word in vectors}
-    unit = rows_of(vectors, words)
+    unit = unit_vectors(vectors, words)
     projected, variance_kept = projections.pca_projection(unit)
     nearest_on_map = (projections.ranks_by_distance(projected) == 1).argmax(axis=1)
     true_ranks = projections.ranks_by_distance(unit)[np.arange(len(words)), nearest_on_map]

@@ -45,7 +45,7 @@ class NearbyResult(Result):
         """Return those of the space-separated `examples` that the vectors have."""
         return word_choice.known_words(pipeline.vectors(settings), examples)
 
-    def explicable(self, settings: VectorSettings) -> set[str]:
+    def neighbours_with_counts(self, settings: VectorSettings) -> set[str]:
         """Return the neighbours that the `why` widget can explain: both words must have counts."""
         with_rows = context_counts.words_with_rows(settings)
         return {each.word for each in self.neighbours if each.word in with_rows and self.word in with_rows}
@@ -76,7 +76,7 @@ class NearbyResult(Result):
             f"circle and {worst:.2f} on the outer. Words that are alike sit side by side."
         )
         table = [("Word", "Cosine", "Group"), *((n.word, n.cosine, n.group + 1) for n in self.neighbours)]
-        layout = figures.plane(1.14, showlegend=False, shapes=circles)
+        layout = figures.map_layout(1.14, showlegend=False, shapes=circles)
         return Figure(f"Around “{self.word[:60]}”", summary, traces, layout, 460, ["word"], table)
 
 

@@ -60,7 +60,7 @@ class WhyResult(Result):
     second_meetings: int | None = None
     passages: list[Quote] = Field([], description="A few of those meetings, the closest first.")
 
-    def counted_nearby(self, settings: VectorSettings) -> list[str]:
+    def nearest_with_counts(self, settings: VectorSettings) -> list[str]:
         """Return the 12 words with counts that are nearest the first word, which may be among them."""
         with_rows, vectors = context_counts.words_with_rows(settings), pipeline.vectors(settings)
         return sorted(

@@ -70,7 +70,7 @@ class AnalogyResult(Result):
             figures.line("", [start[0], end[0]], [start[1], end[1]], figures.FAINT, "dot", hoverinfo="skip")
             for start, end in [(a, c), (b, target)]
         ]
-        layout = figures.plane(showlegend=False, annotations=[_arrow(a, b), _arrow(c, target)])
+        layout = figures.map_layout(showlegend=False, annotations=[_arrow(a, b), _arrow(c, target)])
         all_points = np.vstack([points, target])
         for axis, low, high in zip(("xaxis", "yaxis"), all_points.min(0), all_points.max(0), strict=True):
             layout[axis] = layout[axis] | {"range": [low - 0.14, high + 0.14]}

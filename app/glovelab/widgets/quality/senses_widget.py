@@ -39,7 +39,7 @@ class SensesResult(Result):
     )
     nearer_first: int = Field(description="How many of them are nearer the first than the second.")
 
-    def camps(self) -> Figure:
+    def scatter(self) -> Figure:
         """Return a scatter plot of the neighbours by their cosines with the two meanings' words."""
 
         def trace(neighbours: list[SenseNeighbour], colour: str, **style: object) -> figures.Spec:

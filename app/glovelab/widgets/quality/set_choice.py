@@ -11,7 +11,7 @@ from glovelab.formats.conll import read_conll
 from glovelab.formats.word_pairs import read_pairs
 from glovelab.jobs import work
 from glovelab.storage import store
-from glovelab.storage.evaluation_uploads import FileKind, open_file
+from glovelab.storage.evaluation_uploads import FileKind, uploaded_file_path
 
 STANDARD, WIKIGOLD = "standard", "wikigold"
 
@@ -32,7 +32,7 @@ def load_questions(name: str) -> tuple[Section, ...]:
     """Return the sections of a set of analogy questions."""
     if _is_built_in("questions", name):
         return standard_questions()
-    path = open_file(name, "questions")
+    path = uploaded_file_path(name, "questions")
     return work.cached(("questions", name), lambda: read_questions(path, name="Your questions"))
 
 
@@ -40,7 +40,7 @@ def load_pairs(name: str) -> tuple[Pair, ...] | None:
     """Return a set of word pairs, or None for a standard set that has not been fetched."""
     if _is_built_in("pairs", name):
         return standard_pairs(name) if has_pairs(name) else None
-    path = open_file(name, "pairs")
+    path = uploaded_file_path(name, "pairs")
     return work.cached(("pairs", name), lambda: read_pairs(path))
 
 
@@ -48,7 +48,7 @@ def load_tagged_corpus(name: str) -> TaggedCorpus | None:
     """Return text tagged with entities, or None for a standard set that has not been fetched."""
     if _is_built_in("entities", name) and not is_fetched(name):
         return None
-    path = fetched_path(name) if name == WIKIGOLD else open_file(name, "entities")
+    path = fetched_path(name) if name == WIKIGOLD else uploaded_file_path(name, "entities")
     return work.cached(("labelled", name), lambda: read_conll(path))
 
 

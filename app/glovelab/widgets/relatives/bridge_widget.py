@@ -87,6 +87,6 @@ def bridge(settings: BridgeSettings) -> BridgeResult:
         objectives = list(map(objective, STEP_TITLES, steps))
         return BridgeResult(vocabulary=table.size, cells=table.filled, words=words, objectives=objectives)
 
-    seconds = pipeline.table_seconds(settings) + _SECONDS_PER_CELL * pipeline.cells(settings)
+    seconds = pipeline.table_seconds(settings) + _SECONDS_PER_CELL * pipeline.estimated_cells(settings)
     key = (*pipeline.table_key("bridge", settings), settings.cap, settings.alpha)
     return work.heavy(key, BridgeResult, compute, seconds=seconds, what="working out the five objectives")

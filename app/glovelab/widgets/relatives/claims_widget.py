@@ -76,7 +76,7 @@ class Evidence:
         glove, skip_gram = self.entries["glove-tuned"], self.entries["skip-gram-tuned"]
         comparison = compare_scores(glove.marks["analogies"], skip_gram.marks["analogies"])
         ours = " against ".join(
-            f"{each.shown('analogies')} in {each.seconds:.3g} s" for each in (glove, skip_gram)
+            f"{each.formatted('analogies')} in {each.seconds:.3g} s" for each in (glove, skip_gram)
         )
         return ours, VERDICTS[comparison if glove.seconds < skip_gram.seconds else -1]
 
@@ -137,7 +137,7 @@ class Evidence:
         """
         points = self.size.points
         steady = all(_gain(measure, *step) >= 0 for step in pairwise(points))
-        ours = ", ".join(point.shown(measure) for point in points) + " as the text doubles"
+        ours = ", ".join(point.formatted(measure) for point in points) + " as the text doubles"
         change = self.size.change(measure, points[0], points[-1])
         return ours, VERDICTS[expected * (change if steady else -abs(change))]
 
@@ -157,7 +157,7 @@ def _gain(measure: str, first: SweepPoint, second: SweepPoint) -> float:
 
 def _format_points(sweep: SweepResult, measure: str, points: list[SweepPoint]) -> str:
     """Return the points as text, such as "12.0% at 25, 30.5% at 200"."""
-    return ", ".join(f"{point.shown(measure)} at {point.value}" for point in points)
+    return ", ".join(f"{point.formatted(measure)} at {point.value}" for point in points)
 
 
 def _zipf_finding(corpus: CorpusSummary) -> Finding:

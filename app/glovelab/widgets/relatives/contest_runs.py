@@ -79,7 +79,7 @@ def report_for(settings: SourceSettings, experiments: Sequence[Experiment], what
     """
     if settings.source == "shipped":
         return shipped_report()
-    max_cells = pipeline.cells(settings.replace(reach=max(REACHES), side="both"))
+    max_cells = pipeline.estimated_cells(settings.replace(reach=max(REACHES), side="both"))
     require_within_limit(
         "cells",
         max_cells,
@@ -124,5 +124,5 @@ def _separation(settings: Settings, vectors: Vectors) -> Score | None:
     """
     if vectors.words != pipeline.corpus(settings).words:
         return None
-    value = scorer_for(settings).of(vectors.matrix).separation
+    value = scorer_for(settings).evaluate(vectors.matrix).separation
     return None if value is None else Score(value)

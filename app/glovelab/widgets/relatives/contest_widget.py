@@ -55,7 +55,7 @@ class Entry(BaseModel):
     marks: Scores = Field(description="By test. Analogies are the held-out half of the questions.")
     reason: str | None = Field(description="Why it made no vectors, if it made none.")
 
-    def shown(self, measure: str) -> str:
+    def formatted(self, measure: str) -> str:
         """Return the score on `measure` as the page prints it."""
         return format_score(measure, self.marks.get(measure))
 
@@ -83,13 +83,13 @@ class ContestResult(Result):
         """Return whether the first entry's score is clearly higher than the second's."""
         return compare_scores(first.marks[measure], second.marks[measure]) > 0
 
-    def tried(self, trial: Entry) -> str:
+    def varied_settings(self, trial: Entry) -> str:
         """Return, as text, this trial's values of the settings that vary among its baseline's trials."""
         methods = [each.method for each in self.trials if each.entrant == trial.entrant]
         varied = (name for name in trial.method if len({each[name] for each in methods}) > 1)
         return ", ".join(f"{name} {_format_value(trial.method[name])}" for name in varied)
 
-    def won(self, trial: Entry) -> bool:
+    def is_best_trial(self, trial: Entry) -> bool:
         """Return whether this trial has the best validation score of its baseline's trials."""
         trials = (each for each in self.trials if each.entrant == trial.entrant)
         return trial is max(trials, key=lambda each: validation_score(each.marks))
@@ -105,8 +105,9 @@ class ContestResult(Result):
         layout["yaxis"] |= {"categoryorder": "array", "categoryarray": [each.title for each in ranked]}
         layout["yaxis"]["showgrid"] = True
         best, worst = ranked[0], ranked[-1]
-        summary = f"From {worst.shown(measure)} ({worst.title}) to {best.shown(measure)} ({best.title}). " + (
-            "Lines are 95% intervals." if best.marks[measure].interval else ""
+        summary = (
+            f"From {worst.formatted(measure)} ({worst.title}) to {best.formatted(measure)} ({best.title}). "
+            + ("Lines are 95% intervals." if best.marks[measure].interval else "")
         )
         return Figure(MEASURES[measure], summary, traces, layout, height=340)
 

@@ -28,7 +28,7 @@ class FactoriseSettings(svd_steps.CountingSettings):
     keep: Annotated[int, Control("Columns kept, %", step=5)] = Field(
         100, ge=5, le=100, description="The percentage of columns to keep, those of greatest variance first."
     )
-    rank: Annotated[int, Control("Rank", most="most_rank", play=True)] = Field(
+    rank: Annotated[int, Control("Rank", max_from="most_rank", play=True)] = Field(
         3, ge=1, le=MAX_RANK, description="How many terms of the SVD to keep, if it has so many."
     )
 
@@ -136,7 +136,7 @@ class FactoriseResult(Result):
             ),
         ]
 
-    def strengths(self) -> Figure:
+    def singular_value_bars(self) -> Figure:
         """Return a bar chart of the singular values, with the kept ones in colour."""
         terms = list(range(1, self.most_rank + 1))
         colours = [figures.DOT if term <= self.rank else "var(--line)" for term in terms]

@@ -35,7 +35,7 @@ def score_method(settings: Settings, matrix: Floats, word: int) -> MethodScore:
         )
         for neighbour, cosine in Vectors(corpus.words, matrix).neighbours(corpus.words[word], NEIGHBOURS)
     ]
-    score, reason = scorer.of(matrix).score, None
+    score, reason = scorer.evaluate(matrix).score, None
     if score is None:
         reason = "Every cosine is the same, so there is no score." if scorer.measure else scorer.reason
     return MethodScore(measure=scorer.name, score=score, reason=reason, neighbours=neighbours)

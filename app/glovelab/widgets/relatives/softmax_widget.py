@@ -106,7 +106,7 @@ class SoftmaxResult(Result):
             *running_total("cell by cell", terms.cells, figures.COUNT, "dash"),
             *running_total("word by word", terms.rows, figures.DOT, "dot"),
         ]
-        layout = figures.axes("terms added", "total so far", shapes=[figures.rule(y=self.by_cell)])
+        layout = figures.axes("terms added", "total so far", shapes=[figures.reference_line(y=self.by_cell)])
         summary = (
             f"The sums have {self.readings:,}, {self.cells:,} and {self.vocabulary:,} terms. "
             f"The dotted line is at {self.by_cell:,.2f}."

@@ -59,7 +59,7 @@ def estimate_seconds(settings: CountingSettings, rank: int) -> float:
     """Return the estimated seconds to count, normalise and factorise once."""
     corpus = pipeline.corpus(settings)
     cells, counting_seconds = (
-        (pipeline.cells(settings), pipeline.table_seconds(settings))
+        (pipeline.estimated_cells(settings), pipeline.table_seconds(settings))
         if settings.method == "hal"
         else (corpus.length, 0)
     )

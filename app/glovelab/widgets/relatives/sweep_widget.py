@@ -44,7 +44,7 @@ class SweepPoint(BaseModel):
     seconds: float = Field(description="Processor seconds, added over all threads.")
     marks: Scores = Field(description="By test. Analogies are the held-out half of the questions.")
 
-    def shown(self, measure: str) -> str:
+    def formatted(self, measure: str) -> str:
         """Return the score on `measure` as the page prints it."""
         return format_score(measure, self.marks.get(measure))
 
@@ -90,7 +90,8 @@ class SweepResult(Result):
         )
         first, last = points[0], points[-1]
         summary = (
-            f"From {first.shown(measure)} at {first.value:,} to {last.shown(measure)} at {last.value:,}."
+            f"From {first.formatted(measure)} at {first.value:,} "
+            f"to {last.formatted(measure)} at {last.value:,}."
         )
         if asked := last.marks[measure].asked:
             summary += f" Asked: {asked:,} of {last.marks[measure].total:,}."
