@@ -19,6 +19,7 @@ from glovelab.glove.hyperparameters import FitSettings
 from glovelab.storage.corpora import open_corpus
 from glovelab.teaching.take_home import plain
 from tests.browser import harness
+from tests.server import Server
 
 ROUNDS = 15
 
@@ -85,7 +86,7 @@ def in_chromium(url: str) -> tuple[float, float, float]:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, harness.Server(Path(folder)) as server:
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         repaint, own, whole = in_chromium(server.url)
         loop, engine, request = fits(server.port)
     print("| At the defaults | Median | Against the loop |\n|---|---|---|")
