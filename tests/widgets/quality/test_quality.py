@@ -37,7 +37,8 @@ def test_an_analogy_says_which_input_would_have_won(api, royal):
 def test_the_drawing_keeps_the_distances_between_the_three_words():
     analogy, vectors = widgets()["analogy"], english_vectors()
     settings = analogy.resolve({})
-    drawn = {word: np.array(point) for word, *point in analogy.answer(settings).offsets(settings).table[1:]}
+    table = analogy.result_for(settings).offsets(settings).table
+    drawn = {word: np.array(point) for word, *point in table[1:]}
     for first, second in [("man", "king"), ("man", "woman"), ("king", "woman")]:
         distance = (2 - 2 * vectors.cosine(first, second)) ** 0.5
         assert np.linalg.norm(drawn[first] - drawn[second]) == pytest.approx(distance, abs=1e-5)
