@@ -16,8 +16,8 @@ from glovelab.glove.corpus import Corpus, from_text
 from glovelab.glove.fit import fit
 from glovelab.glove.hyperparameters import Rule
 from glovelab.glove.vectors import Vectors
+from glovelab.pipeline.settings import LARGE_DEFAULTS, Settings
 from glovelab.storage.corpora import open_corpus
-from glovelab.widgets.core.settings import LARGE_DEFAULTS, Settings
 from glovelab.widgets.essay.rules_widget import BENCHMARK_PATH, RuleBenchmark, RuleBenchmarkRun
 
 

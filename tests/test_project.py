@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import glovelab
-from glovelab.widgets.core.registry import widgets
+from glovelab.widgets import widgets
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "app" / "glovelab"
@@ -39,6 +39,12 @@ def test_no_module_can_replace_a_public_name():
 def test_each_widget_is_in_the_module_named_for_it():
     homes = {name: each.compute.__module__.rpartition(".")[2] for name, each in widgets().items()}
     assert homes == {name: f"{name}_widget" for name in widgets()}
+
+
+def test_the_widgets_folder_holds_nothing_else():
+    assert {path.stem for path in MODULES if path.is_relative_to(PACKAGE / "widgets")} == {
+        f"{name}_widget" for name in widgets()
+    }
 
 
 def run(script, folder, path):

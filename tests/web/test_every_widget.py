@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import pytest
 
 from glovelab.render.contents import PARTS
-from glovelab.widgets.core.registry import widgets
+from glovelab.widgets import widgets
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PATHS = [part.path for part in PARTS.values()]

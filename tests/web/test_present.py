@@ -6,7 +6,7 @@ import segno
 
 from glovelab.web import sharing
 from glovelab.web.routes.present_routes import widgets_by_part
-from glovelab.widgets.core.registry import widgets
+from glovelab.widgets import widgets
 
 
 def test_the_form_redirects_to_the_url_of_the_talk(client):

@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from glovelab.widgets.core.figures import Figure, Spec, short_number
+from glovelab.plotting.figures import Figure, Spec, short_number
 
 MAX_TABLE_ROWS = 80
 _HYPHEN_AS_MINUS = re.compile(r"(?<= )-(?=\d)")

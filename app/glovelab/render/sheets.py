@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from glovelab.widgets.core.widget import Result
+from glovelab.widgets import Result
 
 Row = dict[str, Any]
 

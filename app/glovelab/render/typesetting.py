@@ -13,9 +13,9 @@ from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
 from glovelab.glove.corpus import Corpus
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.figures import TOPIC_COLOURS
-from glovelab.widgets.core.settings import Settings
+from glovelab.pipeline import stages
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting.figures import TOPIC_COLOURS
 
 UNDEFINED = "undefined"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -75,12 +75,12 @@ def word(text: str, topic: int | None = None) -> Markup:
 
 def corpus_word(text: str, settings: Settings) -> Markup:
     """Mark up a word in the colour of its topic in the corpus that `settings` selects."""
-    return _coloured_word(text, pipeline.corpus(settings))
+    return _coloured_word(text, stages.corpus(settings))
 
 
 def corpus_document(words: Iterable[str], settings: Settings) -> Markup:
     """Mark up a document of the corpus in its topics' colours, striking out words that min_count drops."""
-    corpus, unfiltered = pipeline.corpus(settings), pipeline.whole_corpus(settings)
+    corpus, unfiltered = stages.corpus(settings), stages.whole_corpus(settings)
     formatted = (
         f"<del>{escape(text)}</del>"
         if text in unfiltered.index and text not in corpus.index

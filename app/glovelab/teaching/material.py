@@ -14,8 +14,8 @@ from glovelab.glove.corpus import Corpus
 from glovelab.glove.fit import Fit
 from glovelab.glove.tokenize import BREAK
 from glovelab.jobs import work
-from glovelab.widgets.core import example_words, pipeline
-from glovelab.widgets.core.settings import (
+from glovelab.pipeline import example_words, stages
+from glovelab.pipeline.settings import (
     LARGE_CORPUS,
     MAX_TEXT_LENGTH,
     SHARED_SETTINGS,
@@ -72,14 +72,14 @@ class Material:
 
     def __init__(self, query: Mapping[str, Value]) -> None:
         given = VectorSettings.parse({name: query[name] for name in SHARED_SETTINGS if name in query})
-        self.reader_settings = settings = pipeline.with_defaults(given)
-        unfiltered = pipeline.whole_corpus(settings)
+        self.reader_settings = settings = stages.with_defaults(given)
+        unfiltered = stages.whole_corpus(settings)
         self.sampled = unfiltered.length >= LARGE_CORPUS
         if self.sampled:
-            text = work.cached(pipeline.corpus_key("passage", settings), lambda: _middle_passage(unfiltered))
+            text = work.cached(stages.corpus_key("passage", settings), lambda: _middle_passage(unfiltered))
             settings = settings.replace(text=text, split="line", min_count=1, order="exact")
         self.settings = settings
-        self.corpus = pipeline.corpus(settings)
+        self.corpus = stages.corpus(settings)
         self.words = self.corpus.words
 
     @property
@@ -90,7 +90,7 @@ class Material:
 
     def table(self, **changes: Value) -> CooccurrenceMatrix:
         """Return the co-occurrence matrix of the corpus, with `changes` made to the settings."""
-        return pipeline.table(self.settings.replace(**changes))
+        return stages.table(self.settings.replace(**changes))
 
     def fit(self, **changes: Value) -> Fit:
         """Return the fit with `changes` made to the settings.
@@ -98,11 +98,11 @@ class Material:
         Raise GloveLabError if MAX_FITS such fits would take longer than a request may.
         """
         settings = self.settings.replace(**changes)
-        if pipeline.fit_seconds(settings) * MAX_FITS > limits().request_seconds:
+        if stages.fit_seconds(settings) * MAX_FITS > limits().request_seconds:
             raise GloveLabError(
                 "At these settings the fit is too long for an exercise. Lower passes or width."
             )
-        return pipeline.fit(settings)
+        return stages.fit(settings)
 
     def count(self, lines: Sequence[Sequence[int]], **changes: Value) -> CooccurrenceMatrix:
         """Return the co-occurrence matrix of these lines alone, over the corpus's vocabulary."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from glovelab.errors import GloveLabError
+from glovelab.pipeline.settings import Settings, Value
 from glovelab.teaching.numbers import format_exact, format_number, parse_number
-from glovelab.widgets.core.settings import Settings, Value
 
 TOLERANCE = 0.01
 """The relative error allowed in an answer, for rounding in the intermediate steps."""

@@ -9,9 +9,9 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from glovelab.errors import GloveLabError
+from glovelab.pipeline.settings import settings_error
 from glovelab.web import error_responses, guards, routes, widget_routes
 from glovelab.web.page import Page
-from glovelab.widgets.core.settings import settings_error
 
 
 def create_app() -> FastAPI:

@@ -4,8 +4,8 @@ import secrets
 
 from fastapi import Request, Response
 
+from glovelab.pipeline import set_choice
 from glovelab.storage import corpora, owners, store, vector_sets
-from glovelab.widgets.quality import set_choice
 
 COOKIE = "glovelab_library"
 # The longest that browsers keep a cookie. Each change to the library renews it.

@@ -18,14 +18,14 @@ from markupsafe import Markup, escape
 from glovelab.config import limits
 from glovelab.errors import GloveLabError
 from glovelab.jobs import queue
+from glovelab.pipeline.settings import SHARED_SETTINGS, Value
+from glovelab.pipeline.stages import OWN_FIT
 from glovelab.render import assets, contents, typesetting
 from glovelab.render.plots import plot
 from glovelab.resources import TEMPLATES
 from glovelab.web import error_responses, library
 from glovelab.web.placement import Placement, to_query_value
-from glovelab.widgets.core.pipeline import OWN_FIT
-from glovelab.widgets.core.registry import widgets
-from glovelab.widgets.core.settings import SHARED_SETTINGS, Value
+from glovelab.widgets import widgets
 from glovelab.widgets.essay import rules_widget
 
 CARRIED_PARAMETERS = (*SHARED_SETTINGS, "controls")

@@ -9,10 +9,10 @@ from markupsafe import Markup
 
 from glovelab.errors import GloveLabError
 from glovelab.jobs.work import BusyError, NeedsJobError
+from glovelab.pipeline.controls import ControlSpec
+from glovelab.pipeline.settings import SHARED_SETTINGS, Settings, Value
 from glovelab.storage.corpora import BUILT_IN
-from glovelab.widgets.core.controls import ControlSpec
-from glovelab.widgets.core.settings import SHARED_SETTINGS, Settings, Value
-from glovelab.widgets.core.widget import Result, Widget
+from glovelab.widgets import Result, Widget
 
 if TYPE_CHECKING:
     from glovelab.web.page import Page

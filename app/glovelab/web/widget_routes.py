@@ -8,8 +8,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from glovelab.render.contents import PARTS
 from glovelab.web.error_responses import Problem
 from glovelab.web.page import render
-from glovelab.widgets.core.registry import widgets
-from glovelab.widgets.core.widget import Widget
+from glovelab.widgets import Widget, widgets
 
 _ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     404: {"model": Problem, "description": "No corpus, vectors or file has this name."},

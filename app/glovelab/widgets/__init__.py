@@ -1,1 +1,106 @@
-"""The interactive widgets, one to a module, and the modules that they share."""
+"""The widgets. NAME_widget.py declares the one at /api/NAME, and templates/widgets/NAME.html shows it.
+
+A widget is its settings, and a function from them to a typed result.
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Any, TypeVar, get_type_hints
+
+from pydantic import BaseModel, Field
+
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import ControlSpec, control_spec
+from glovelab.pipeline.settings import Settings, Value
+
+Compute = TypeVar("Compute", bound=Callable[[Any], "Result"])
+
+DECLARED: dict[str, "Widget"] = {}
+"""The widgets declared so far, by name."""
+
+
+class Result(BaseModel):
+    """The base of every widget's result. Its fields are the widget's JSON.
+
+    Whatever is needed only for drawing belongs in methods.
+    """
+
+    settings: dict[str, Value] = Field({}, description="Every setting that gave this result, spelt out.")
+
+
+@dataclass(frozen=True)
+class Widget:
+    """A declared widget: its name, its description, its two models and the function that computes it."""
+
+    name: str
+    title: str
+    about: str
+    settings: type[Settings]
+    result: type[Result]
+    compute: Callable[[Any], Result]
+    controls: tuple[str, ...]
+    """The settings that are offered beside it, unless a page chooses others."""
+
+    @cached_property
+    def fields(self) -> dict[str, ControlSpec]:
+        """The control for each setting, by name."""
+        return {name: control_spec(name, info) for name, info in self.settings.model_fields.items()}
+
+    def resolve(self, raw: Mapping[str, Any]) -> Settings:
+        """Return the settings of a query, with the defaults that suit its corpus filled in."""
+        return stages.with_defaults(self.settings.parse(raw))
+
+    def resolved_values(self, raw: Mapping[str, Any]) -> dict[str, Value]:
+        """Return the value of every setting for a query, defaults included."""
+        return self.resolve(raw).model_dump()
+
+    def result_for(self, settings: Settings) -> Result:
+        """Compute the result, and record the settings in it.
+
+        A setting that was None takes the value that the widget picked: the result's field of the same name.
+        """
+        result = self.compute(settings)
+        values = settings.model_dump()
+        for name, value in values.items():
+            if value is None and isinstance(picked := getattr(result, name, None), str | int | float):
+                values[name] = picked
+        return result.model_copy(update={"settings": values})
+
+    def run(self, raw: Mapping[str, Any]) -> Result:
+        """Compute the result for a query."""
+        return self.result_for(self.resolve(raw))
+
+
+def widget(name: str, title: str, *, controls: str = "") -> Callable[[Compute], Compute]:
+    """Return a decorator that declares a function as a widget.
+
+    The function's annotations give the settings and result models, and its docstring is the description
+    that readers see. `controls` names the settings to offer, separated by spaces.
+    """
+
+    def declare(compute: Compute) -> Compute:
+        if name in DECLARED:
+            raise ValueError(f"Two widgets are called {name}.")
+        settings, result = get_type_hints(compute).values()
+        about = inspect.getdoc(compute) or title
+        DECLARED[name] = Widget(name, title, about, settings, result, compute, tuple(controls.split()))
+        return compute
+
+    return declare
+
+
+@cache
+def widgets() -> dict[str, Widget]:
+    """Return every widget by name, in alphabetical order."""
+    for module in pkgutil.walk_packages(__path__, f"{__name__}."):
+        import_module(module.name)
+    return dict(sorted(DECLARED.items()))
+
+
+def run_widget(name: str, query: dict[str, str]) -> Result:
+    """Compute the result of the widget with this name. A job's process calls this."""
+    return widgets()[name].run(query)

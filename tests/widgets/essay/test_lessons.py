@@ -5,10 +5,9 @@ import math
 import numpy as np
 import pytest
 
+from glovelab.pipeline import playback, stages
+from glovelab.pipeline.settings import Settings
 from glovelab.teaching.take_home import plain
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.essay import playback
 
 SOUP = "the chef stirs the soup"
 
@@ -66,8 +65,8 @@ def test_the_update_widget_matches_the_plain_implementation(api, rule):
     result = api("update", rule=rule, after=2, coordinate=3, first="chef", second="stirs")
     settings = Settings(rule=rule, passes=2)
     fit, (i, j) = (
-        pipeline.fit(settings),
-        (pipeline.corpus(settings).index[word] for word in ("chef", "stirs")),
+        stages.fit(settings),
+        (stages.corpus(settings).index[word] for word in ("chef", "stirs")),
     )
     values, sums = list(fit.parameters.copy()), list(fit.sums.copy())
     gradients = plain.slopes(values, i, j, plain.weight(5), plain.error(values, i, j, 5))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from glovelab.datasets.english import english_vectors
-from glovelab.widgets.explorer import quotes
+from glovelab.pipeline import quotes
 
 WIDGETS = ("nearby", "why", "map", "axes", "compare", "export")
 PETS = "The cat drinks Milk, slowly.\nA dog drinks water.\nThe cat sleeps.\nRain falls on stones."

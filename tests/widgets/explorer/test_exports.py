@@ -14,8 +14,7 @@ from glovelab import cli
 from glovelab.formats import projector
 from glovelab.glove.vectors import Vectors
 from glovelab.render.sheets import sheet_names, sheets
-from glovelab.widgets.core.registry import widgets
-from glovelab.widgets.core.widget import Result
+from glovelab.widgets import Result, widgets
 from glovelab.widgets.explorer.export_widget import FORMATS
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "exports.md").read_text()

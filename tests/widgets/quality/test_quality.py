@@ -8,7 +8,7 @@ import pytest
 from glovelab.datasets.english import english_vectors
 from glovelab.datasets.evaluation_sets import standard_questions
 from glovelab.evaluate.analogies import score_analogies
-from glovelab.widgets.core.registry import widgets
+from glovelab.widgets import widgets
 
 ROYAL = "man 1 0 0\nwoman 0.96 0.28 0\nking 0 0 1\nqueen 0 0.8 0.6\nstone -1 0 0\n"
 WIDGETS = ("analogy", "analogies", "similarity", "entities", "senses", "opposites", "leanings")

@@ -6,8 +6,8 @@ from glovelab.contest.experiments import plan
 from glovelab.contest.report import shipped_report
 from glovelab.evaluate.intervals import Interval
 from glovelab.evaluate.scoring import Score
+from glovelab.pipeline.contest_runs import SourceSettings
 from glovelab.widgets.relatives.claims_widget import evaluate_claims
-from glovelab.widgets.relatives.contest_runs import SourceSettings
 
 
 @pytest.mark.parametrize("experiment", ["contest", "width", "reach", "size"])

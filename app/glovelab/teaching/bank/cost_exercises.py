@@ -6,12 +6,12 @@ import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
+from glovelab.pipeline import stages
+from glovelab.pipeline.cells import dense_row
 from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import format_number
 from glovelab.teaching.questions import ByHand, Prediction, Search, search_for_smallest
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.essay.cells import dense_row
 
 
 @exercise(6, "repeated-cells", "Repeat the text")
@@ -89,7 +89,7 @@ def raw_cosine(material: Material, rng: SeededRandom) -> ByHand:
 @exercise(6, "shrink-table", "Shrink the square")
 def shrink_table(material: Material, rng: SeededRandom) -> Search:
     """Ask for the smallest min_count that shrinks the dense matrix by a given factor."""
-    counts = pipeline.whole_corpus(material.settings).counts
+    counts = stages.whole_corpus(material.settings).counts
     factor = rng.choice([4, 9, 16])
 
     def trial(min_count: int) -> tuple[bool, str]:

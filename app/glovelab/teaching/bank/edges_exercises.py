@@ -3,11 +3,11 @@
 import numpy as np
 
 from glovelab.errors import GloveLabError
+from glovelab.pipeline.cells import dense_row
 from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import MAX_FITS, Material, SeededRandom
 from glovelab.teaching.numbers import format_number, format_vector
 from glovelab.teaching.questions import ByHand, Prediction, Search, search_for_smallest
-from glovelab.widgets.essay.cells import dense_row
 
 
 @exercise(7, "empty-cells", "Ask about a pair that never met")

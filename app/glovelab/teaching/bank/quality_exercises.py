@@ -6,11 +6,11 @@ import numpy as np
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
+from glovelab.pipeline import stages
 from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import format_number, format_vector
 from glovelab.teaching.questions import ByHand, Prediction, Search
-from glovelab.widgets.core import pipeline
 
 ANALOGIES = (("man", "king", "woman"), ("france", "paris", "italy"), ("walk", "walked", "play"))
 UNIT_VECTORS = ((1, 0), (0, 1), (0.6, 0.8), (0.8, 0.6), (-0.6, 0.8), (0.8, -0.6), (0.28, 0.96), (0.96, 0.28))
@@ -18,9 +18,9 @@ UNIT_VECTORS = ((1, 0), (0, 1), (0.6, 0.8), (0.8, 0.6), (-0.6, 0.8), (0.8, -0.6)
 
 def _vectors(material: Material) -> Vectors:
     """Return the vectors that the settings select, or raise GloveLabError if they have under four words."""
-    if material.settings.vectors == pipeline.OWN_FIT:
+    if material.settings.vectors == stages.OWN_FIT:
         material.fit()  # raises if the fit would take too long
-    vectors = pipeline.vectors(material.settings)
+    vectors = stages.vectors(material.settings)
     if len(vectors) < 4:
         raise GloveLabError("This question needs vectors for at least four words.")
     return vectors

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from glovelab.analysis.normalisations import Normalisation, normalise
 from glovelab.analysis.svd import truncated_svd
 from glovelab.jobs import work
+from glovelab.pipeline import stages
 from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import format_number
 from glovelab.teaching.questions import ByHand, Prediction, Search, search_for_smallest
-from glovelab.widgets.core import pipeline
 
 MAX_SVD_RANK = 40
 
@@ -28,7 +28,7 @@ def _kept_shares(material: Material, normalisation: Normalisation, rank: int) ->
         table = normalise(counts.to_scipy(), normalisation)
         return np.cumsum(truncated_svd(table, rank).singular_values ** 2) / np.sum(table.data**2)
 
-    return work.cached((*pipeline.table_key("kept shares", material.settings), normalisation, rank), shares)
+    return work.cached((*stages.table_key("kept shares", material.settings), normalisation, rank), shares)
 
 
 @exercise(8, "first-term", "See what the SVD spends itself on")

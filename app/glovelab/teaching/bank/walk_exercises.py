@@ -3,11 +3,11 @@
 import math
 
 from glovelab.glove.adagrad import adagrad_step
+from glovelab.pipeline.settings import Value
 from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import format_exact, format_number, format_term, format_vector
 from glovelab.teaching.questions import DIRECTIONS, ByHand, Prediction, Search, describe_change
-from glovelab.widgets.core.settings import Value
 
 RULE_DESCRIPTIONS = {
     "accumulating": "add the slope’s square to the sum first, and then step downhill by rate × slope / √sum",

@@ -23,11 +23,11 @@ from glovelab.glove.corpus import from_text
 from glovelab.glove.hyperparameters import Rule
 from glovelab.glove.weighting import weights
 from glovelab.jobs import work
+from glovelab.pipeline import example_words, stages
+from glovelab.pipeline.settings import Settings
 from glovelab.storage.corpora import corpus_source, describe_corpus
 from glovelab.teaching.material import Material, cells_as_dict
 from glovelab.teaching.take_home import demo, homework_checks, plain
-from glovelab.widgets.core import example_words, pipeline
-from glovelab.widgets.core.settings import Settings
 
 MAX_TEXT_BYTES = 5 * MB
 _SECONDS_PER_UPDATE = 2e-5
@@ -79,7 +79,7 @@ def complete_program(material: Material) -> list[NotebookCell]:
         introduction += " It prints the numbers that the page shows."
     else:
         introduction += " Its table is the page's. Its fit is the one that the page gives with order=exact."
-    if (seconds := pipeline.estimated_cells(settings) * settings.passes * _SECONDS_PER_UPDATE) > 30:
+    if (seconds := stages.estimated_cells(settings) * settings.passes * _SECONDS_PER_UPDATE) > 30:
         introduction += (
             f" Expect it to take about {work.format_duration(seconds)}; `glovelab train` is the quick way."
         )
@@ -214,7 +214,7 @@ def _inputs_cell(settings: Settings) -> NotebookCell:
 
     The text goes in only as string literals, so that none of it can become code.
     """
-    corpus = pipeline.corpus(settings)
+    corpus = stages.corpus(settings)
     texts = "".join(
         f"    {name!r}: (\n{''.join(f'        {line!r}{chr(10)}' for line in text.splitlines(True))}    ),\n"
         for name, text in _texts(settings).items()

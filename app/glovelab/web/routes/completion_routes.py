@@ -5,8 +5,8 @@ from pydantic import Field
 
 from glovelab.analysis.autocomplete import Completer
 from glovelab.jobs import work
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.settings import VectorSettings
+from glovelab.pipeline import stages
+from glovelab.pipeline.settings import VectorSettings
 
 MAX_COMPLETIONS = 8
 _MAX_WORD_LENGTH = 200
@@ -24,10 +24,10 @@ def completions(request: Request) -> list[str]:
 
     The vocabulary of a fit is its corpus's, so nothing is ever fitted to answer this.
     """
-    settings = pipeline.with_defaults(CompletionSettings.parse(request.query_params))
-    if settings.vectors == pipeline.OWN_FIT:
-        key, words = pipeline.corpus_key("completer", settings), pipeline.corpus(settings).words
+    settings = stages.with_defaults(CompletionSettings.parse(request.query_params))
+    if settings.vectors == stages.OWN_FIT:
+        key, words = stages.corpus_key("completer", settings), stages.corpus(settings).words
     else:
-        key, words = pipeline.vectors_key("completer", settings), pipeline.vectors(settings).words
+        key, words = stages.vectors_key("completer", settings), stages.vectors(settings).words
     found = work.cached(key, lambda: Completer(words)).complete(settings.typed, MAX_COMPLETIONS)
     return [word for word in found if len(word) <= _MAX_WORD_LENGTH]

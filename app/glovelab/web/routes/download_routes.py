@@ -6,10 +6,10 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
 from glovelab.formats import spreadsheet
+from glovelab.pipeline import stages
 from glovelab.render.sheets import sheet_names, sheet_title, sheets
 from glovelab.web.page import environment
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.registry import widgets
+from glovelab.widgets import widgets
 from glovelab.widgets.explorer import export_widget
 
 router = APIRouter(prefix="/download", include_in_schema=False)
@@ -22,7 +22,7 @@ def vectors_or_text(request: Request, file: str) -> Response:
     files = [*export_widget.FORMATS, export_widget.TEXT_FILE]
     if file not in files:
         raise HTTPException(404, f"There is no download called “{file[:60]}”. There are {', '.join(files)}.")
-    settings = pipeline.with_defaults(export_widget.ExportSettings.parse(request.query_params))
+    settings = stages.with_defaults(export_widget.ExportSettings.parse(request.query_params))
     if file == export_widget.TEXT_FILE:
         return _attachment(file, export_widget.text_chunks(settings))
     return _attachment(file, export_widget.FORMATS[file].chunks(export_widget.vectors_to_export(settings)))

@@ -13,11 +13,11 @@ from glovelab.errors import GloveLabError, LimitError
 from glovelab.jobs import queue
 from glovelab.jobs.job_records import ID_PATTERN, Job
 from glovelab.jobs.work import NeedsJobError, format_duration
+from glovelab.pipeline.settings import Value
 from glovelab.web.error_responses import Problem
 from glovelab.web.page import Page, environment
 from glovelab.web.placement import to_query_value
-from glovelab.widgets.core.registry import run_widget, widgets
-from glovelab.widgets.core.settings import Value
+from glovelab.widgets import run_widget, widgets
 
 router = APIRouter(tags=["Jobs"])
 

@@ -8,14 +8,13 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from glovelab.errors import GloveLabError, NotFoundError
+from glovelab.pipeline.controls import control_spec
+from glovelab.pipeline.settings import SHARED_SETTINGS, VectorSettings
 from glovelab.render.contents import PARTS
 from glovelab.resources import TEMPLATES
 from glovelab.web.page import render
 from glovelab.web.sharing import shared_link
-from glovelab.widgets.core.controls import control_spec
-from glovelab.widgets.core.registry import widgets
-from glovelab.widgets.core.settings import SHARED_SETTINGS, VectorSettings
-from glovelab.widgets.core.widget import Widget
+from glovelab.widgets import Widget, widgets
 
 router = APIRouter(include_in_schema=False)
 

@@ -7,6 +7,8 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Request, Response
 
 from glovelab.errors import GloveLabError
+from glovelab.pipeline.controls import control_spec
+from glovelab.pipeline.settings import Settings
 from glovelab.storage.corpora import describe_corpus
 from glovelab.teaching.exercises import by_hand_exercises
 from glovelab.teaching.gift import to_gift
@@ -22,8 +24,6 @@ from glovelab.teaching.worksheet import (
 from glovelab.web import error_responses
 from glovelab.web.page import environment, render
 from glovelab.web.sharing import shared_link
-from glovelab.widgets.core.controls import control_spec
-from glovelab.widgets.core.settings import Settings
 
 router = APIRouter(include_in_schema=False)
 environment().globals["describe_corpus"] = describe_corpus

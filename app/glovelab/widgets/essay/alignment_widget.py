@@ -8,13 +8,13 @@ from pydantic import BaseModel, Field
 from glovelab.analysis import geometry
 from glovelab.glove.model import Parameters
 from glovelab.glove.vectors import unit_rows
-from glovelab.widgets.core import example_words, figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import playback
-from glovelab.widgets.essay.fit_summary import MAX_SAMPLED_CELLS, sample_cells, sampled_loss
+from glovelab.pipeline import example_words, playback, stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.fit_summary import MAX_SAMPLED_CELLS, sample_cells, sampled_loss
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 
 class AlignmentSettings(Settings):
@@ -43,7 +43,7 @@ class AlignmentResult(Result):
     def maps(self, settings: AlignmentSettings) -> list[Figure]:
         """Return a map of each fit, both projected on the principal axes of the first."""
         first, second, aligned = two_fits(settings, self.other_seed)
-        ranks = example_words.map_words(pipeline.corpus(settings))
+        ranks = example_words.map_words(stages.corpus(settings))
         units = [unit_rows(each.vectors[ranks]) for each in (first, aligned if settings.aligned else second)]
         axes = geometry.principal_axes(units[0])
         titles = [
@@ -69,7 +69,7 @@ class AlignmentResult(Result):
 def two_fits(settings: Settings, other_seed: int) -> tuple[Parameters, Parameters, Parameters]:
     """Return the parameters of the first fit, of the second, and of the second rotated to match the first."""
     first, second = (
-        pipeline.fit(settings.replace(seed=seed)).parameters for seed in (settings.seed, other_seed)
+        stages.fit(settings.replace(seed=seed)).parameters for seed in (settings.seed, other_seed)
     )
     rotation = geometry.procrustes_rotation(
         *(np.vstack([each.word, each.context]) for each in (second, first))
@@ -81,7 +81,7 @@ def two_fits(settings: Settings, other_seed: int) -> tuple[Parameters, Parameter
 def alignment(settings: AlignmentSettings) -> AlignmentResult:
     """How far two starts agree, and what their average is worth, before and after alignment."""
     other_seed = settings.seed + 1 if settings.other_seed is None else settings.other_seed
-    (first, second, aligned), table = two_fits(settings, other_seed), pipeline.table(settings)
+    (first, second, aligned), table = two_fits(settings, other_seed), stages.table(settings)
 
     def compare_with_first(other: Parameters) -> FitComparison:
         average = Parameters(*((a + b) / 2 for a, b in zip(first, other, strict=True)))

@@ -5,12 +5,13 @@ from pydantic import Field
 
 from glovelab.glove.fit import Fit
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay.fit_summary import FitSummary, fit_summary, summarise_fit
-from glovelab.widgets.essay.metrics import correlation
+from glovelab.pipeline import stages
+from glovelab.pipeline.fit_summary import FitSummary, fit_summary, summarise_fit
+from glovelab.pipeline.metrics import correlation
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 _MAX_PLOTTED_WORDS = 300
 
@@ -28,7 +29,7 @@ class BiasesResult(Result):
 
     def scatter(self, settings: Settings) -> Figure:
         """Return a scatter plot of word bias against log frequency."""
-        corpus, biases = pipeline.corpus(settings), pipeline.fit(settings).parameters.word_bias
+        corpus, biases = stages.corpus(settings), stages.fit(settings).parameters.word_bias
         size = len(corpus.words)
         ranks = (
             np.arange(size)
@@ -48,24 +49,24 @@ class BiasesResult(Result):
 @widget("biases", "Switch the biases off", controls="reach width passes rule")
 def biases(settings: Settings) -> BiasesResult:
     """How closely the word biases follow frequency, and the same fit with its biases held at zero."""
-    log_frequency = np.log(pipeline.corpus(settings).counts)
+    log_frequency = np.log(stages.corpus(settings).counts)
 
     def with_length_correlation(summary: FitSummary, fit: Fit) -> BiasFitSummary:
         lengths = np.linalg.norm(fit.parameters.word, axis=1)
         return BiasFitSummary(**dict(summary), length_correlation=correlation(log_frequency, lengths))
 
     def compare_fits() -> BiasesResult:
-        fit, without = pipeline.fit(settings), pipeline.uncached_fit(settings, biases=False)
+        fit, without = stages.fit(settings), stages.uncached_fit(settings, biases=False)
         return BiasesResult(
             correlation=correlation(log_frequency, fit.parameters.word_bias),
             with_biases=with_length_correlation(fit_summary(settings), fit),
             without_biases=with_length_correlation(summarise_fit(settings, without), without),
         )
 
-    pipeline.fit(settings)  # the figure needs it, so a job must keep it
-    seconds = pipeline.table_seconds(settings) + pipeline.fit_seconds(settings)
+    stages.fit(settings)  # the figure needs it, so a job must keep it
+    seconds = stages.table_seconds(settings) + stages.fit_seconds(settings)
     return work.heavy(
-        pipeline.fit_key("biases", settings),
+        stages.fit_key("biases", settings),
         BiasesResult,
         compare_fits,
         seconds=seconds,

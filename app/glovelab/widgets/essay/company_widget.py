@@ -3,12 +3,12 @@
 import numpy as np
 from pydantic import Field
 
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import cells
-from glovelab.widgets.essay.cells import Cell
+from glovelab.pipeline import cells, stages
+from glovelab.pipeline.cells import Cell
+from glovelab.pipeline.settings import Settings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 MAX_LISTED = 14
 
@@ -28,7 +28,7 @@ class CompanyResult(Result):
 
     def bars(self, settings: Settings) -> Figure:
         """Return a bar chart of the largest counts in the row."""
-        corpus, words = pipeline.corpus(settings), [cell.column for cell in self.row]
+        corpus, words = stages.corpus(settings), [cell.column for cell in self.row]
         colours = [figures.topic_colour(corpus.topic_of[corpus.index[word]]) for word in words]
         counts = [cell.count for cell in self.row]
         texts = [figures.short_number(count) for count in counts]
@@ -43,9 +43,9 @@ class CompanyResult(Result):
 def company(settings: CompanySettings) -> CompanyResult:
     """The largest counts in one word's row, and the size of the table beside the walk that made it."""
     corpus, table, rank = (
-        pipeline.corpus(settings),
-        pipeline.table(settings),
-        pipeline.chosen_word(settings, "word", "chef"),
+        stages.corpus(settings),
+        stages.table(settings),
+        stages.chosen_word(settings, "word", "chef"),
     )
     columns, counts = table.row(rank)
     word = corpus.words[rank]

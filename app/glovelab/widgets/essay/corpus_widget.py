@@ -6,10 +6,10 @@ from pydantic import BaseModel, Field
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.tokenize import BREAK, needs_segmenting
 from glovelab.jobs import work
+from glovelab.pipeline import stages
+from glovelab.pipeline.settings import Settings
 from glovelab.storage.corpora import describe_corpus
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets import Result, widget
 
 PREVIEW_WORDS = 320
 MAX_PREVIEW_DOCUMENT_LENGTH = 45
@@ -74,7 +74,7 @@ def notices(settings: Settings, whole: Corpus) -> list[str]:
 
 
 def summarise_corpus(settings: Settings) -> CorpusResult:
-    whole, kept = pipeline.whole_corpus(settings), pipeline.corpus(settings)
+    whole, kept = stages.whole_corpus(settings), stages.corpus(settings)
     title, credit = ("Typed text", "") if settings.text is not None else describe_corpus(settings.corpus)
     spans: list[tuple[str | None, int, int]] = [*whole.topics] or [(None, 0, len(whole.tokens))]
     return CorpusResult(
@@ -95,4 +95,4 @@ def summarise_corpus(settings: Settings) -> CorpusResult:
 @widget("corpus", "The text, as it is read", controls="corpus text split min_count")
 def corpus(settings: Settings) -> CorpusResult:
     """How the corpus was split into documents and words, and which words were dropped."""
-    return work.cached(pipeline.corpus_key("read", settings), lambda: summarise_corpus(settings))
+    return work.cached(stages.corpus_key("read", settings), lambda: summarise_corpus(settings))

@@ -5,12 +5,12 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from glovelab.widgets.core import example_words, figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import cells
+from glovelab.pipeline import cells, example_words, stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 from glovelab.widgets.essay.ratio_widget import RatioSettings, ratio
 
 STEPS = 7
@@ -46,14 +46,14 @@ class DerivationResult(Result):
 
     def agreement(self, settings: Settings) -> Figure:
         """Return a plot of fitted against counted ratios, for triples whose two cells are filled."""
-        table, ranks = pipeline.table(settings), example_words.map_words(pipeline.corpus(settings))
+        table, ranks = stages.table(settings), example_words.map_words(stages.corpus(settings))
         counts, totals = (
             cells.dense_block(table, ranks),
             np.array([table.row(rank)[1].sum() for rank in ranks]),
         )
         i, j, k = np.random.default_rng(0).integers(len(ranks), size=(3, 20_000))
         i, j, k = (x[(counts[i, k] * counts[j, k] > 0) & (i != j)][:_MAX_PLOTTED_TRIPLES] for x in (i, j, k))
-        predict, scale = pipeline.fit(settings).parameters.predict, totals[j] / totals[i]
+        predict, scale = stages.fit(settings).parameters.predict, totals[j] / totals[i]
         counted = counts[i, k] / counts[j, k] * scale
         fitted = _clipped_exp(predict(ranks[i], ranks[k]) - predict(ranks[j], ranks[k])) * scale
         ends = [min([0.5, *counted]), max([2, *counted])]
@@ -80,15 +80,13 @@ def _clipped_exp(power: np.ndarray) -> np.ndarray:
 @widget("derivation", "Derive the equation", controls="step first second probe")
 def derivation(settings: DerivationSettings) -> DerivationResult:
     """The numbers in each step of the derivation, ending with the fit's ratio beside the counted one."""
-    corpus, ratios = pipeline.corpus(settings), ratio(settings)
+    corpus, ratios = stages.corpus(settings), ratio(settings)
     requested = (
-        None
-        if settings.probe is None
-        else corpus.words[pipeline.find_word(settings, settings.probe, "probe")]
+        None if settings.probe is None else corpus.words[stages.find_word(settings, settings.probe, "probe")]
     )
     probe = next(probe for probe in ratios.probes if requested in (None, probe.word))
     pair, k = [corpus.index[ratios.first], corpus.index[ratios.second]], corpus.index[probe.word]
-    parameters, counts = pipeline.fit(settings).parameters, [probe.first_count, probe.second_count]
+    parameters, counts = stages.fit(settings).parameters, [probe.first_count, probe.second_count]
     predictions = parameters.predict(pair, k)
     return DerivationResult(
         first=ratios.first,

@@ -16,15 +16,14 @@ from glovelab.glove.tokenize import BREAK
 from glovelab.glove.vectors import unit_rows
 from glovelab.glove.weighting import weights
 from glovelab.jobs import work
-from glovelab.widgets.core import example_words, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import short_number
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import cells
+from glovelab.pipeline import cells, example_words, stages
+from glovelab.pipeline.cells import CellSettings
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.metrics import scorer_for
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting.figures import short_number
+from glovelab.widgets import Result, widget
 from glovelab.widgets.essay.alignment_widget import AlignmentSettings, alignment
-from glovelab.widgets.essay.cells import CellSettings
-from glovelab.widgets.essay.metrics import scorer_for
 from glovelab.widgets.essay.unseen_widget import empty_cell
 
 Case = Literal[
@@ -57,15 +56,15 @@ def _two_seeds(settings: Settings) -> list[Settings]:
 
 
 def _unseen(settings: Settings) -> str:
-    (i, j), words = empty_cell(CellSettings(**dict(settings))), pipeline.corpus(settings).words
-    if cells.dense_row(pipeline.table(settings), i)[j]:
+    (i, j), words = empty_cell(CellSettings(**dict(settings))), stages.corpus(settings).words
+    if cells.dense_row(stages.table(settings), i)[j]:
         return f"“{words[i]}” meets every word of this text, so its row has no empty cell."
-    one, other = (float(pipeline.fit(each).parameters.predict(i, j)) for each in _two_seeds(settings))
+    one, other = (float(stages.fit(each).parameters.predict(i, j)) for each in _two_seeds(settings))
     return f"{words[i]}–{words[j]} is empty. One start predicts {one:.2f} for ln X, the next {other:.2f}."
 
 
 def _below_one(settings: Settings) -> str:
-    totals = cells.totals(pipeline.table(settings))
+    totals = cells.totals(stages.table(settings))
     return (
         f"{totals.below_one:,} of {totals.filled:,} counts are below one. The smallest count is "
         f"{totals.smallest:.3g}, with the target {totals.smallest_logarithm:.2f}."
@@ -75,14 +74,14 @@ def _below_one(settings: Settings) -> str:
 def _text_case(text: str, description: str) -> Callable[[Settings], str]:
     """Return a case that tries to fit `text`, and reports the error."""
     return lambda settings: (
-        f"Given {description}, the engine says: {_error_message(lambda: pipeline.fit(Settings(text=text)))}"
+        f"Given {description}, the engine says: {_error_message(lambda: stages.fit(Settings(text=text)))}"
     )
 
 
 def _seen_once(settings: Settings) -> str:
-    corpus = pipeline.corpus(settings)
-    word, equations = corpus.words[-1], len(pipeline.table(settings).row(len(corpus.words) - 1)[0])
-    one, other = (pipeline.fit_vectors(each).neighbours(word, 1)[0].word for each in _two_seeds(settings))
+    corpus = stages.corpus(settings)
+    word, equations = corpus.words[-1], len(stages.table(settings).row(len(corpus.words) - 1)[0])
+    one, other = (stages.fit_vectors(each).neighbours(word, 1)[0].word for each in _two_seeds(settings))
     return (
         f"The rarest word, “{word}”, has a count of {corpus.counts[-1]}. Its word vector and bias are "
         f"{settings.width + 1} numbers, for {equations} filled cells. Its nearest word is “{one}” "
@@ -91,16 +90,16 @@ def _seen_once(settings: Settings) -> str:
 
 
 def _unknown_word(settings: Settings) -> str:
-    corpus = pipeline.corpus(settings)
+    corpus = stages.corpus(settings)
     word = corpus.words[example_words.example_word(corpus, ["moon"])] + "s"
-    while word in pipeline.whole_corpus(settings).index:
+    while word in stages.whole_corpus(settings).index:
         word += "s"
-    return _error_message(lambda: pipeline.find_word(settings, word, "word"))
+    return _error_message(lambda: stages.find_word(settings, word, "word"))
 
 
 def _coordinate(settings: Settings) -> str:
-    words = pipeline.corpus(settings).words
-    one, other = (words[pipeline.fit_vectors(each).matrix[:, 0].argmax()] for each in _two_seeds(settings))
+    words = stages.corpus(settings).words
+    one, other = (words[stages.fit_vectors(each).matrix[:, 0].argmax()] for each in _two_seeds(settings))
     return f"The largest first coordinate belongs to “{one}” from one start, and to “{other}” from the next."
 
 
@@ -113,14 +112,14 @@ def _two_fits(settings: Settings) -> str:
 
 
 def _unknowns(settings: Settings) -> str:
-    table = pipeline.table(settings)
+    table = stages.table(settings)
     unknowns = 2 * table.size * (settings.width + 1)
     verdict = "That is so" if unknowns > table.filled else "That is not so"
     return f"{verdict} here: {unknowns:,} numbers to choose, against {table.filled:,} equations."
 
 
 def _cap(settings: Settings) -> str:
-    counts = pipeline.table(settings).counts
+    counts = stages.table(settings).counts
     capped, median = (
         np.count_nonzero(counts >= settings.cap),
         weights(np.median(counts), settings.cap, settings.alpha),
@@ -138,7 +137,7 @@ def _format_score(settings: Settings, vectors: np.ndarray) -> str:
 
 
 def _width(settings: Settings) -> str:
-    fits = {width: pipeline.fit(settings.replace(width=width)) for width in (2, 8, 50)}
+    fits = {width: stages.fit(settings.replace(width=width)) for width in (2, 8, 50)}
     return " ".join(
         f"Width {width}: objective {short_number(fit.final_loss)}, "
         f"{_format_score(settings, fit.parameters.vectors)}."
@@ -147,7 +146,7 @@ def _width(settings: Settings) -> str:
 
 
 def _sum(settings: Settings) -> str:
-    parameters = pipeline.fit(settings).parameters
+    parameters = stages.fit(settings).parameters
     word, context, both = (
         _format_score(settings, each) for each in (parameters.word, parameters.context, parameters.vectors)
     )
@@ -156,7 +155,7 @@ def _sum(settings: Settings) -> str:
 
 def _word_order(settings: Settings) -> str:
     def compare() -> EdgesResult:
-        corpus, forwards = pipeline.corpus(settings), pipeline.table(settings)
+        corpus, forwards = stages.corpus(settings), stages.table(settings)
         backwards = replace(corpus, tokens=np.append(corpus.tokens[-2::-1], np.int32(BREAK)))
         other = count(backwards, reach=settings.reach, distance=settings.distance, side=settings.side)
         differing = (abs(other.to_scipy() - forwards.to_scipy()) > 1e-6).sum()
@@ -165,17 +164,17 @@ def _word_order(settings: Settings) -> str:
             finding=f"Reading the whole text backwards changes {differing:,} cells.",
         )
 
-    key, seconds = pipeline.table_key("backwards", settings), 3 * pipeline.table_seconds(settings)
+    key, seconds = stages.table_key("backwards", settings), 3 * stages.table_seconds(settings)
     return str(work.heavy(key, EdgesResult, compare, seconds=seconds, what="counting backwards").finding)
 
 
 def _two_senses(settings: Settings) -> str:
-    corpus = pipeline.corpus(settings)
+    corpus = stages.corpus(settings)
     ranks = [
         example_words.example_word(corpus, [word], position)
         for position, word in enumerate(("onion", "comet"))
     ]
-    rows = np.array([cells.dense_row(pipeline.table(settings), rank) for rank in ranks])
+    rows = np.array([cells.dense_row(stages.table(settings), rank) for rank in ranks])
     one, other, merged = unit_rows(np.vstack([rows, rows.sum(axis=0)]))
     a, b = (corpus.words[rank] for rank in ranks)
     return (

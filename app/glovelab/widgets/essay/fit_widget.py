@@ -6,20 +6,20 @@ import numpy as np
 from pydantic import Field
 
 from glovelab.glove.vectors import Vectors
-from glovelab.widgets.core import example_words, figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure, short_number
-from glovelab.widgets.core.settings import Settings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import playback
-from glovelab.widgets.essay.fit_summary import (
+from glovelab.pipeline import example_words, playback, stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.fit_summary import (
     FitSummary,
     TopicNeighbour,
     fit_summary,
     loss_axes,
     topic_neighbours,
 )
-from glovelab.widgets.essay.metrics import Quality, scorer_for
+from glovelab.pipeline.metrics import Quality, scorer_for
+from glovelab.pipeline.settings import Settings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure, short_number
+from glovelab.widgets import Result, widget
 
 NEIGHBOURS = 5
 
@@ -51,7 +51,7 @@ class FitResult(FitSummary, Result):
         if self.at == self.passes or self.words > example_words.MAP_SIZE:
             return self.passes, self, self.neighbours
         vectors = Vectors(
-            pipeline.corpus(settings).words, pipeline.fit_with_trajectory(settings).trajectory[self.at - 1]
+            stages.corpus(settings).words, stages.fit_with_trajectory(settings).trajectory[self.at - 1]
         )
         return (
             self.at,
@@ -73,7 +73,7 @@ class FitResult(FitSummary, Result):
 
     def map(self, settings: Settings) -> Figure:
         """Return the map of the words after the pass shown."""
-        corpus, frames = pipeline.corpus(settings), playback.frames(settings)
+        corpus, frames = stages.corpus(settings), playback.frames(settings)
         ranks, points = example_words.map_words(corpus), frames[self.at - 1]
         traces = playback.topic_traces(settings, ranks, points)
         traces += [playback.ring(self.word, point) for point in points[ranks == corpus.index[self.word]]]
@@ -91,14 +91,14 @@ class FitResult(FitSummary, Result):
 @widget("fit", "Fit the vectors", controls="corpus rule seed word reach width cap alpha passes rate at")
 def fit(settings: FitWidgetSettings) -> FitResult:
     """Fits vectors to the corpus, and gives the loss of each pass, the objective and a word's neighbours."""
-    word = pipeline.corpus(settings).words[pipeline.chosen_word(settings, "word", "moon")]
-    summary, table = fit_summary(settings), pipeline.table(settings)
+    word = stages.corpus(settings).words[stages.chosen_word(settings, "word", "moon")]
+    summary, table = fit_summary(settings), stages.table(settings)
     return FitResult(
         **dict(summary),
         words=table.size,
         pairs=table.filled,
         unknowns=2 * table.size * (settings.width + 1),
         word=word,
-        neighbours=topic_neighbours(settings, pipeline.fit_vectors(settings), word, NEIGHBOURS),
+        neighbours=topic_neighbours(settings, stages.fit_vectors(settings), word, NEIGHBOURS),
         at=min(settings.at or settings.passes, settings.passes),
     )

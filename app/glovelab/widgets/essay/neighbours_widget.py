@@ -6,13 +6,14 @@ import numpy as np
 from pydantic import Field
 
 from glovelab.analysis import geometry
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay.fit_summary import TopicNeighbour, fit_summary, topic_neighbours
-from glovelab.widgets.essay.metrics import Quality, scorer_for
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.fit_summary import TopicNeighbour, fit_summary, topic_neighbours
+from glovelab.pipeline.metrics import Quality, scorer_for
+from glovelab.pipeline.settings import Settings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 
 class NeighboursSettings(Settings):
@@ -30,15 +31,15 @@ class NeighboursResult(Quality, Result):
         favourites = (("moon",), ("chef", "king"), ("onion", "music"))
         without_word = settings.replace(word=None)
         ranks = [
-            pipeline.chosen_word(without_word, "word", *each, position=position)
+            stages.chosen_word(without_word, "word", *each, position=position)
             for position, each in enumerate(favourites)
         ]
-        return [pipeline.corpus(settings).words[rank] for rank in dict.fromkeys(ranks)]
+        return [stages.corpus(settings).words[rank] for rank in dict.fromkeys(ranks)]
 
     def histogram(self, settings: Settings) -> Figure:
         """Return histograms of the cosines within topics and across topics."""
         scorer = scorer_for(settings)
-        cosines = scorer.cosines(pipeline.fit_vectors(settings).matrix)
+        cosines = scorer.cosines(stages.fit_vectors(settings).matrix)
         edges = np.linspace(-1, 1, 21)
         traces, means = [], []
         groups = geometry.split_by_topic(cosines, scorer.targets.astype(np.int64))
@@ -61,11 +62,11 @@ class NeighboursResult(Quality, Result):
 @widget("neighbours", "Meet the neighbours", controls="word seed count reach")
 def neighbours(settings: NeighboursSettings) -> NeighboursResult:
     """The words with the largest cosine to one word, and the fit's purity and separation."""
-    corpus, rank = pipeline.corpus(settings), pipeline.chosen_word(settings, "word", "moon")
+    corpus, rank = stages.corpus(settings), stages.chosen_word(settings, "word", "moon")
     word, topic = corpus.words[rank], corpus.topic_of[rank]
     return NeighboursResult(
         **fit_summary(settings).model_dump(include=set(Quality.model_fields)),
         word=word,
         topic=corpus.topics[topic].name if topic >= 0 else None,
-        neighbours=topic_neighbours(settings, pipeline.fit_vectors(settings), word, settings.count),
+        neighbours=topic_neighbours(settings, stages.fit_vectors(settings), word, settings.count),
     )

@@ -8,10 +8,10 @@ from pydantic import Field
 from glovelab.datasets.english import english_rows
 from glovelab.errors import UnknownWordError
 from glovelab.glove.vectors import fold
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import widget
-from glovelab.widgets.essay import cells
+from glovelab.pipeline import cells
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import Settings
+from glovelab.widgets import widget
 from glovelab.widgets.essay.ratio_widget import Probe, RatioResult, compare_words
 
 

@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.model import Floats
-from glovelab.widgets.core import example_words, figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import cells
+from glovelab.pipeline import cells, example_words, stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import Settings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 MAX_WORDS_FOR_ALL_PROBES = 60
 """Up to this many words, every one is a probe. With more, only the most informative are."""
@@ -161,7 +161,7 @@ def chosen_words(settings: RatioSettings) -> tuple[int, int]:
 
     A word not given is picked to differ from the other, and to have context words.
     """
-    corpus, table = pipeline.corpus(settings), pipeline.table(settings)
+    corpus, table = stages.corpus(settings), stages.table(settings)
     pairs = [("chef", "astronomer"), ("war", "music")]
     favourites = next((pair for pair in pairs if corpus.index.keys() >= set(pair)), ())
     candidates = np.array(
@@ -169,7 +169,7 @@ def chosen_words(settings: RatioSettings) -> tuple[int, int]:
     )
     candidates = candidates[np.argsort(np.diff(table.starts)[candidates] == 0, kind="stable")]
     first, second = (
-        None if word is None else pipeline.find_word(settings, word, name)
+        None if word is None else stages.find_word(settings, word, name)
         for name, word in (("first", settings.first), ("second", settings.second))
     )
     first = int(candidates[candidates != second][0]) if first is None else first
@@ -187,7 +187,7 @@ def chosen_words(settings: RatioSettings) -> tuple[int, int]:
 @widget("ratio", "Probe two words", controls="first second probe reach corpus")
 def ratio(settings: RatioSettings) -> RatioResult:
     """P(k | first) / P(k | second) for probe words k, grouped by which of the two they were seen beside."""
-    words, (first, second) = pipeline.corpus(settings).words, chosen_words(settings)
-    rows = np.array([cells.dense_row(pipeline.table(settings), rank) for rank in (first, second)])
-    required = [] if settings.probe is None else [pipeline.find_word(settings, settings.probe, "probe")]
+    words, (first, second) = stages.corpus(settings).words, chosen_words(settings)
+    rows = np.array([cells.dense_row(stages.table(settings), rank) for rank in (first, second)])
+    required = [] if settings.probe is None else [stages.find_word(settings, settings.probe, "probe")]
     return compare_words(words, (words[first], words[second]), rows, required)

@@ -4,14 +4,14 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import LARGE_CORPUS, Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import cells, seeds
-from glovelab.widgets.essay.fit_summary import summarise_fit
-from glovelab.widgets.essay.metrics import Measure, scorer_for
-from glovelab.widgets.essay.seeds import SeedsSettings, Spread
+from glovelab.pipeline import cells, seeds, stages
+from glovelab.pipeline.fit_summary import summarise_fit
+from glovelab.pipeline.metrics import Measure, scorer_for
+from glovelab.pipeline.seeds import SeedsSettings, Spread
+from glovelab.pipeline.settings import LARGE_CORPUS, Settings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 
 class ReachSummary(BaseModel):
@@ -75,7 +75,7 @@ def summarise_reach(settings: Settings, seed_count: int) -> ReachSummary:
 
     def measure() -> ReachSummary:
         first, totals = (
-            summarise_fit(settings, pipeline.uncached_fit(settings)),
+            summarise_fit(settings, stages.uncached_fit(settings)),
             cells.cached_totals(settings),
         )
         scores, _, final_losses = seeds.scores(settings, seed_count).T
@@ -91,18 +91,18 @@ def summarise_reach(settings: Settings, seed_count: int) -> ReachSummary:
             objectives=seeds.spread(final_losses),
         )
 
-    return work.cached((*pipeline.fit_key("at reach", settings), seed_count), measure)
+    return work.cached((*stages.fit_key("at reach", settings), seed_count), measure)
 
 
 @widget("reach", "Sweep the reach", controls="reach distance passes width starts")
 def reach(settings: SeedsSettings) -> ReachResult:
     """The table and the fit at several reaches, and the spread of the score over many starts at each."""
-    default_reaches = (1, 2, 3, 5, 8) if pipeline.corpus(settings).length < LARGE_CORPUS else (1, 2, 3, 5, 10)
+    default_reaches = (1, 2, 3, 5, 8) if stages.corpus(settings).length < LARGE_CORPUS else (1, 2, 3, 5, 10)
     seed_count = settings.seed_count(
         sum(seeds.seconds_per_seed(settings.replace(reach=each)) for each in default_reaches)
     )
     cases = [settings.replace(reach=each) for each in sorted({*default_reaches, settings.reach})]
-    costs = [pipeline.table_seconds(case) + (seed_count + 1) * seeds.seconds_per_seed(case) for case in cases]
+    costs = [stages.table_seconds(case) + (seed_count + 1) * seeds.seconds_per_seed(case) for case in cases]
 
     def sweep() -> ReachResult:
         reaches = []
@@ -116,7 +116,7 @@ def reach(settings: SeedsSettings) -> ReachResult:
             reaches=reaches,
         )
 
-    key = (*pipeline.fit_key("sweep", cases[0]), seed_count, *(case.reach for case in cases))
+    key = (*stages.fit_key("sweep", cases[0]), seed_count, *(case.reach for case in cases))
     return work.heavy(
         key,
         ReachResult,

@@ -10,11 +10,12 @@ from glovelab.analysis.window_pairs import count_window_pairs
 from glovelab.errors import LimitError
 from glovelab.glove.cooccurrence import count
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 MAX_WORDS = 200_000_000
 
@@ -66,7 +67,7 @@ def count_repetitions(settings: RepetitionSettings, copy_counts: list[int]) -> R
 
     `vector_numbers` is left at zero for the caller to fill in, so that the result is the same at any width.
     """
-    corpus, size, repeats = pipeline.corpus(settings), pipeline.table(settings).size, []
+    corpus, size, repeats = stages.corpus(settings), stages.table(settings).size, []
     for copies in copy_counts:
         repeated = replace(corpus, counts=corpus.counts * copies, tokens=np.tile(corpus.tokens, copies))
         table = count(
@@ -93,7 +94,7 @@ def count_repetitions(settings: RepetitionSettings, copy_counts: list[int]) -> R
 @widget("repetition", "Repeat the text", controls="copies reach width")
 def repetition(settings: RepetitionSettings) -> RepetitionResult:
     """The corpus counted again with 1, 2, 4 … copies of itself, and the size of a square table."""
-    words = pipeline.corpus(settings).length * settings.copies
+    words = stages.corpus(settings).length * settings.copies
     if words > MAX_WORDS:
         raise LimitError(
             f"copies {settings.copies} makes {words:,} words, past the {MAX_WORDS:,} allowed. Use fewer.",
@@ -101,8 +102,8 @@ def repetition(settings: RepetitionSettings) -> RepetitionResult:
         )
     copy_counts = sorted({settings.copies, *(2**power for power in range(settings.copies.bit_length()))})
     key, seconds = (
-        (*pipeline.table_key("repetition", settings), settings.copies),
-        sum(copy_counts) * pipeline.table_seconds(settings) / 2,
+        (*stages.table_key("repetition", settings), settings.copies),
+        sum(copy_counts) * stages.table_seconds(settings) / 2,
     )
     result = work.heavy(
         key,

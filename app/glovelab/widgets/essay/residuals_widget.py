@@ -4,13 +4,13 @@ import numpy as np
 from pydantic import Field
 
 from glovelab.glove.weighting import weights
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import cells
-from glovelab.widgets.essay.cells import Cell, CellSettings
-from glovelab.widgets.essay.fit_summary import MAX_SAMPLED_CELLS, sample_cells
+from glovelab.pipeline import cells, stages
+from glovelab.pipeline.cells import Cell, CellSettings
+from glovelab.pipeline.fit_summary import MAX_SAMPLED_CELLS, sample_cells
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 _MAX_SAMPLED_POINTS = 600
 _MAX_HEATMAP_WORDS = 24
@@ -36,7 +36,7 @@ class ResidualsResult(Result):
 
     def scatter(self, settings: Settings) -> Figure:
         """Return a plot of prediction against ln X, for a sample of the cells and for the largest."""
-        table, words = pipeline.table(settings), pipeline.corpus(settings).words
+        table, words = stages.table(settings), stages.corpus(settings).words
         indices = np.union1d(
             np.arange(table.filled)[sample_cells(table, _MAX_SAMPLED_POINTS)], cells.largest_cells(settings)
         )
@@ -45,7 +45,7 @@ class ResidualsResult(Result):
             f"{figures.label(words[i])}–{figures.label(words[j])}" for i, j in zip(rows, columns, strict=True)
         ]
         ends = [targets.min() - 0.1, targets.max() + 0.1]
-        predictions = pipeline.fit(settings).parameters.predict(rows, columns)
+        predictions = stages.fit(settings).parameters.predict(rows, columns)
         traces = [
             figures.line("equal", ends, ends, figures.FAINT, "dot", hoverinfo="skip"),
             figures.dots(
@@ -61,12 +61,12 @@ class ResidualsResult(Result):
 
     def heatmap(self, settings: Settings) -> Figure:
         """Return a heatmap of the errors among the commonest words."""
-        ranks = np.arange(min(_MAX_HEATMAP_WORDS, len(pipeline.corpus(settings).words)))
-        counts = cells.dense_block(pipeline.table(settings), ranks)
-        errors = pipeline.fit(settings).parameters.predict(ranks[:, None], ranks) - np.log(
+        ranks = np.arange(min(_MAX_HEATMAP_WORDS, len(stages.corpus(settings).words)))
+        counts = cells.dense_block(stages.table(settings), ranks)
+        errors = stages.fit(settings).parameters.predict(ranks[:, None], ranks) - np.log(
             np.where(counts, counts, np.nan)
         )
-        words = list(pipeline.corpus(settings).words[: len(ranks)])
+        words = list(stages.corpus(settings).words[: len(ranks)])
         trace, layout = cells.heatmap(words, errors, "error", colorscale=figures.DIVERGING, zmid=0)
         summary = f"The {len(ranks)} commonest words. Orange is too high, blue too low, and blank never seen."
         return Figure("The errors, laid over the table", summary, [trace], layout, 400)
@@ -74,8 +74,8 @@ class ResidualsResult(Result):
 
 def equation(settings: Settings, i: int, j: int) -> Equation:
     """Return the terms of the fit's prediction for the filled cell in row i and column j."""
-    parameters, words = pipeline.fit(settings).parameters, pipeline.corpus(settings).words
-    count, prediction = cells.dense_row(pipeline.table(settings), i)[j], float(parameters.predict(i, j))
+    parameters, words = stages.fit(settings).parameters, stages.corpus(settings).words
+    count, prediction = cells.dense_row(stages.table(settings), i)[j], float(parameters.predict(i, j))
     return Equation(
         row=words[i],
         column=words[j],
@@ -92,7 +92,7 @@ def equation(settings: Settings, i: int, j: int) -> Equation:
 @widget("residuals", "How good is the fit?", controls="width passes reach alpha")
 def residuals(settings: Settings) -> ResidualsResult:
     """The fit's errors: their typical size, the share of ln X's variation explained, and the worst cell."""
-    parameters, table = pipeline.fit(settings).parameters, pipeline.table(settings)
+    parameters, table = stages.fit(settings).parameters, stages.table(settings)
     rows, columns, counts = (
         array[sample_cells(table)] for array in (table.rows, table.columns, table.counts)
     )

@@ -9,13 +9,13 @@ from glovelab.analysis import geometry
 from glovelab.errors import GloveLabError
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import unit_rows
-from glovelab.widgets.core import example_words, figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import playback
-from glovelab.widgets.essay.fit_summary import MAX_SAMPLED_CELLS, sample_cells, sampled_loss
+from glovelab.pipeline import example_words, playback, stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.fit_summary import MAX_SAMPLED_CELLS, sample_cells, sampled_loss
+from glovelab.pipeline.settings import Settings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 _MAX_PLOTTED_WORDS = 12
 
@@ -41,11 +41,11 @@ class RotationResult(Result):
     def coordinates_plot(self, settings: RotationSettings) -> Figure:
         """Return a plot of the first two coordinates after rotation, with the chosen word's path."""
         coordinates, ranks = (
-            pipeline.fit_vectors(settings).matrix[:, :2],
-            example_words.map_words(pipeline.corpus(settings)),
+            stages.fit_vectors(settings).matrix[:, :2],
+            example_words.map_words(stages.corpus(settings)),
         )
         furthest = ranks[np.argsort(-np.linalg.norm(coordinates[ranks], axis=1))[:_MAX_PLOTTED_WORDS]]
-        ranks = np.union1d(furthest, [pipeline.corpus(settings).index[self.word]])
+        ranks = np.union1d(furthest, [stages.corpus(settings).index[self.word]])
         points = coordinates[ranks] @ geometry.rotation_matrix(2, settings.angle)
         radius = float(np.linalg.norm(points, axis=1).max())
         arc = np.array(
@@ -80,10 +80,10 @@ def rotation(settings: RotationSettings) -> RotationResult:
     """A word's coordinates, the objective and the cosines, before and after both tables are rotated."""
     if settings.width < 2:
         raise GloveLabError("width 1 leaves no plane to turn in. Set width to 2 or more.", setting="width")
-    corpus, rank = pipeline.corpus(settings), pipeline.chosen_word(settings, "word", "chef")
+    corpus, rank = stages.corpus(settings), stages.chosen_word(settings, "word", "chef")
     before, table, ranks = (
-        pipeline.fit(settings).parameters,
-        pipeline.table(settings),
+        stages.fit(settings).parameters,
+        stages.table(settings),
         example_words.map_words(corpus),
     )
     after = geometry.rotated(before, geometry.rotation_matrix(settings.width, settings.angle))

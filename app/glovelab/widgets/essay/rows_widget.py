@@ -7,14 +7,14 @@ from pydantic import Field
 
 from glovelab.analysis import geometry
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import cells, seeds
-from glovelab.widgets.essay.fit_summary import TopicNeighbour, topic_neighbour, topic_neighbours
-from glovelab.widgets.essay.metrics import Measure, Quality, scorer_for
-from glovelab.widgets.essay.seeds import SeedsSettings, Spread
+from glovelab.pipeline import cells, seeds, stages
+from glovelab.pipeline.fit_summary import TopicNeighbour, topic_neighbour, topic_neighbours
+from glovelab.pipeline.metrics import Measure, Quality, scorer_for
+from glovelab.pipeline.seeds import SeedsSettings, Spread
+from glovelab.pipeline.settings import Settings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 NEIGHBOURS = 5
 
@@ -76,11 +76,11 @@ def unit_table(settings: Settings) -> Any:
     """Return the table as a sparse matrix (V, V) whose rows are scaled to length one."""
 
     def scale() -> Any:
-        rows = pipeline.table(settings).to_scipy()
+        rows = stages.table(settings).to_scipy()
         rows.data /= np.repeat(np.sqrt((rows * rows).sum(axis=1)), np.diff(rows.indptr))
         return rows
 
-    return work.cached(pipeline.table_key("unit rows", settings), scale)
+    return work.cached(stages.table_key("unit rows", settings), scale)
 
 
 def raw_quality(settings: Settings) -> Quality:
@@ -90,16 +90,16 @@ def raw_quality(settings: Settings) -> Quality:
         scored_rows = unit_table(settings)[scorer_for(settings).ranks]
         return scorer_for(settings).evaluate_cosines((scored_rows @ scored_rows.T).toarray())
 
-    return work.cached(pipeline.table_key("raw quality", settings), measure)
+    return work.cached(stages.table_key("raw quality", settings), measure)
 
 
 def raw_neighbours(settings: Settings, rank: int) -> list[TopicNeighbour]:
     """Return a word's nearest neighbours, by the cosine between rows of the table."""
-    row = cells.dense_row(pipeline.table(settings), rank)
+    row = cells.dense_row(stages.table(settings), rank)
     cosines = unit_table(settings) @ (row / (np.linalg.norm(row) or 1))
     others = [other for other in geometry.argsort_nearest(cosines)[: NEIGHBOURS + 1] if other != rank]
     return [
-        topic_neighbour(settings, pipeline.corpus(settings).words[other], cosines[other])
+        topic_neighbour(settings, stages.corpus(settings).words[other], cosines[other])
         for other in others[:NEIGHBOURS]
     ]
 
@@ -107,10 +107,10 @@ def raw_neighbours(settings: Settings, rank: int) -> list[TopicNeighbour]:
 @widget("rows", "Raw rows against the fit", controls="word reach width seed starts")
 def rows(settings: RowsSettings) -> RowsResult:
     """Neighbours and scores from the raw rows and from the fit, and the raw score among many starts."""
-    words, rank = pipeline.corpus(settings).words, pipeline.chosen_word(settings, "word", "onion", "music")
+    words, rank = stages.corpus(settings).words, stages.chosen_word(settings, "word", "onion", "music")
     seed_count = settings.seed_count(seeds.seconds_per_seed(settings))
     scores, purities, _ = seeds.scores(settings, seed_count).T
-    raw, vectors = raw_quality(settings), pipeline.fit_vectors(settings)
+    raw, vectors = raw_quality(settings), stages.fit_vectors(settings)
     fitted = scorer_for(settings).evaluate(vectors.matrix)
     return RowsResult(
         word=words[rank],

@@ -8,14 +8,15 @@ from pydantic import BaseModel, Field
 
 from glovelab.glove.hyperparameters import Rule
 from glovelab.jobs import work
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.fit_summary import FitSummary, loss_axes, summarise_fit
+from glovelab.pipeline.metrics import Measure, scorer_for
+from glovelab.pipeline.settings import Settings, Value
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
 from glovelab.resources import CORPUS
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings, Value
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay.fit_summary import FitSummary, loss_axes, summarise_fit
-from glovelab.widgets.essay.metrics import Measure, scorer_for
+from glovelab.widgets import Result, widget
 
 BENCHMARK_PATH = CORPUS / "rules.json"
 
@@ -83,11 +84,11 @@ class RulesResult(Result):
 
 def compare_rules(settings: RulesSettings, names: list[Rule]) -> RulesResult:
     """Fit once under each named rule, and return the summaries."""
-    corpus, table = pipeline.corpus(settings), pipeline.table(settings)
-    initial = pipeline.uncached_fit(settings.replace(passes=0)).parameters.word
+    corpus, table = stages.corpus(settings), stages.table(settings)
+    initial = stages.uncached_fit(settings.replace(passes=0)).parameters.word
     rules = {}
     for rule in names:
-        fit = pipeline.uncached_fit(settings.replace(rule=rule))
+        fit = stages.uncached_fit(settings.replace(rule=rule))
         travelled = np.linalg.norm(fit.parameters.word - initial, axis=1).mean()
         rules[rule] = RuleFitSummary(**dict(summarise_fit(settings, fit)), travelled=travelled)
         work.report(len(rules) / len(names))
@@ -112,9 +113,9 @@ def rules(settings: RulesSettings) -> RulesResult:
     names: list[Rule] = ["accumulating", "released", "stanford"]
     names = names[: 2 + settings.stanford]
     return work.heavy(
-        (*pipeline.fit_key("rules", settings.replace(rule="accumulating")), settings.stanford),
+        (*stages.fit_key("rules", settings.replace(rule="accumulating")), settings.stanford),
         RulesResult,
         lambda: compare_rules(settings, names),
-        seconds=pipeline.table_seconds(settings) + len(names) * pipeline.fit_seconds(settings),
+        seconds=stages.table_seconds(settings) + len(names) * stages.fit_seconds(settings),
         what=f"fitting under {len(names)} rules",
     )

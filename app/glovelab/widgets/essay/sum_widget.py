@@ -4,12 +4,12 @@ from pydantic import BaseModel, Field
 
 from glovelab.glove.model import Floats, Parameters
 from glovelab.glove.vectors import Vectors
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.settings import Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay.fit_summary import TopicNeighbour, topic_neighbours
-from glovelab.widgets.essay.metrics import Measure, scorer_for
-from glovelab.widgets.essay.seeds import SeedsSettings, Spread, measure_seeds, seconds_per_seed, spread
+from glovelab.pipeline import stages
+from glovelab.pipeline.fit_summary import TopicNeighbour, topic_neighbours
+from glovelab.pipeline.metrics import Measure, scorer_for
+from glovelab.pipeline.seeds import SeedsSettings, Spread, measure_seeds, seconds_per_seed, spread
+from glovelab.pipeline.settings import Word
+from glovelab.widgets import Result, widget
 
 
 class SumSettings(SeedsSettings):
@@ -38,13 +38,13 @@ def vector_choices(parameters: Parameters) -> dict[str, Floats]:
 def summed(settings: SumSettings) -> SumResult:
     """Neighbours and scores from w alone, from w̃ alone and from w + w̃, over many starts."""
     words, scorer, seed_count = (
-        pipeline.corpus(settings).words,
+        stages.corpus(settings).words,
         scorer_for(settings),
         settings.seed_count(seconds_per_seed(settings)),
     )
-    word = words[pipeline.chosen_word(settings, "word", "comet", "music")]
+    word = words[stages.chosen_word(settings, "word", "comet", "music")]
     scores = measure_seeds(
-        pipeline.fit_key("sum", settings),
+        stages.fit_key("sum", settings),
         settings,
         seed_count,
         lambda fit: [scorer.evaluate(matrix).score for matrix in vector_choices(fit.parameters).values()],
@@ -54,7 +54,7 @@ def summed(settings: SumSettings) -> SumResult:
             neighbours=topic_neighbours(settings, Vectors(words, matrix), word, 5), scores=spread(seed_scores)
         )
         for (name, matrix), seed_scores in zip(
-            vector_choices(pipeline.fit(settings).parameters).items(), scores.T, strict=True
+            vector_choices(stages.fit(settings).parameters).items(), scores.T, strict=True
         )
     }
     wins = (scores[:, 2] > scores[:, :2].max(axis=1)).sum()

@@ -13,12 +13,12 @@ from glovelab.glove.corpus import Corpus
 from glovelab.glove.fit import require_pairs
 from glovelab.glove.tokenize import BREAK
 from glovelab.glove.tokenize import tokenize as words_of
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import cells
-from glovelab.widgets.essay.cells import Cell, CellSettings, Totals
+from glovelab.pipeline import cells, stages
+from glovelab.pipeline.cells import Cell, CellSettings, Totals
+from glovelab.pipeline.controls import Control
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 MAX_STEPS = 300
 MAX_OCCURRENCES = 12
@@ -76,7 +76,7 @@ class TableResult(Totals, Result):
         """Return the window at `position`, or None if the whole text has been read."""
         if self.position == self.steps:
             return None
-        corpus = pipeline.corpus(settings)
+        corpus = stages.corpus(settings)
         centres = np.flatnonzero(corpus.tokens != BREAK)[: self.position]
         centre, context = window_pairs(corpus, centres, settings.reach, settings.side)
         increments = distance_weights(settings, centre, context)
@@ -163,14 +163,14 @@ def shown_ranks(settings: TableSettings) -> NDArray[np.int64]:
     if len(typed) > cells.MAX_SHOWN:
         raise GloveLabError(f"show names {len(typed)} words. Keep it to {cells.MAX_SHOWN}.", setting="show")
     if typed:
-        return np.array([pipeline.find_word(settings, word, "show") for word in typed])
+        return np.array([stages.find_word(settings, word, "show") for word in typed])
     return cells.shown_words(settings, by_topic=settings.arrange == "topic")
 
 
 @widget("table", "Count the table", controls="text reach distance side arrange first second position")
 def table(settings: TableSettings) -> TableResult:
     """The co-occurrence table in summary and in part, and the occurrences that add up to one cell."""
-    corpus, matrix = pipeline.corpus(settings), pipeline.unchecked_table(settings)
+    corpus, matrix = stages.corpus(settings), stages.unchecked_table(settings)
     if not matrix.filled:  # one word can fill a cell, although it cannot be fitted
         require_pairs(matrix.size, matrix.filled)
     row, column = cells.chosen_cell(settings, "chef")

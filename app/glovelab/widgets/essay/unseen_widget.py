@@ -4,12 +4,12 @@ import numpy as np
 from pydantic import Field
 
 from glovelab.errors import GloveLabError
-from glovelab.widgets.core import example_words, figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import cells, seeds
-from glovelab.widgets.essay.cells import Cell, CellSettings
-from glovelab.widgets.essay.seeds import SeedsSettings, Spread
+from glovelab.pipeline import cells, example_words, seeds, stages
+from glovelab.pipeline.cells import Cell, CellSettings
+from glovelab.pipeline.seeds import SeedsSettings, Spread
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 
 class UnseenSettings(CellSettings, SeedsSettings):
@@ -68,22 +68,22 @@ def empty_cell(settings: CellSettings) -> tuple[int, int]:
 
     Content words are preferred. If the row has no empty cell, the column is that of its smallest count.
     """
-    corpus, row = pipeline.corpus(settings), pipeline.chosen_word(settings, "first", "chef")
+    corpus, row = stages.corpus(settings), stages.chosen_word(settings, "first", "chef")
     if settings.second is not None:
-        return row, pipeline.find_word(settings, settings.second, "second")
+        return row, stages.find_word(settings, settings.second, "second")
     candidates = np.array(
         [example_words.example_word(corpus, ["telescope"], 1), *example_words.content_words(corpus)]
     )
     candidates = candidates[np.argsort(candidates == row, kind="stable")]
-    return row, int(candidates[cells.dense_row(pipeline.table(settings), row)[candidates].argmin()])
+    return row, int(candidates[cells.dense_row(stages.table(settings), row)[candidates].argmin()])
 
 
 @widget("unseen", "Ask about a pair that never met", controls="first second width passes")
 def unseen(settings: UnseenSettings) -> UnseenResult:
     """What fits from many starts predict for an empty cell, beside what they predict for a filled one."""
     table, words, seed_count = (
-        pipeline.table(settings),
-        pipeline.corpus(settings).words,
+        stages.table(settings),
+        stages.corpus(settings).words,
         settings.seed_count(seeds.seconds_per_seed(settings)),
     )
     compared = [empty_cell(settings), cells.chosen_cell(settings.replace(second=None), "chef")]
@@ -93,7 +93,7 @@ def unseen(settings: UnseenSettings) -> UnseenResult:
             setting="first",
         )
     rows, columns = zip(*compared, strict=True)
-    key = (*pipeline.fit_key("unseen", settings), *rows, *columns)
+    key = (*stages.fit_key("unseen", settings), *rows, *columns)
     predictions = seeds.measure_seeds(
         key, settings, seed_count, lambda fit: fit.parameters.predict(rows, columns).tolist()
     )

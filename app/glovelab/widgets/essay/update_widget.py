@@ -8,11 +8,10 @@ from pydantic import BaseModel, Field
 from glovelab.errors import GloveLabError
 from glovelab.glove.adagrad import adagrad_step, gradient_scale
 from glovelab.glove.weighting import weights
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay import cells
-from glovelab.widgets.essay.cells import CellSettings
+from glovelab.pipeline import cells, stages
+from glovelab.pipeline.cells import CellSettings
+from glovelab.pipeline.controls import Control
+from glovelab.widgets import Result, widget
 
 
 class UpdateSettings(CellSettings):
@@ -61,7 +60,7 @@ class UpdateResult(Result):
 @widget("update", "One update under the microscope", controls="first second rule coordinate after")
 def update(settings: UpdateSettings) -> UpdateResult:
     """The update that one pair would get if its turn came next: count, weight, error, slopes and steps."""
-    table, words = pipeline.table(settings), pipeline.corpus(settings).words
+    table, words = stages.table(settings), stages.corpus(settings).words
     i, j = cells.chosen_cell(settings, "chef")
     count = cells.dense_row(table, i)[j]
     if not count:
@@ -70,7 +69,7 @@ def update(settings: UpdateSettings) -> UpdateResult:
             "Empty the column to have a partner picked.",
             setting="second",
         )
-    fit = pipeline.fit(settings.replace(passes=min(settings.after, settings.passes)))
+    fit = stages.fit(settings.replace(passes=min(settings.after, settings.passes)))
     word, context = fit.parameters.word[i].astype(float), fit.parameters.context[j].astype(float)
     weight, prediction = (
         float(weights(count, settings.cap, settings.alpha)),

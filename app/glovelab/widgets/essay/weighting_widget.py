@@ -6,11 +6,12 @@ from pydantic import BaseModel, Field
 from glovelab.glove.model import Floats
 from glovelab.glove.weighting import weights
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.essay.cells import Cell, cell_at, largest_cells
+from glovelab.pipeline import stages
+from glovelab.pipeline.cells import Cell, cell_at, largest_cells
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 PUBLISHED_CAP, PUBLISHED_ALPHA = 100, 0.75
 MAX_TICKS = 600
@@ -117,9 +118,9 @@ def distinct_counts(settings: Settings) -> tuple[Floats, np.ndarray]:
 
     Real text has far fewer distinct counts than filled cells.
     """
-    table = pipeline.table(settings)
+    table = stages.table(settings)
     return work.cached(
-        pipeline.table_key("counts", settings), lambda: np.unique(table.counts, return_counts=True)
+        stages.table_key("counts", settings), lambda: np.unique(table.counts, return_counts=True)
     )
 
 
@@ -128,7 +129,7 @@ def weighting(settings: Settings) -> WeightingResult:
     """The weights that a cap and an alpha give to the table's pairs, beside three other schemes."""
     counts, pairs = distinct_counts(settings)
     largest = largest_cells(settings)[:MAX_LISTED]
-    top_counts = pipeline.table(settings).counts[largest]
+    top_counts = stages.table(settings).counts[largest]
 
     def scheme(cap: float | None, alpha: float) -> WeightingScheme:
         total = weights(counts, cap or counts[-1], alpha) @ pairs

@@ -10,12 +10,12 @@ from glovelab.analysis.comparison import unit_vectors
 from glovelab.errors import GloveLabError
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import VectorSettings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.explorer import word_choice
+from glovelab.pipeline import stages, word_choice
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import VectorSettings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 ENDS = ("left", "right", "bottom", "top")
 _COMMON_WORDS = 20_000
@@ -97,7 +97,7 @@ class AxesResult(Result):
 
     def cases(self, settings: VectorSettings) -> dict[str, AxesExample]:
         """Return the examples that suit the chosen vectors, by title."""
-        return examples_for(pipeline.vectors(settings))
+        return examples_for(stages.vectors(settings))
 
     def figure(self) -> Figure:
         """Return the plot of the words, over a box that spans the middle 80% of common words."""
@@ -135,7 +135,7 @@ def examples_for(vectors: Vectors) -> dict[str, AxesExample]:
 
 def default_example(settings: VectorSettings) -> AxesExample:
     """Return the first example that suits the vectors, or else one made from dissimilar words."""
-    vectors = pipeline.vectors(settings)
+    vectors = stages.vectors(settings)
     if examples := examples_for(vectors):
         return next(iter(examples.values()))
     seeds = word_choice.dissimilar_words(settings, 4)
@@ -166,7 +166,7 @@ def _direction(vectors: Vectors, chosen: AxesExample, start: str, end: str) -> t
 @widget("axes", "Draw your own axes", controls="left right bottom top words")
 def axes(settings: AxesSettings) -> AxesResult:
     """Each word's cosine with two directions, each of which runs from one word or group to another."""
-    vectors = pipeline.vectors(settings)
+    vectors = stages.vectors(settings)
     given = {name: value for name in AxesExample._fields if (value := getattr(settings, name)) is not None}
     chosen = (
         AxesExample(**given)

@@ -11,12 +11,12 @@ from glovelab.analysis.geometry import principal_axes
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.vectors import Vectors, fold
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import VectorSettings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.explorer import word_choice
+from glovelab.pipeline import stages, word_choice
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import VectorSettings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 VariedSetting = Literal["seed", "reach", "width", "passes", "min_count", "cap", "alpha", "rate"]
 
@@ -27,7 +27,7 @@ _MAX_LISTED = 6
 
 class CompareSettings(VectorSettings):
     other: Annotated[str, Control("Against", menu="vectors")] = Field(
-        pipeline.OWN_FIT, max_length=80, description="The second set of vectors, named as in vectors."
+        stages.OWN_FIT, max_length=80, description="The second set of vectors, named as in vectors."
     )
     vary: Annotated[VariedSetting, Control("With another", names={"min_count": "min count"})] = Field(
         "seed", description="When both sets are the corpus's fit: the setting in which the second differs."
@@ -138,7 +138,7 @@ def second_settings(settings: CompareSettings) -> VectorSettings:
     values = settings.model_dump(include=set(VectorSettings.model_fields), exclude_none=True) | {
         "vectors": settings.other
     }
-    if settings.vectors == settings.other == pipeline.OWN_FIT:
+    if settings.vectors == settings.other == stages.OWN_FIT:
         values[settings.vary] = (
             _different_value(settings.vary, getattr(settings, settings.vary))
             if settings.to is None
@@ -151,7 +151,7 @@ def _second_vectors(settings: CompareSettings) -> tuple[VectorSettings, Vectors]
     """Return the second set's settings and vectors. An error names the control that chose them."""
     try:
         other = second_settings(settings)
-        return other, pipeline.vectors(other)
+        return other, stages.vectors(other)
     except GloveLabError as error:
         error.setting = {"vectors": "other", settings.vary: "to"}.get(error.setting or "", error.setting)
         raise
@@ -172,9 +172,7 @@ def _cached_comparison(
             )
         return comparison.compare(first, second, anchors)
 
-    return work.cached(
-        (*pipeline.vectors_key("comparison", settings), *pipeline.vectors_key("", other)), compute
-    )
+    return work.cached((*stages.vectors_key("comparison", settings), *stages.vectors_key("", other)), compute)
 
 
 def _choose_word(settings: CompareSettings, first: Vectors, second: Vectors, anchors: tuple[str, ...]) -> str:
@@ -238,13 +236,13 @@ def _aligned_points(
 @widget("compare", "Compare two sets of vectors", controls="vectors other corpus vary to word aligned")
 def compare(settings: CompareSettings) -> CompareResult:
     """How far two sets of vectors agree, over the words they share and around one of them."""
-    first, (other, second) = pipeline.vectors(settings), _second_vectors(settings)
+    first, (other, second) = stages.vectors(settings), _second_vectors(settings)
     compared = _cached_comparison(settings, other, first, second)
     word = _choose_word(settings, first, second, compared.anchors)
     neighbours = _neighbours(word, first, second)
     shown = [word, *(each.word for each in neighbours if each.in_both_sets)]
     shown = list({fold(each): each for each in reversed(shown)}.values())[::-1]
-    varied = settings.vectors == settings.other == pipeline.OWN_FIT
+    varied = settings.vectors == settings.other == stages.OWN_FIT
 
     def summarise(set_settings: VectorSettings, vectors: Vectors) -> ComparedSet:
         value = (

@@ -11,12 +11,12 @@ from glovelab.formats import projector
 from glovelab.formats.glove_text import glove_chunks
 from glovelab.formats.word2vec_format import word2vec_chunks
 from glovelab.glove.vectors import Vectors
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import Settings, VectorSettings
 from glovelab.storage.corpora import corpus_source, describe_corpus
 from glovelab.storage.vector_sets import describe_vectors
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.settings import Settings, VectorSettings
-from glovelab.widgets.core.widget import Result, widget
+from glovelab.widgets import Result, widget
 
 
 class Format(NamedTuple):
@@ -73,7 +73,7 @@ class ExportResult(Result):
 
 def vectors_to_export(settings: ExportSettings) -> Vectors:
     """Return the vectors to download, limited to the commonest words if the settings ask for that."""
-    return pipeline.vectors(settings).commonest(settings.commonest)
+    return stages.vectors(settings).commonest(settings.commonest)
 
 
 def text_chunks(settings: Settings) -> Iterator[bytes]:
@@ -97,7 +97,7 @@ def train_command(settings: Settings) -> str:
 @widget("export", "Take the vectors with you", controls="vectors corpus commonest")
 def export(settings: ExportSettings) -> ExportResult:
     """The size of the vectors that can be downloaded and, for a fit, the command that repeats it."""
-    vectors, fitted = vectors_to_export(settings), settings.vectors == pipeline.OWN_FIT
+    vectors, fitted = vectors_to_export(settings), settings.vectors == stages.OWN_FIT
     source = describe_corpus(settings.corpus) if fitted and settings.text is None else None
     source = source if fitted else describe_vectors(settings.vectors)
     return ExportResult(

@@ -10,12 +10,12 @@ from glovelab.analysis import projections
 from glovelab.analysis.comparison import unit_vectors
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import VectorSettings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.explorer import word_choice
+from glovelab.pipeline import stages, word_choice
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import VectorSettings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 EXAMPLES = {
     "food": "bread cheese soup rice apple cherry wine orange",
@@ -86,7 +86,7 @@ def default_lists(settings: VectorSettings) -> str:
     They are `EXAMPLES` if the vectors have enough of those words, or else a few dissimilar words with their
     neighbours.
     """
-    vectors = pipeline.vectors(settings)
+    vectors = stages.vectors(settings)
     known_lists = {
         name: words
         for name, each in EXAMPLES.items()
@@ -116,7 +116,7 @@ def parse_lists(vectors: Vectors, typed: str) -> list[tuple[str, str]]:
 @widget("map", "Map your own lists", controls="lists")
 def word_map(settings: MapSettings) -> MapResult:
     """Lists of words on their first two principal components. A word in two lists stays in the first."""
-    vectors, typed = pipeline.vectors(settings), settings.lists or default_lists(settings)
+    vectors, typed = stages.vectors(settings), settings.lists or default_lists(settings)
     pairs = parse_lists(vectors, typed)
     words, missing = word_choice.known_and_missing(vectors, [word for word, _ in pairs], "lists")
     if len(words) < 2:

@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field
 
 from glovelab.analysis import projections
 from glovelab.errors import GloveLabError
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure, Spec
-from glovelab.widgets.core.settings import VectorSettings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.explorer import context_counts, word_choice
+from glovelab.pipeline import context_counts, stages, word_choice
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import VectorSettings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure, Spec
+from glovelab.widgets import Result, widget
 
 DEFAULT_WORDS = "spring moon water king"
 _SAMPLE_SIZE = 5000
@@ -43,7 +43,7 @@ class NearbyResult(Result):
 
     def known(self, settings: VectorSettings, examples: str) -> list[str]:
         """Return those of the space-separated `examples` that the vectors have."""
-        return word_choice.known_words(pipeline.vectors(settings), examples)
+        return word_choice.known_words(stages.vectors(settings), examples)
 
     def neighbours_with_counts(self, settings: VectorSettings) -> set[str]:
         """Return the neighbours that the `why` widget can explain: both words must have counts."""
@@ -52,7 +52,7 @@ class NearbyResult(Result):
 
     def ring(self, settings: VectorSettings) -> Figure:
         """Return the ring of neighbours, in which a higher cosine is nearer the centre."""
-        vectors = pipeline.vectors(settings)
+        vectors = stages.vectors(settings)
         names = [each.word for each in self.neighbours]
         angles, groups = projections.radial_layout(
             vectors.unit[self.rank - 1], vectors.unit[[*map(vectors.find, names)]]
@@ -88,7 +88,7 @@ def _circle(radius: float) -> Spec:
 @widget("nearby", "Look up a word", controls="word count vectors corpus")
 def nearby(settings: NearbySettings) -> NearbyResult:
     """The words with the largest cosine to one word, in any vectors."""
-    vectors, word = pipeline.vectors(settings), word_choice.word_or_default(settings, "word", DEFAULT_WORDS)
+    vectors, word = stages.vectors(settings), word_choice.word_or_default(settings, "word", DEFAULT_WORDS)
     neighbours, row = vectors.neighbours(word, settings.count), vectors.find(word)
     if not neighbours:
         raise GloveLabError("These vectors hold one word, so it has no neighbours.", setting="vectors")

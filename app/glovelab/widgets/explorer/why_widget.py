@@ -9,13 +9,13 @@ from glovelab.analysis import contexts
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import fold, unit_rows
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import VectorSettings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.explorer import context_counts, word_choice
-from glovelab.widgets.explorer.quotes import Quote, find_quotes
+from glovelab.pipeline import context_counts, stages, word_choice
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.quotes import Quote, find_quotes
+from glovelab.pipeline.settings import VectorSettings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 DEFAULT_WORDS = "moon water king"
 MAX_SHARED, MAX_UNSHARED, MAX_QUOTES = 12, 8, 3
@@ -62,7 +62,7 @@ class WhyResult(Result):
 
     def nearest_with_counts(self, settings: VectorSettings) -> list[str]:
         """Return the 12 words with counts that are nearest the first word, which may be among them."""
-        with_rows, vectors = context_counts.words_with_rows(settings), pipeline.vectors(settings)
+        with_rows, vectors = context_counts.words_with_rows(settings), stages.vectors(settings)
         return sorted(
             (word for word in with_rows if word in vectors),
             key=lambda word: -vectors.cosine(self.first, word),
@@ -119,7 +119,7 @@ def _choose_pair(settings: WhySettings) -> tuple[str, str]:
     By default the second is the first's nearest neighbour that has counts or, if none of the nearest 200
     has any, simply its nearest.
     """
-    vectors, first = pipeline.vectors(settings), word_choice.word_or_default(settings, "first", DEFAULT_WORDS)
+    vectors, first = stages.vectors(settings), word_choice.word_or_default(settings, "first", DEFAULT_WORDS)
     if settings.second is None:
         nearest, with_rows = (
             [each.word for each in vectors.neighbours(first, 200)],
@@ -185,7 +185,7 @@ def _with_contexts(settings: WhySettings, result: WhyResult) -> WhyResult:
             counts.contexts[k] for k in contexts.top_indices(scores_b * (scores_a == 0), MAX_UNSHARED)
         ],
     }
-    if settings.vectors != pipeline.OWN_FIT:
+    if settings.vectors != stages.OWN_FIT:
         fields["reason"] = (
             "The text behind the English vectors is not included, so there are no sentences to show."
         )
@@ -205,7 +205,7 @@ def _with_contexts(settings: WhySettings, result: WhyResult) -> WhyResult:
 @widget("why", "Ask why two words are close", controls="first second vectors corpus")
 def why(settings: WhySettings) -> WhyResult:
     """The contexts that two words share and, for the corpus's own fit, passages in which they have them."""
-    vectors, (first, second) = pipeline.vectors(settings), _choose_pair(settings)
+    vectors, (first, second) = stages.vectors(settings), _choose_pair(settings)
     result = WhyResult(
         first=first,
         second=second,

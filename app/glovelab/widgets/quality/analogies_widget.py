@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field
 
 from glovelab.evaluate.analogies import Accuracy, answer_analogies, known_questions, score_answers
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import VectorSettings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.quality import set_choice
+from glovelab.pipeline import set_choice, stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import VectorSettings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 from glovelab.widgets.quality.analogy_widget import Exclude
 
 MAX_SECTIONS = 60
@@ -109,7 +109,7 @@ class AnalogiesResult(Result):
 @widget("analogies", "Set the whole examination", controls="commonest exclude questions vectors")
 def analogies(settings: AnalogiesSettings) -> AnalogiesResult:
     """Accuracy and coverage on a set of analogies, by section, beside two other ways of answering."""
-    all_vectors, sections = pipeline.vectors(settings), set_choice.load_questions(settings.questions)
+    all_vectors, sections = stages.vectors(settings), set_choice.load_questions(settings.questions)
     size = min(settings.commonest or len(all_vectors), len(all_vectors))
 
     def evaluate() -> AnalogiesResult:
@@ -153,5 +153,5 @@ def analogies(settings: AnalogiesSettings) -> AnalogiesResult:
         lambda: len({word for section in sections for question in section.questions for word in question}),
     )
     seconds = size * (6e-10 * questions + 1e-10 * distinct * all_vectors.width + 3e-6) + 1e-4 * len(sections)
-    key = (*pipeline.vectors_key("analogies", settings), settings.questions, size, settings.exclude)
+    key = (*stages.vectors_key("analogies", settings), settings.questions, size, settings.exclude)
     return work.heavy(key, AnalogiesResult, evaluate, seconds=seconds, what="asking the analogies")

@@ -7,12 +7,13 @@ from pydantic import BaseModel, Field
 
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import unit_rows
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure, Spec
-from glovelab.widgets.core.settings import VectorSettings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.quality.named_words import words_or_defaults
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.named_words import words_or_defaults
+from glovelab.pipeline.settings import VectorSettings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure, Spec
+from glovelab.widgets import Result, widget
 
 EXAMPLES = ("man", "king", "woman"), ("chef", "soup", "astronomer")
 MAX_ANSWERS, MAX_DRAWN = 8, 4
@@ -51,7 +52,7 @@ class AnalogyResult(Result):
 
     def offsets(self, settings: AnalogySettings) -> Figure:
         """Return the parallelogram of a, b, c and b − a + c, with the best answers on its plane."""
-        vectors, inputs = pipeline.vectors(settings), [self.a, self.b, self.c]
+        vectors, inputs = stages.vectors(settings), [self.a, self.b, self.c]
         others = [each.word for each in self.answers if each.word not in inputs][:MAX_DRAWN]
         points = _project_onto_plane(vectors.unit[[vectors.find(word) for word in inputs + others]])
         a, b, c = points[:3]
@@ -120,7 +121,7 @@ def _arrow(start: Floats, end: Floats) -> Spec:
 @widget("analogy", "Finish an analogy", controls="a b c exclude vectors")
 def analogy(settings: AnalogySettings) -> AnalogyResult:
     """a is to b as c is to what? The words nearest b − a + c, and how far the offset is to thank."""
-    vectors = pipeline.vectors(settings)
+    vectors = stages.vectors(settings)
     a, b, c = inputs = words_or_defaults(vectors, settings, "abc", *EXAMPLES)
     nearest = [
         Candidate(**each._asdict()) for each in vectors.analogy(a, b, c, MAX_ANSWERS + 3, exclude=False)

@@ -15,12 +15,12 @@ from glovelab.evaluate.taggers import (
     train_taggers,
 )
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import VectorSettings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.quality import set_choice
+from glovelab.pipeline import set_choice, stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import VectorSettings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 
 class EntitiesSettings(VectorSettings):
@@ -101,7 +101,7 @@ class TaggersAndScore:
 def entities(settings: EntitiesSettings) -> EntitiesResult:
     """Entity-level F1 of a CRF with plain features and with vectors added, and both taggers on a sentence."""
     vectors, corpus, title = (
-        pipeline.vectors(settings),
+        stages.vectors(settings),
         set_choice.load_tagged_corpus(settings.entities),
         set_choice.set_title("entities", settings.entities),
     )
@@ -113,7 +113,7 @@ def entities(settings: EntitiesSettings) -> EntitiesResult:
         return TaggersAndScore(taggers, score_taggers(taggers, corpus, vectors))
 
     key, seconds = (
-        (*pipeline.vectors_key("taggers", settings), settings.entities),
+        (*stages.vectors_key("taggers", settings), settings.entities),
         estimate_seconds(corpus, vectors.width),
     )
     trained = work.heavy(key, TaggersAndScore, train, seconds=seconds, what="training the two taggers")

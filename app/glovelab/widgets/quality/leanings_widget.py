@@ -5,12 +5,13 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import VectorSettings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.quality.named_words import words_or_defaults
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.named_words import words_or_defaults
+from glovelab.pipeline.settings import VectorSettings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 EXAMPLES = ("he", "she"), ("chef", "astronomer")
 COLOURS = figures.SERIES[0], figures.SERIES[1]
@@ -73,7 +74,7 @@ class LeaningsResult(Result):
 @widget("leanings", "Weigh words between two others", controls="words first second vectors")
 def leanings(settings: LeaningsSettings) -> LeaningsResult:
     """How much nearer each word is to one of two words than to the other, beside what is usual."""
-    vectors = pipeline.vectors(settings)
+    vectors = stages.vectors(settings)
     first, second = words_or_defaults(vectors, settings, ("first", "second"), *EXAMPLES)
     axis = vectors.unit[vectors.find(second)] - vectors.unit[vectors.find(first)]
     typed = dict.fromkeys(settings.words.replace(",", " ").split())

@@ -6,10 +6,10 @@ from pydantic import BaseModel, Field
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import fold
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.settings import VectorSettings
-from glovelab.widgets.core.widget import Result, widget
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import VectorSettings
+from glovelab.widgets import Result, widget
 
 MAX_PAIRS, NEIGHBOURS = 20, 5
 
@@ -40,7 +40,7 @@ class OppositesResult(Result):
 @widget("opposites", "Look for the opposite", controls="words vectors")
 def opposites(settings: OppositesSettings) -> OppositesResult:
     """For each pair, the cosine, and how high the second word stands among the neighbours of the first."""
-    vectors = pipeline.vectors(settings)
+    vectors = stages.vectors(settings)
     typed = [pair.split() for pair in settings.words.replace(";", ",").split(",") if pair.strip()]
     if len(typed) > MAX_PAIRS:
         raise GloveLabError(f"words has {len(typed)} pairs. Give at most {MAX_PAIRS}.", setting="words")

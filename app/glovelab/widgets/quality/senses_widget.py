@@ -4,12 +4,13 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import VectorSettings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.quality.named_words import words_or_defaults
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.named_words import words_or_defaults
+from glovelab.pipeline.settings import VectorSettings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 EXAMPLES = ("bat", "bird", "ball"), ("the", "chef", "astronomer")
 NEIGHBOURS = 30
@@ -65,7 +66,7 @@ class SensesResult(Result):
 @widget("senses", "Pull two meanings apart", controls="word first second vectors")
 def senses(settings: SensesSettings) -> SensesResult:
     """A word's neighbours, each placed by its cosines with two words that stand for its two meanings."""
-    vectors = pipeline.vectors(settings)
+    vectors = stages.vectors(settings)
     word, first, second = words_or_defaults(vectors, settings, ("word", "first", "second"), *EXAMPLES)
 
     def with_cosines(each: str) -> SenseNeighbour:

@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field
 
 from glovelab.evaluate.similarity import SimilarityScore, pair_cosines, score_pairs
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import VectorSettings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.quality import set_choice
+from glovelab.pipeline import set_choice, stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import VectorSettings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 MAX_LISTED, MAX_MISSES, MAX_WORD_LENGTH = 2100, 5, 24
 TOO_NEAR_COLOUR, TOO_FAR_COLOUR = figures.SERIES[1], figures.SERIES[2]
@@ -93,14 +93,14 @@ class SimilarityResult(Result):
 def score_pair_set(settings: SimilaritySettings, name: str) -> PairSetScores:
     """Return the vectors' scores on one set of pairs, both as trained and with dimensions normalised."""
     vectors, pairs, title = (
-        pipeline.vectors(settings),
+        stages.vectors(settings),
         set_choice.load_pairs(name),
         set_choice.set_title("pairs", name),
     )
     if pairs is None:
         return PairSetScores(pairs=name, title=title, as_trained=None, normalised=None)
     as_trained, normalised = work.cached(
-        (*pipeline.vectors_key("pair scores", settings), name),
+        (*stages.vectors_key("pair scores", settings), name),
         lambda: [score_pairs(vectors, pairs, normalise=normalise) for normalise in (False, True)],
     )
     return PairSetScores(pairs=name, title=title, as_trained=as_trained, normalised=normalised)
@@ -116,7 +116,7 @@ def misses_and_sample(
     from scipy.stats import rankdata
 
     known, cosines = pair_cosines(
-        pipeline.vectors(settings), set_choice.load_pairs(settings.pairs) or (), normalise=settings.normalise
+        stages.vectors(settings), set_choice.load_pairs(settings.pairs) or (), normalise=settings.normalise
     )
     rank_gaps = rankdata(cosines) - rankdata([pair.score for pair in known])
     by_gap = np.argsort(rank_gaps, kind="stable")
@@ -156,6 +156,6 @@ def similarity(settings: SimilaritySettings) -> SimilarityResult:
         title=chosen.title, score=score, fetch=fetch, standings=list(scores_by_set.values())
     )
     if score and score.spearman is not None:
-        key = (*pipeline.vectors_key("judgements", settings), settings.pairs, settings.normalise)
+        key = (*stages.vectors_key("judgements", settings), settings.pairs, settings.normalise)
         result.too_near, result.too_far, result.judged = work.cached(key, lambda: misses_and_sample(settings))
     return result

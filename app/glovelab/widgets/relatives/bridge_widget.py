@@ -8,12 +8,13 @@ from pydantic import BaseModel, Field
 
 from glovelab.analysis.softmax import steps_to_glove
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.drawing import labelled_bars
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.drawing import labelled_bars
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 STEP_TITLES = ("cross-entropy", "squared error", "logarithms", "weight f", "biases")
 LISTED_WORDS, COMMON_WORDS = 10, 3
@@ -74,7 +75,7 @@ def bridge(settings: BridgeSettings) -> BridgeResult:
     """Five objectives, each one change from the last, and the share of each that the commonest words owe."""
 
     def compute() -> BridgeResult:
-        table, words = pipeline.table(settings), list(pipeline.corpus(settings).words[:LISTED_WORDS])
+        table, words = stages.table(settings), list(stages.corpus(settings).words[:LISTED_WORDS])
 
         def objective(title: str, terms: NDArray[np.float64]) -> Objective:
             row_totals = np.bincount(table.rows, terms, table.size)
@@ -87,6 +88,6 @@ def bridge(settings: BridgeSettings) -> BridgeResult:
         objectives = list(map(objective, STEP_TITLES, steps))
         return BridgeResult(vocabulary=table.size, cells=table.filled, words=words, objectives=objectives)
 
-    seconds = pipeline.table_seconds(settings) + _SECONDS_PER_CELL * pipeline.estimated_cells(settings)
-    key = (*pipeline.table_key("bridge", settings), settings.cap, settings.alpha)
+    seconds = stages.table_seconds(settings) + _SECONDS_PER_CELL * stages.estimated_cells(settings)
+    key = (*stages.table_key("bridge", settings), settings.cap, settings.alpha)
     return work.heavy(key, BridgeResult, compute, seconds=seconds, what="working out the five objectives")

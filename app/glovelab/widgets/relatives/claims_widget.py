@@ -13,8 +13,7 @@ from glovelab.contest.baselines import REACHES, WIDTHS
 from glovelab.contest.report import ContestReport, CorpusSummary
 from glovelab.datasets.evaluation_sets import PAIR_SETS
 from glovelab.evaluate.scoring import Score, compare_scores
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.contest_runs import (
+from glovelab.pipeline.contest_runs import (
     Source,
     SourceSettings,
     format_score,
@@ -22,6 +21,7 @@ from glovelab.widgets.relatives.contest_runs import (
     runs_of,
     source_of,
 )
+from glovelab.widgets import Result, widget
 from glovelab.widgets.relatives.contest_widget import Entry, entry_for
 from glovelab.widgets.relatives.growth_widget import PAPER_GROWTH_EXPONENT
 from glovelab.widgets.relatives.sweep_widget import SweepPoint, SweepResult, sweep_of

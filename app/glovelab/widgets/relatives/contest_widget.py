@@ -8,11 +8,7 @@ from glovelab.contest.baselines import BASELINES
 from glovelab.contest.experiments import Run
 from glovelab.contest.methods import MethodSettings
 from glovelab.evaluate.scoring import Score, Scores, compare_scores, validation_score
-from glovelab.widgets.core import figures
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.contest_runs import (
+from glovelab.pipeline.contest_runs import (
     MEASURES,
     PERCENT_MEASURES,
     Source,
@@ -22,7 +18,11 @@ from glovelab.widgets.relatives.contest_runs import (
     runs_of,
     source_of,
 )
-from glovelab.widgets.relatives.drawing import error_bars, log_axis
+from glovelab.pipeline.controls import Control
+from glovelab.plotting import figures
+from glovelab.plotting.drawing import error_bars, log_axis
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 Measure = Literal[
     "analogies",

@@ -10,12 +10,12 @@ from pydantic import Field
 from glovelab.analysis import svd
 from glovelab.analysis.normalisations import Normalisation
 from glovelab.jobs import work
-from glovelab.widgets.core import example_words, figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives import svd_steps
-from glovelab.widgets.relatives.method_scores import MethodScore, score_method
+from glovelab.pipeline import example_words, stages, svd_steps
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.method_scores import MethodScore, score_method
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 MAX_RANK = 50
 COMMON_WORDS_SHOWN, CONTENT_WORDS_SHOWN, DOCUMENTS_SHOWN, DROPPED_SHOWN = 3, 12, 24, 6
@@ -56,7 +56,7 @@ def factorisation_for(settings: FactoriseSettings) -> Factorisation:
     """Return the factorisation at `MAX_RANK`. It is cached, so a change of rank only slices it."""
 
     def compute() -> Factorisation:
-        corpus = pipeline.corpus(settings)
+        corpus = stages.corpus(settings)
         counts, table = (
             svd_steps.normalised_table(settings, "raw"),
             svd_steps.normalised_table(settings, settings.normalisation),
@@ -158,7 +158,7 @@ def _colour_limit(cells: NDArray[np.float64]) -> float:
 
 def _column_names(settings: FactoriseSettings, columns: NDArray[np.intp]) -> list[str]:
     """Return each column's word for HAL, or its document's number (from 1) for LSA."""
-    words = pipeline.corpus(settings).words
+    words = stages.corpus(settings).words
     return [words[column] if settings.method == "hal" else str(column + 1) for column in columns]
 
 
@@ -166,7 +166,7 @@ def _heatmap(
     settings: FactoriseSettings, title: str, summary: str, cells: NDArray[np.float64], colour_limit: float
 ) -> Figure:
     """Return a heatmap of `cells` (shown rows, shown columns), with full colour at ±`colour_limit`."""
-    factorisation, words = factorisation_for(settings), pipeline.corpus(settings).words
+    factorisation, words = factorisation_for(settings), stages.corpus(settings).words
     trace = {
         "type": "heatmap",
         "name": "cell",
@@ -197,8 +197,8 @@ def _heatmap(
 @widget("factorise", "Factorise the counts", controls="rank keep method normalisation word corpus")
 def factorise(settings: FactoriseSettings) -> FactoriseResult:
     """A word–word or word–document table, normalised and cut down to a few terms of its SVD."""
-    word, factorisation = pipeline.chosen_word(settings, "word", "moon", "music"), factorisation_for(settings)
-    corpus, factors = pipeline.corpus(settings), factorisation.factors.truncate(settings.rank)
+    word, factorisation = stages.chosen_word(settings, "word", "moon", "music"), factorisation_for(settings)
+    corpus, factors = stages.corpus(settings), factorisation.factors.truncate(settings.rank)
     shares = factors.singular_values**2 / factorisation.squares
     dropped = np.setdiff1d(np.arange(factorisation.columns), factorisation.kept)[:DROPPED_SHOWN]
     return FactoriseResult(

@@ -6,11 +6,12 @@ from pydantic import Field
 from glovelab.analysis import power_laws as laws
 from glovelab.analysis.power_laws import PowerLaw, PrefixSize
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.drawing import log_axis
+from glovelab.pipeline import stages
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.drawing import log_axis
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 PAPER_GROWTH_EXPONENT = 0.8
 
@@ -50,17 +51,17 @@ def growth(settings: Settings) -> GrowthResult:
     """The filled cells of ever longer openings of the text, and the power by which they grow."""
 
     def compute() -> GrowthResult:
-        pipeline.table(settings)  # raises the usual error if the text has no pair of words
-        sizes = laws.prefix_sizes(pipeline.corpus(settings), reach=settings.reach, side=settings.side)
+        stages.table(settings)  # raises the usual error if the text has no pair of words
+        sizes = laws.prefix_sizes(stages.corpus(settings), reach=settings.reach, side=settings.side)
         law: PowerLaw | None = laws.fit_growth(sizes)
         reason = None if law else "The text is too short to be cut into three lengths that hold a pair."
         return GrowthResult(
             sizes=sizes, exponent=law and law.exponent, scale=law and law.scale, reason=reason
         )
 
-    seconds = 3 * pipeline.table_seconds(settings)
+    seconds = 3 * stages.table_seconds(settings)
     return work.heavy(
-        pipeline.table_key("growth", settings),
+        stages.table_key("growth", settings),
         GrowthResult,
         compute,
         seconds=seconds,

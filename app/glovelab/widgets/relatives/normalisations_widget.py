@@ -6,13 +6,13 @@ from pydantic import BaseModel, Field
 from glovelab.analysis.normalisations import Normalisation
 from glovelab.analysis.svd import SvdFactors, truncated_svd
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives import svd_steps
-from glovelab.widgets.relatives.drawing import labelled_bars
-from glovelab.widgets.relatives.method_scores import MethodScore, score_method
-from glovelab.widgets.relatives.svd_steps import CountingSettings
+from glovelab.pipeline import stages, svd_steps
+from glovelab.pipeline.method_scores import MethodScore, score_method
+from glovelab.pipeline.svd_steps import CountingSettings
+from glovelab.plotting import figures
+from glovelab.plotting.drawing import labelled_bars
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 COMMON_WORDS = 3
 
@@ -86,9 +86,9 @@ def factorise_each(settings: CountingSettings) -> NormalisationFactors:
 def normalisations(settings: CountingSettings) -> NormalisationsResult:
     """What each normalisation leaves to the commonest words, and how good its SVD is at rank `width`."""
     word, svds, corpus = (
-        pipeline.chosen_word(settings, "word", "moon", "music"),
+        stages.chosen_word(settings, "word", "moon", "music"),
         factorise_each(settings),
-        pipeline.corpus(settings),
+        stages.corpus(settings),
     )
     methods = {
         name: NormalisationScore(
@@ -98,7 +98,7 @@ def normalisations(settings: CountingSettings) -> NormalisationsResult:
         )
         for name, factors in svds.factors.items()
     }
-    glove = score_method(settings, pipeline.fit_vectors(settings).matrix, word)
+    glove = score_method(settings, stages.fit_vectors(settings).matrix, word)
     return NormalisationsResult(
         common=list(corpus.words[:COMMON_WORDS]), word=corpus.words[word], methods=methods, glove=glove
     )

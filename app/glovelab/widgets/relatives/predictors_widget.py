@@ -10,12 +10,13 @@ from pydantic import Field
 from glovelab.analysis import word2vec
 from glovelab.analysis.word2vec import Word2VecSettings
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import LARGE_CORPUS, Settings, Word
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.method_scores import MethodScore, score_method
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.method_scores import MethodScore, score_method
+from glovelab.pipeline.settings import LARGE_CORPUS, Settings, Word
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 RATE = 0.05
 # For large corpora only: subsampling would leave nothing of a short text, in which every word is common.
@@ -63,7 +64,7 @@ class PredictorVectors:
 
 def train_predictors(settings: PredictorSettings, subsampling: float) -> PredictorVectors:
     """Train skip-gram and CBOW on the corpus. `subsampling` is word2vec's threshold, or 0 for none."""
-    corpus = pipeline.corpus(settings)
+    corpus = stages.corpus(settings)
     shared = (
         settings.width,
         settings.reach,
@@ -88,7 +89,7 @@ def train_predictors(settings: PredictorSettings, subsampling: float) -> Predict
         return word2vec.train_word2vec(corpus, model, on_pass=report)
 
     return work.heavy(
-        (*pipeline.corpus_key("predictors", settings), *shared),
+        (*stages.corpus_key("predictors", settings), *shared),
         PredictorVectors,
         lambda: PredictorVectors(
             train(skip_gram, 0, skip_gram_seconds), train(cbow, skip_gram_seconds, cbow_seconds)
@@ -101,14 +102,14 @@ def train_predictors(settings: PredictorSettings, subsampling: float) -> Predict
 @widget("predictors", "Three methods, one text", controls="passes reach width word corpus")
 def predictors(settings: PredictorSettings) -> PredictorsResult:
     """Skip-gram, CBOW and GloVe, trained on the same tokens: a word's neighbours and a score for each."""
-    word, corpus = pipeline.chosen_word(settings, "word", "moon", "music"), pipeline.corpus(settings)
-    pipeline.table(settings)  # raises the usual error, before any training, if the text has no pair of words
+    word, corpus = stages.chosen_word(settings, "word", "moon", "music"), stages.corpus(settings)
+    stages.table(settings)  # raises the usual error, before any training, if the text has no pair of words
     subsampled = corpus.length >= LARGE_CORPUS
     trained = train_predictors(settings, SUBSAMPLING_THRESHOLD if subsampled else 0)
     matrices = {
         "Skip-gram": trained.skip_gram,
         "CBOW": trained.cbow,
-        "GloVe": pipeline.fit_vectors(settings).matrix,
+        "GloVe": stages.fit_vectors(settings).matrix,
     }
     methods = {name: score_method(settings, matrix, word) for name, matrix in matrices.items()}
     return PredictorsResult(word=corpus.words[word], thinned=subsampled, methods=methods)

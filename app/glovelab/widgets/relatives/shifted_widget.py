@@ -5,11 +5,12 @@ from pydantic import BaseModel, Field
 
 from glovelab.glove.weighting import weights
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.drawing import log_axis
+from glovelab.pipeline import stages
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.drawing import log_axis
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 BANDS = {"up to 1": 1, "over 1, up to 10": 10, "over 10": np.inf}
 """The largest count in each band of filled cells."""
@@ -60,7 +61,7 @@ class ShiftedResult(Result):
 @widget("shifted", "Shift the counts, or weight them", controls="reach cap corpus")
 def shifted(settings: Settings) -> ShiftedResult:
     """The share of the weight on empty, rare and common cells, under an SVD and under GloVe."""
-    table = pipeline.table(settings)
+    table = stages.table(settings)
 
     def compute() -> ShiftedResult:
         weight, cells = weights(table.counts, settings.cap, settings.alpha), table.size**2
@@ -72,4 +73,4 @@ def shifted(settings: Settings) -> ShiftedResult:
         bands |= {name: Band(cells=number, svd=number / cells, glove=share) for name, number, share in totals}
         return ShiftedResult(smallest_count=table.counts.min(), largest_count=table.counts.max(), bands=bands)
 
-    return work.cached((*pipeline.table_key("shifted", settings), settings.cap, settings.alpha), compute)
+    return work.cached((*stages.table_key("shifted", settings), settings.cap, settings.alpha), compute)

@@ -11,10 +11,11 @@ from glovelab.analysis.excerpts import reindexed_prefix
 from glovelab.glove import complexity, fit
 from glovelab.glove.cooccurrence import count
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
+from glovelab.pipeline import stages
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 # The full softmax has V² entries, so only the start of a longer text is used.
 MAX_TOKENS = 2000
@@ -40,8 +41,8 @@ class SoftmaxLossTerms:
 def loss_terms(settings: Settings) -> SoftmaxLossTerms:
     """Fit GloVe to the start of the text, and return the terms of skip-gram's loss at those vectors."""
     excerpt = work.cached(
-        pipeline.corpus_key("excerpt", settings),
-        lambda: reindexed_prefix(pipeline.corpus(settings), MAX_TOKENS),
+        stages.corpus_key("excerpt", settings),
+        lambda: reindexed_prefix(stages.corpus(settings), MAX_TOKENS),
     )
 
     def compute() -> SoftmaxLossTerms:
@@ -66,7 +67,7 @@ def loss_terms(settings: Settings) -> SoftmaxLossTerms:
         min(max_pairs, len(excerpt.words) ** 2), settings.fit_settings
     )
     return work.heavy(
-        pipeline.fit_key("softmax", settings),
+        stages.fit_key("softmax", settings),
         SoftmaxLossTerms,
         compute,
         seconds=seconds,
@@ -120,7 +121,7 @@ def softmax(settings: Settings) -> SoftmaxResult:
     terms = loss_terms(settings)
     return SoftmaxResult(
         words=terms.words,
-        whole=terms.words == pipeline.corpus(settings).length,
+        whole=terms.words == stages.corpus(settings).length,
         vocabulary=terms.vocabulary,
         readings=len(terms.readings),
         cells=len(terms.cells),

@@ -8,11 +8,7 @@ from glovelab.contest.experiments import Run, SweptSetting
 from glovelab.contest.methods import MethodSettings
 from glovelab.contest.report import ContestReport
 from glovelab.evaluate.scoring import Scores, compare_scores
-from glovelab.widgets.core import figures
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.contest_runs import (
+from glovelab.pipeline.contest_runs import (
     MEASURES,
     PERCENT_MEASURES,
     Source,
@@ -22,7 +18,11 @@ from glovelab.widgets.relatives.contest_runs import (
     runs_of,
     source_of,
 )
-from glovelab.widgets.relatives.drawing import error_bars
+from glovelab.pipeline.controls import Control
+from glovelab.plotting import figures
+from glovelab.plotting.drawing import error_bars
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 PLOTTED_MEASURES = ("separation", "semantic", "syntactic", "wordsim-353")
 SIDE_STYLES = {

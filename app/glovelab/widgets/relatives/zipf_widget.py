@@ -6,19 +6,20 @@ from pydantic import Field
 from glovelab.analysis import power_laws as laws
 from glovelab.analysis.power_laws import PowerLaw
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.figures import Figure
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.core.widget import Result, widget
-from glovelab.widgets.relatives.drawing import log_axis
+from glovelab.pipeline import stages
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
+from glovelab.plotting.drawing import log_axis
+from glovelab.plotting.figures import Figure
+from glovelab.widgets import Result, widget
 
 PAPER_ZIPF_EXPONENT = 1.25
 
 
 def rank_frequency(settings: Settings) -> laws.RankFrequency:
     """Return the table's counts by rank, with the power laws fitted to them."""
-    table = pipeline.table(settings)
-    return work.cached(pipeline.table_key("fall", settings), lambda: laws.fit_rank_frequency(table.counts))
+    table = stages.table(settings)
+    return work.cached(stages.table_key("fall", settings), lambda: laws.fit_rank_frequency(table.counts))
 
 
 class ZipfResult(Result):

@@ -4,9 +4,8 @@ from pydantic import BaseModel, Field
 
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import Vectors
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.essay import metrics
+from glovelab.pipeline import metrics, stages
+from glovelab.pipeline.settings import Settings
 
 NEIGHBOURS = 5
 
@@ -26,7 +25,7 @@ class MethodScore(BaseModel):
 
 def score_method(settings: Settings, matrix: Floats, word: int) -> MethodScore:
     """Return the score of the vectors `matrix` (words, width), and the neighbours of row `word`."""
-    corpus, scorer = pipeline.corpus(settings), metrics.scorer_for(settings)
+    corpus, scorer = stages.corpus(settings), metrics.scorer_for(settings)
     neighbours = [
         MethodNeighbour(
             word=neighbour,

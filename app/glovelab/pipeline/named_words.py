@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from glovelab.glove.vectors import Vectors
-from glovelab.widgets.core.settings import Settings
+from glovelab.pipeline.settings import Settings
 
 
 def words_or_defaults(

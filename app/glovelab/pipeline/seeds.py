@@ -11,10 +11,10 @@ from glovelab.glove.fit import Fit
 from glovelab.glove.model import Floats
 from glovelab.jobs import work
 from glovelab.jobs.cache import CacheKey
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.essay.metrics import scorer_for
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.metrics import scorer_for
+from glovelab.pipeline.settings import Settings
 
 DEFAULT_SEEDS, MIN_SEEDS = 50, 3
 _BUDGET_SECONDS = 1.5
@@ -72,9 +72,7 @@ class SeedMeasurements:
 def seconds_per_seed(settings: Settings) -> float:
     """Estimate the seconds needed to fit and score from one seed."""
     return (
-        pipeline.fit_seconds(settings)
-        + _SECONDS_PER_MEASUREMENT
-        + 6e-8 * len(scorer_for(settings).ranks) ** 2
+        stages.fit_seconds(settings) + _SECONDS_PER_MEASUREMENT + 6e-8 * len(scorer_for(settings).ranks) ** 2
     )
 
 
@@ -89,11 +87,11 @@ def measure_seeds(
     def run() -> SeedMeasurements:
         rows = []
         for offset in range(count):
-            rows.append(measure(pipeline.uncached_fit(settings.replace(seed=settings.seed + offset))))
+            rows.append(measure(stages.uncached_fit(settings.replace(seed=settings.seed + offset))))
             work.report((offset + 1) / count)
         return SeedMeasurements(np.array(rows, float))
 
-    seconds = pipeline.table_seconds(settings) + count * seconds_per_seed(settings)
+    seconds = stages.table_seconds(settings) + count * seconds_per_seed(settings)
     return work.heavy(
         (*key, count), SeedMeasurements, run, seconds=seconds, what=f"fitting from {count} starts"
     ).values
@@ -107,4 +105,4 @@ def scores(settings: Settings, count: int) -> Floats:
         quality = scorer.evaluate(fit.parameters.vectors)
         return [quality.score, quality.purity, fit.final_loss]
 
-    return measure_seeds(pipeline.fit_key("scores", settings), settings, count, measure)
+    return measure_seeds(stages.fit_key("scores", settings), settings, count, measure)

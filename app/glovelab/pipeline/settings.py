@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 from glovelab.errors import GloveLabError
 from glovelab.glove.hyperparameters import Distance, FitSettings, Order, Rule, Side
 from glovelab.glove.tokenize import Split
-from glovelab.widgets.core.controls import Control
+from glovelab.pipeline.controls import Control
 
 Value = str | bool | int | float | None
 
@@ -113,7 +113,7 @@ class Settings(BaseModel):
 
 
 class VectorSettings(Settings):
-    """The settings of a widget that works on any vectors. Get the vectors from `pipeline.vectors`."""
+    """The settings of a widget that works on any vectors. Get the vectors from `stages.vectors`."""
 
     vectors: Annotated[str, Control("Vectors", menu="vectors")] = Field(
         "english",

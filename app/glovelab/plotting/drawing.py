@@ -1,4 +1,4 @@
-"""Axes, bar charts and error bars that several of these widgets share."""
+"""Axes, bar charts and error bars that the widgets on GloVe's relatives share."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from glovelab.evaluate.scoring import Score
-from glovelab.widgets.core import figures
-from glovelab.widgets.core.figures import Figure, Spec
+from glovelab.plotting import figures
+from glovelab.plotting.figures import Figure, Spec
 
 
 def log_axis(values: ArrayLike) -> Spec:

@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field
 from glovelab.analysis.window_pairs import count_window_pairs
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.jobs import work
-from glovelab.widgets.core import example_words, figures, pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.settings import Settings, Word
+from glovelab.pipeline import example_words, stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import Settings, Word
+from glovelab.plotting import figures
 
 MAX_SHOWN = 40
 _MAX_LARGEST_CELLS = 100
@@ -64,8 +65,8 @@ def totals(table: CooccurrenceMatrix) -> Totals:
 
 
 def cached_totals(settings: Settings) -> Totals:
-    table = pipeline.unchecked_table(settings)
-    return work.cached(pipeline.table_key("totals", settings), lambda: totals(table))
+    table = stages.unchecked_table(settings)
+    return work.cached(stages.table_key("totals", settings), lambda: totals(table))
 
 
 def largest_cells(settings: Settings) -> NDArray[np.int64]:
@@ -73,7 +74,7 @@ def largest_cells(settings: Settings) -> NDArray[np.int64]:
 
     Equal counts stay in the table's order.
     """
-    counts = pipeline.unchecked_table(settings).counts
+    counts = stages.unchecked_table(settings).counts
 
     def find() -> NDArray[np.int64]:
         threshold = (
@@ -84,7 +85,7 @@ def largest_cells(settings: Settings) -> NDArray[np.int64]:
         indices = np.flatnonzero(counts >= threshold)
         return indices[np.argsort(-counts[indices], kind="stable")[:_MAX_LARGEST_CELLS]]
 
-    return work.cached(pipeline.table_key("largest", settings), find)
+    return work.cached(stages.table_key("largest", settings), find)
 
 
 def row_and_column(table: CooccurrenceMatrix, index: int) -> tuple[int, int]:
@@ -94,7 +95,7 @@ def row_and_column(table: CooccurrenceMatrix, index: int) -> tuple[int, int]:
 
 def cell_at(settings: Settings, index: int) -> Cell:
     """Return the words and the count of the cell at this index in `table.counts`."""
-    table, words = pipeline.unchecked_table(settings), pipeline.corpus(settings).words
+    table, words = stages.unchecked_table(settings), stages.corpus(settings).words
     row, column = row_and_column(table, index)
     return Cell(row=words[row], column=words[column], count=table.counts[index])
 
@@ -114,9 +115,9 @@ def dense_block(table: CooccurrenceMatrix, ranks: NDArray[np.int64]) -> NDArray[
 
 def window_pair_count(settings: Settings) -> int:
     """Return the number of (centre, context) pairs in the corpus."""
-    corpus = pipeline.corpus(settings)
+    corpus = stages.corpus(settings)
     return work.cached(
-        pipeline.table_key("readings", settings),
+        stages.table_key("readings", settings),
         lambda: count_window_pairs(corpus, settings.reach, settings.side),
     )
 
@@ -126,12 +127,12 @@ def chosen_cell(settings: CellSettings, *favourites: str) -> tuple[int, int]:
 
     A picked row has filled cells, and a picked column makes a filled cell if the row has any.
     """
-    table, corpus = pipeline.unchecked_table(settings), pipeline.corpus(settings)
-    row = pipeline.chosen_word(settings, "first", *favourites)
+    table, corpus = stages.unchecked_table(settings), stages.corpus(settings)
+    row = stages.chosen_word(settings, "first", *favourites)
     if settings.first is None and not len(table.row(row)[0]):
         row = row_and_column(table, largest_cells(settings)[0])[0]
     if settings.second is not None:
-        return row, pipeline.find_word(settings, settings.second, "second")
+        return row, stages.find_word(settings, settings.second, "second")
     content_ranks = example_words.content_words(corpus)
     counts = dense_row(table, row)[content_ranks]
     # A content word makes a better example than "the", which would win on count alone.
@@ -141,7 +142,7 @@ def chosen_cell(settings: CellSettings, *favourites: str) -> tuple[int, int]:
 
 def shown_words(settings: Settings, *, by_topic: bool) -> NDArray[np.int64]:
     """Return the ranks of the commonest words, by frequency or grouped by topic with shared words last."""
-    corpus = pipeline.corpus(settings)
+    corpus = stages.corpus(settings)
     ranks = np.arange(min(len(corpus.words), MAX_SHOWN))
     if not (by_topic and corpus.topics):
         return ranks

@@ -12,9 +12,9 @@ from glovelab.analysis import geometry
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import row_norms, unit_rows
 from glovelab.jobs import work
-from glovelab.widgets.core import example_words, figures, pipeline
-from glovelab.widgets.core.settings import LARGE_CORPUS, Settings
-from glovelab.widgets.essay import cells
+from glovelab.pipeline import cells, example_words, stages
+from glovelab.pipeline.settings import LARGE_CORPUS, Settings
+from glovelab.plotting import figures
 
 _SHAPES = ("circle", "diamond", "square", "triangle-up", "circle")
 
@@ -24,7 +24,7 @@ def frames(settings: Settings) -> Floats:
 
     Every pass uses the projection that was chosen for the last one.
     """
-    trajectory = pipeline.fit_with_trajectory(settings).trajectory
+    trajectory = stages.fit_with_trajectory(settings).trajectory
 
     def project() -> Floats:
         if settings.width <= 2:
@@ -40,7 +40,7 @@ def frames(settings: Settings) -> Floats:
             )
         return projected @ geometry.procrustes_rotation(projected[-1], _reference_layout(settings))
 
-    return work.cached(pipeline.fit_key("frames", settings), project)
+    return work.cached(stages.fit_key("frames", settings), project)
 
 
 def _reference_layout(settings: Settings) -> Floats:
@@ -48,16 +48,14 @@ def _reference_layout(settings: Settings) -> Floats:
 
     They come from the default fit if the corpus is small enough to fit quickly, or else from the counts.
     """
-    corpus = pipeline.corpus(settings)
+    corpus = stages.corpus(settings)
     if corpus.length < LARGE_CORPUS:
         defaults = Settings(
             corpus=settings.corpus, text=settings.text, split=settings.split, min_count=settings.min_count
         )
-        unit = unit_rows(pipeline.fit_with_trajectory(defaults).trajectory[-1])
+        unit = unit_rows(stages.fit_with_trajectory(defaults).trajectory[-1])
     else:
-        unit = unit_rows(
-            np.sqrt(cells.dense_block(pipeline.table(settings), example_words.map_words(corpus)))
-        )
+        unit = unit_rows(np.sqrt(cells.dense_block(stages.table(settings), example_words.map_words(corpus))))
     return (unit - unit.mean(axis=0)) @ geometry.principal_axes(unit)
 
 
@@ -65,7 +63,7 @@ def topic_traces(
     settings: Settings, ranks: NDArray[np.int64], points: Floats, **style: Any
 ) -> list[figures.Spec]:
     """Return labelled points (n, 2) as traces: one for each topic, and one for the shared words."""
-    corpus = pipeline.corpus(settings)
+    corpus = stages.corpus(settings)
     names = [*(topic.name for topic in corpus.topics), "shared" if corpus.topics else "words"]
     traces = []
     for topic in [*range(len(corpus.topics)), -1]:

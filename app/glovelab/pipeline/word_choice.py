@@ -6,10 +6,10 @@ from itertools import chain, islice
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
+from glovelab.pipeline import example_words, stages
+from glovelab.pipeline.settings import VectorSettings
 from glovelab.storage.corpora import describe_corpus
 from glovelab.storage.vector_sets import describe_vectors
-from glovelab.widgets.core import example_words, pipeline
-from glovelab.widgets.core.settings import VectorSettings
 
 MAX_TYPED_WORDS = 150
 _FUNCTION_WORDS = 300
@@ -19,7 +19,7 @@ _SEPARATORS = (r",\s|\n", r"\s", "[,，、]")
 
 def vectors_title(settings: VectorSettings) -> str:
     """Return the title of the chosen vectors or, for a fit, of its corpus."""
-    if settings.vectors != pipeline.OWN_FIT:
+    if settings.vectors != stages.OWN_FIT:
         return describe_vectors(settings.vectors).title
     return "Your typed text" if settings.text is not None else describe_corpus(settings.corpus).title
 
@@ -29,9 +29,9 @@ def content_words_first(settings: VectorSettings) -> Iterator[str]:
 
     In any language the commonest words are function words.
     """
-    words = pipeline.vectors(settings).words
-    if settings.vectors == pipeline.OWN_FIT:
-        return (words[rank] for rank in example_words.content_words(pipeline.corpus(settings)))
+    words = stages.vectors(settings).words
+    if settings.vectors == stages.OWN_FIT:
+        return (words[rank] for rank in example_words.content_words(stages.corpus(settings)))
     candidates = words[min(_FUNCTION_WORDS, len(words) // 10) :][: 10 * _FUNCTION_WORDS]
     preferred = dict.fromkeys(word for word in candidates if word.isalpha() and len(word) >= 4)
     return chain(preferred, (word for word in words if word not in preferred))
@@ -48,7 +48,7 @@ def word_or_default(settings: VectorSettings, setting: str, defaults: str) -> st
     If the setting is empty, return the first of the space-separated `defaults` that the vectors have, or
     else one of their content words.
     """
-    vectors = pipeline.vectors(settings)
+    vectors = stages.vectors(settings)
     if (word := getattr(settings, setting)) is not None:
         return vectors.words[vectors.find(word, setting=setting)]
     return next(chain(known_words(vectors, defaults), content_words_first(settings)))
@@ -56,7 +56,7 @@ def word_or_default(settings: VectorSettings, setting: str, defaults: str) -> st
 
 def dissimilar_words(settings: VectorSettings, count: int) -> list[str]:
     """Return up to `count` content words, each as dissimilar as possible to those before it."""
-    vectors = pipeline.vectors(settings)
+    vectors = stages.vectors(settings)
     candidates = [word for word in islice(content_words_first(settings), 60) if word != UNKNOWN_TOKEN] or [
         vectors.words[0]
     ]

@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 from glovelab.analysis import svd
 from glovelab.analysis.normalisations import Normalisation, normalise
 from glovelab.jobs.cache import CacheKey
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.settings import Settings, Word
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.settings import Settings, Word
 
 NORMALISATION_TITLES: dict[Normalisation, str] = {
     "raw": "raw counts",
@@ -38,7 +38,7 @@ class CountingSettings(Settings):
 def cache_key(step: str, settings: CountingSettings) -> CacheKey:
     """Return the cache key of a step, from the settings that the method's counts depend on."""
     return (
-        *(pipeline.table_key if settings.method == "hal" else pipeline.corpus_key)(step, settings),
+        *(stages.table_key if settings.method == "hal" else stages.corpus_key)(step, settings),
         settings.method,
     )
 
@@ -46,8 +46,8 @@ def cache_key(step: str, settings: CountingSettings) -> CacheKey:
 def normalised_table(settings: CountingSettings, normalisation: Normalisation) -> csr_array:
     """Return the normalised counts, with shape (words, words) for HAL or (words, documents) for LSA."""
     if settings.method == "hal":
-        return normalise(pipeline.table(settings).to_scipy(), normalisation)
-    return csr_array(normalise(svd.document_term_matrix(pipeline.corpus(settings)), normalisation).T)
+        return normalise(stages.table(settings).to_scipy(), normalisation)
+    return csr_array(normalise(svd.document_term_matrix(stages.corpus(settings)), normalisation).T)
 
 
 def kept_columns(table: csr_array, keep: int) -> NDArray[np.intp]:
@@ -57,9 +57,9 @@ def kept_columns(table: csr_array, keep: int) -> NDArray[np.intp]:
 
 def estimate_seconds(settings: CountingSettings, rank: int) -> float:
     """Return the estimated seconds to count, normalise and factorise once."""
-    corpus = pipeline.corpus(settings)
+    corpus = stages.corpus(settings)
     cells, counting_seconds = (
-        (pipeline.estimated_cells(settings), pipeline.table_seconds(settings))
+        (stages.estimated_cells(settings), stages.table_seconds(settings))
         if settings.method == "hal"
         else (corpus.length, 0)
     )

@@ -10,9 +10,9 @@ from glovelab.glove import tokenize
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.tokenize import BREAK
 from glovelab.jobs import work
+from glovelab.pipeline import stages
+from glovelab.pipeline.settings import Settings
 from glovelab.storage.corpora import corpus_source
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.settings import Settings
 
 # Past this many tokens the text would be slow to read again, so a passage is made from the tokens instead.
 MAX_CORPUS_LENGTH = 2_000_000
@@ -41,12 +41,12 @@ def find_quotes(settings: Settings, word: str, context: str, count: int) -> tupl
 
     The passages all differ, and those in which the two words are closest come first.
     """
-    trimmed, whole = pipeline.corpus(settings), pipeline.whole_corpus(settings)
+    trimmed, whole = stages.corpus(settings), stages.whole_corpus(settings)
     centre_positions, context_positions = contexts.find_cooccurrences(
         trimmed.tokens, trimmed.index[word], trimmed.index[context], settings.reach, settings.side
     )
     breaks, whole_breaks = work.cached(
-        pipeline.corpus_key("breaks", settings),
+        stages.corpus_key("breaks", settings),
         lambda: (np.flatnonzero(trimmed.tokens == BREAK), np.flatnonzero(whole.tokens == BREAK)),
     )
     by_text: dict[str, Quote] = {}

@@ -9,8 +9,8 @@ from glovelab.datasets.english import english_rows
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.model import Floats
 from glovelab.jobs import work
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.settings import VectorSettings
+from glovelab.pipeline import stages
+from glovelab.pipeline.settings import VectorSettings
 
 
 @dataclass(frozen=True)
@@ -32,21 +32,21 @@ class ContextCounts:
 
 def words_with_rows(settings: VectorSettings) -> Collection[str]:
     """Return the words whose rows of counts are available. An uploaded file of vectors has none."""
-    if settings.vectors == pipeline.OWN_FIT:
-        return pipeline.corpus(settings).index
+    if settings.vectors == stages.OWN_FIT:
+        return stages.corpus(settings).index
     return english_rows().words if settings.vectors == "english" else ()
 
 
 def counts_for(settings: VectorSettings) -> ContextCounts:
     """Return the counts behind the vectors. Call it only if `words_with_rows` is not empty."""
-    if settings.vectors != pipeline.OWN_FIT:
+    if settings.vectors != stages.OWN_FIT:
         rows = english_rows()
         return ContextCounts(
             rows.table, rows.contexts, rows.index, rows.totals / rows.totals.sum(), rows.window.reach
         )
-    corpus, table = pipeline.corpus(settings), pipeline.table(settings)
+    corpus, table = stages.corpus(settings), stages.table(settings)
     shares = work.cached(
-        pipeline.table_key("column shares", settings),
+        stages.table_key("column shares", settings),
         lambda: np.bincount(table.columns, table.counts, table.size) / table.counts.sum(),
     )
     return ContextCounts(table, corpus.words, corpus.index, shares, settings.reach)

@@ -15,11 +15,11 @@ from glovelab.datasets.evaluation_sets import PAIR_SETS
 from glovelab.evaluate.scoring import Score
 from glovelab.glove.vectors import Vectors
 from glovelab.jobs import work
+from glovelab.pipeline import stages
+from glovelab.pipeline.controls import Control
+from glovelab.pipeline.metrics import scorer_for
+from glovelab.pipeline.settings import Settings
 from glovelab.storage.corpora import describe_corpus
-from glovelab.widgets.core import pipeline
-from glovelab.widgets.core.controls import Control
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.essay.metrics import scorer_for
 
 MEASURES = {
     "analogies": "Analogies",
@@ -79,14 +79,14 @@ def report_for(settings: SourceSettings, experiments: Sequence[Experiment], what
     """
     if settings.source == "shipped":
         return shipped_report()
-    max_cells = pipeline.estimated_cells(settings.replace(reach=max(REACHES), side="both"))
+    max_cells = stages.estimated_cells(settings.replace(reach=max(REACHES), side="both"))
     require_within_limit(
         "cells",
         max_cells,
         f"The contest would fill about {max_cells:,} cells. Raise min_count.",
         setting="min_count",
     )
-    whole, corpus = pipeline.whole_corpus(settings), pipeline.corpus(settings)
+    whole, corpus = stages.whole_corpus(settings), stages.corpus(settings)
 
     def seconds(planned: PlannedRun) -> float:
         return _SECONDS_PER_RUN + planned.share * estimate_seconds(corpus, planned.method)
@@ -94,7 +94,7 @@ def report_for(settings: SourceSettings, experiments: Sequence[Experiment], what
     total = sum(seconds(planned) for each in experiments for planned in plan(each, whole.length, []))
 
     def rerun() -> ContestReport:
-        pipeline.table(settings.replace(reach=1))  # raises the usual error if the text has no pair of words
+        stages.table(settings.replace(reach=1))  # raises the usual error if the text has no pair of words
         name = "your text" if settings.text is not None else describe_corpus(settings.corpus).title
         report, done = new_report(name, whole, settings.min_count), 0.0
         extra_scorers = {"separation": partial(_separation, settings)} if corpus.topics else {}
@@ -108,7 +108,7 @@ def report_for(settings: SourceSettings, experiments: Sequence[Experiment], what
                 work.report(min(1, done / total))
         return report
 
-    key = (*pipeline.corpus_key("experiments", settings), *experiments)
+    key = (*stages.corpus_key("experiments", settings), *experiments)
     return work.heavy(key, ContestReport, rerun, seconds=_STARTUP_SECONDS + total, what=what)
 
 
@@ -122,7 +122,7 @@ def _separation(settings: Settings, vectors: Vectors) -> Score | None:
 
     A tuning trial gets None, because its vocabulary is not the corpus's and has no topics.
     """
-    if vectors.words != pipeline.corpus(settings).words:
+    if vectors.words != stages.corpus(settings).words:
         return None
     value = scorer_for(settings).evaluate(vectors.matrix).separation
     return None if value is None else Score(value)

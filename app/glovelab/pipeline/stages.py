@@ -20,10 +20,10 @@ from glovelab.glove.model import Parameters
 from glovelab.glove.vectors import Vectors, fold
 from glovelab.jobs import work
 from glovelab.jobs.cache import CacheKey, mapped_array
+from glovelab.pipeline import example_words
+from glovelab.pipeline.settings import LARGE_CORPUS, LARGE_DEFAULTS, Settings, VectorSettings
 from glovelab.storage.corpora import describe_corpus, open_corpus
 from glovelab.storage.vector_sets import describe_vectors, open_vectors
-from glovelab.widgets.core import example_words
-from glovelab.widgets.core.settings import LARGE_CORPUS, LARGE_DEFAULTS, Settings, VectorSettings
 
 S = TypeVar("S", bound=Settings)
 

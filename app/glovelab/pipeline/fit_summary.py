@@ -9,9 +9,10 @@ from glovelab.glove.model import Floats, Parameters
 from glovelab.glove.vectors import Vectors
 from glovelab.glove.weighting import weights
 from glovelab.jobs import work
-from glovelab.widgets.core import figures, pipeline
-from glovelab.widgets.core.settings import Settings
-from glovelab.widgets.essay.metrics import Quality, scorer_for
+from glovelab.pipeline import stages
+from glovelab.pipeline.metrics import Quality, scorer_for
+from glovelab.pipeline.settings import Settings
+from glovelab.plotting import figures
 
 MAX_SAMPLED_CELLS = 30_000
 
@@ -37,7 +38,7 @@ class TopicNeighbour(BaseModel):
 
 def summarise_fit(settings: Settings, fit: Fit) -> FitSummary:
     """Return the summary of any fit of the table that `settings` describes."""
-    table, parameters = pipeline.table(settings), fit.parameters
+    table, parameters = stages.table(settings), fit.parameters
     filled = table.to_scipy()
     filled.data[:] = 1
     return FitSummary(
@@ -55,13 +56,13 @@ def summarise_fit(settings: Settings, fit: Fit) -> FitSummary:
 
 def fit_summary(settings: Settings) -> FitSummary:
     """Return the cached summary of the fit for these settings."""
-    fit = pipeline.fit(settings)
-    return work.cached(pipeline.fit_key("outcome", settings), lambda: summarise_fit(settings, fit))
+    fit = stages.fit(settings)
+    return work.cached(stages.fit_key("outcome", settings), lambda: summarise_fit(settings, fit))
 
 
 def topic_neighbour(settings: Settings, word: str, cosine: float) -> TopicNeighbour:
     """Return a word as a neighbour, with its cosine and the name of its topic."""
-    corpus = pipeline.corpus(settings)
+    corpus = stages.corpus(settings)
     topic = corpus.topic_of[corpus.index[word]]
     return TopicNeighbour(word=word, cosine=cosine, topic=corpus.topics[topic].name if topic >= 0 else None)
 
@@ -78,7 +79,7 @@ def sample_cells(table: CooccurrenceMatrix, max_cells: int = MAX_SAMPLED_CELLS) 
 
 def sampled_loss(settings: Settings, parameters: Parameters) -> float:
     """Return the loss summed over `sample_cells`, which is quick enough to follow a slider on any table."""
-    table = pipeline.table(settings)
+    table = stages.table(settings)
     cells = sample_cells(table)
     errors = parameters.predict(table.rows[cells], table.columns[cells]) - np.log(table.counts[cells])
     return float(weights(table.counts[cells], settings.cap, settings.alpha) @ errors**2)

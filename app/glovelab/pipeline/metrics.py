@@ -13,8 +13,8 @@ from glovelab.glove.corpus import Corpus
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import fold, unit_rows
 from glovelab.jobs import work
-from glovelab.widgets.core import example_words, pipeline
-from glovelab.widgets.core.settings import Settings
+from glovelab.pipeline import example_words, stages
+from glovelab.pipeline.settings import Settings
 
 MAX_SCORED_WORDS = 400
 """Purity compares every pair of words, so only the commonest of each topic are scored."""
@@ -87,9 +87,7 @@ class Scorer:
 
 def scorer_for(settings: Settings) -> Scorer:
     """Return the cached scorer for the corpus."""
-    return work.cached(
-        pipeline.corpus_key("judge", settings), lambda: _make_scorer(pipeline.corpus(settings))
-    )
+    return work.cached(stages.corpus_key("judge", settings), lambda: _make_scorer(stages.corpus(settings)))
 
 
 def _make_scorer(corpus: Corpus) -> Scorer:

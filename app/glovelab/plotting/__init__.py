@@ -1,0 +1,1 @@
+"""Plotly figures as plain dictionaries, which widgets build and `render.plots` puts in a page."""

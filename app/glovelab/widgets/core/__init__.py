@@ -1,1 +1,0 @@
-"""What every widget is built from: settings, controls, the declaration, the cached pipeline and figures."""
