@@ -5,56 +5,19 @@ import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypedDict, Unpack
+from typing import Any
 
 from glovelab.evaluate.analogies import Section
 from glovelab.evaluate.similarity import Pair
 from glovelab.formats import analogy_questions, vector_files, word_pairs
-from glovelab.glove.hyperparameters import Distance, Order, Rule, Side
-from glovelab.glove.tokenize import Split, Tokenizer
 from glovelab.glove.vectors import Vectors
+from glovelab.setting_spec import resolve_aliases
 from glovelab.training import trainer
 from glovelab.training.progress import ProgressListener
+from glovelab.training.recipe import ALIASES
 from glovelab.training.request import TrainingRequest
 
 StrPath = str | os.PathLike[str]
-
-
-class CountOptions(TypedDict, total=False):
-    """The flags of `glovelab count`."""
-
-    split: Split
-    tokens: Tokenizer
-    min_count: int
-    max_vocab: int | None
-    reach: int
-    distance: Distance
-    side: Side
-    thin: float
-    seed: int
-    threads: int
-    memory: str | float
-    encoding: str
-    overwrite: bool
-
-
-class TrainOptions(CountOptions, total=False):
-    """The flags of `glovelab train`."""
-
-    empties: float
-    shift: float
-    cap: float
-    alpha: float
-    width: int
-    passes: int
-    rate: float
-    decay: float
-    rule: Rule
-    order: Order
-    centre: bool
-    drop_components: int
-    whiten: float
-    plain: bool
 
 
 def train(
@@ -64,14 +27,14 @@ def train(
     also: Iterable[str] = (),
     resume: bool = False,
     on_pass: Callable[[int, float], object] | None = None,
-    **options: Unpack[TrainOptions],
+    **options: Any,
 ) -> Vectors:
     """Train on files, folders or a counted folder, or else on `text`: a string, or any iterable of documents.
 
     With `out`, the results are also written there and the run can be resumed. `on_pass` is given each
-    pass's number and loss.
+    pass's number and loss. `options` are the flags of `glovelab train`, such as `width=50` or `epochs=5`.
     """
-    request = _make_request(sources, text, dict(options), _CallbackListener(on_pass))
+    request = _make_request(sources, text, options, _CallbackListener(on_pass))
     if out is not None:
         return trainer.train(
             request, Path(out), also=[also] if isinstance(also, str) else list(also), resume=resume
@@ -82,11 +45,12 @@ def train(
         return trainer.train(request, Path(scratch), write=False)[0]
 
 
-def count(
-    *sources: StrPath, text: str | Iterable[str] | None = None, out: StrPath, **options: Unpack[CountOptions]
-) -> Path:
-    """Count the co-occurrences into the folder `out`, and return its path, ready for `train`."""
-    trainer.count(_make_request(sources, text, dict(options), _CallbackListener(None)), Path(out))
+def count(*sources: StrPath, text: str | Iterable[str] | None = None, out: StrPath, **options: Any) -> Path:
+    """Count the co-occurrences into the folder `out`, and return its path, ready for `train`.
+
+    `options` are the flags of `glovelab count`.
+    """
+    trainer.count(_make_request(sources, text, options, _CallbackListener(None)), Path(out))
     return Path(out)
 
 
@@ -135,5 +99,9 @@ def _make_request(
     if text is not None:
         text = [text] if isinstance(text, str) else (document + "\n\n" for document in text)
     return TrainingRequest(
-        [Path(source) for source in sources], text, options, listener=listener, **run_options
+        [Path(source) for source in sources],
+        text,
+        resolve_aliases(options, ALIASES),
+        listener=listener,
+        **run_options,
     )

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import tracemalloc
 import warnings
-from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -77,7 +76,7 @@ def test_a_small_text_gives_the_essays_vectors(run, folder):
 def test_the_recorded_settings_give_the_same_vectors_in_memory(run, folder, flags, defaults):
     run("train", "text.txt", "--out", "out", *QUICK, *flags)
     record = json.loads((folder / "out/settings.json").read_text())
-    assert record["settings"] == asdict(defaults) | {"width": 6, "passes": 4}
+    assert record["settings"] == defaults.as_dict() | {"width": 6, "passes": 4}
     assert (record["format"], record["length"], len(record["losses"])) == (1, 30_000, 4)
     again = in_memory.train_in_memory(from_text(TEXT).trimmed(5), type(defaults)(**record["settings"]))
     assert glovelab.read_vectors("out").matrix[:-1] == pytest.approx(again.matrix, abs=1e-6)
@@ -252,7 +251,7 @@ def test_text_that_needs_segmenting_gets_a_notice_even_when_quiet(run, folder):
         (b"a b", ("--memory", "lots"), "such as 4GB"),
         (b"a b", ("--memory", "1MB"), "allow more memory"),
         (b"a b", ("--side", "right"), "right"),
-        (b"a b", ("--window", 5), "--window"),
+        (b"a b", ("--windwo", 5), "--windwo"),
         (b"a b", ("missing.txt",), "no file or folder missing.txt"),
         (b"a b", ("--out", "text.txt"), "need a folder"),
     ],

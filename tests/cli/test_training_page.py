@@ -7,20 +7,12 @@ import pytest
 import typer
 
 import glovelab
-from glovelab import api
 from glovelab.cli import build_app, run
-from glovelab.training.recipe import ESSAY, PLAIN, SETTING_NAMES, TUNED
+from glovelab.cli.setting_flags import flag_name
+from glovelab.training.recipe import Recipe
 from tests.text_samples import TOY
 
 PAGE = (Path(__file__).parents[2] / "docs" / "training.md").read_text("utf-8")
-
-
-def format_default(recipe, name):
-    """Return a setting's default in a recipe, formatted as the page and the help show it."""
-    value = getattr(recipe, name)
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return f"{value:g}" if isinstance(value, float) else str("all" if value is None else value)
 
 
 def test_the_examples_run(tmp_path, monkeypatch):
@@ -38,32 +30,21 @@ def test_the_examples_run(tmp_path, monkeypatch):
     }
 
 
-def test_every_default_and_python_name_is_stated():
-    for name in SETTING_NAMES:
-        defaults = " | ".join(format_default(recipe, name) for recipe in (TUNED, PLAIN, ESSAY))
-        assert f"| `--{name.replace('_', '-')}` | {defaults} |" in PAGE
+def test_the_table_of_settings_is_their_declarations():
+    """On a failure, the message has the row to paste."""
+    for spec in Recipe.specs().values():
+        flags = ", ".join(f"`{flag_name(name)}`" for name in (spec.name, *spec.aliases))
+        defaults = " | ".join(map(spec.format_default, ("tuned", "plain", "essay")))
+        row = f"| {flags} | {defaults} | {spec.help} |"
+        assert row in PAGE.splitlines(), row
+
+
+def test_every_python_name_is_stated():
     assert all(f"`{name}" in PAGE for name in glovelab.__all__)
 
 
-@pytest.mark.parametrize(
-    ("command", "options", "recipes"),
-    [("train", api.TrainOptions, [TUNED, PLAIN]), ("count", api.CountOptions, [PLAIN])],
-)
-def test_the_page_the_help_and_the_python_options_agree(command, options, recipes):
-    flags = [
-        each
-        for each in typer.main.get_command(build_app()).commands[command].params
-        if each.name != "sources"
-    ]
-    assert all(f"`{flag.opts[0]}" in PAGE for flag in flags)
-    assert {flag.name for flag in flags} - set(options.__annotations__) <= {
-        "out",
-        "also",
-        "resume",
-        "quiet",
-        "as_json",
-    }
-    for flag in flags:
-        if flag.name in SETTING_NAMES:
-            defaults = dict.fromkeys(format_default(recipe, flag.name) for recipe in recipes)
-            assert flag.help.endswith(f"({' / '.join(defaults)})")
+@pytest.mark.parametrize(("command", "reach"), [("train", "(5 / 15)"), ("count", "(15)")])
+def test_every_flag_is_on_the_page_and_the_help_gives_aliases_and_defaults(command, reach):
+    flags = {each.name: each for each in typer.main.get_command(build_app()).commands[command].params}
+    assert all(f"`{flag.opts[0]}" in PAGE for name, flag in flags.items() if name != "sources")
+    assert flags["reach"].help.endswith(f"Also --window. {reach}")

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from glovelab.analysis.word2vec import Word2VecSettings
 from glovelab.contest.methods import GloveSettings, Method, SvdSettings
-from glovelab.training.recipe import SMALL_TEXT_WORDS, TUNED
+from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
+from glovelab.training.recipe import TUNED
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,8 @@ class Baseline:
     """The baseline is left out for a shorter text, for which its settings were not meant."""
 
 
-PAPER = GloveSettings()
+PAPER = GloveSettings(reach=10, width=100, passes=50, rule="stanford", order="blocked")
+"""The paper's settings for vectors of this width."""
 SKIP_GRAM, CBOW = Word2VecSettings("skip-gram"), Word2VecSettings("cbow")
 
 # Each family has one tuned baseline, with four candidates.

@@ -5,37 +5,22 @@ from dataclasses import asdict, dataclass
 from glovelab.analysis import svd, word2vec
 from glovelab.analysis.normalisations import Normalisation, normalise
 from glovelab.analysis.word2vec import Word2VecSettings
-from glovelab.glove import complexity, fit, hyperparameters
+from glovelab.glove import complexity, fit
 from glovelab.glove.complexity import estimate_cells
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.hyperparameters import Side
+from glovelab.glove.hyperparameters import FitSettings, TextSettings, Window
 from glovelab.glove.vectors import Vectors
 from glovelab.training import in_memory
 from glovelab.training.recipe import Recipe
 
-_CORPUS_SETTINGS = ("split", "tokens", "min_count", "max_vocab")
+# A stored report knows a run of plain GloVe by these, so the contest may vary no others.
+_REPORTED_SETTINGS = ("reach", "side", "cap", "alpha", "width", "passes", "rate", "rule", "seed")
 
 
 @dataclass(frozen=True)
-class GloveSettings:
-    """The settings of plain GloVe. The defaults are the paper's for vectors of this width."""
-
-    reach: int = 10
-    side: Side = "both"
-    cap: float = 100
-    alpha: float = 0.75
-    width: int = 100
-    passes: int = 50
-    rate: float = 0.05
-    rule: hyperparameters.Rule = "stanford"
-    seed: int = 0
-
-    @property
-    def fit_settings(self) -> hyperparameters.FitSettings:
-        return hyperparameters.FitSettings(
-            self.cap, self.alpha, self.width, self.passes, self.rate, self.seed, self.rule, order="blocked"
-        )
+class GloveSettings(FitSettings, Window):
+    """The settings of plain GloVe."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +43,11 @@ MethodSettings = dict[str, bool | int | float | str | None]
 
 def settings_of(method: Method) -> MethodSettings:
     """Return the settings that decide the vectors of a given corpus, so not those that make the corpus."""
-    return {name: value for name, value in asdict(method).items() if name not in _CORPUS_SETTINGS}
+    if isinstance(method, GloveSettings):
+        return {name: getattr(method, name) for name in _REPORTED_SETTINGS}
+    if isinstance(method, Recipe):
+        return {name: value for name, value in method.as_dict().items() if name not in TextSettings.specs()}
+    return asdict(method)
 
 
 def make_vectors(corpus: Corpus, method: Method, *, threads: int = 1) -> Vectors:
@@ -72,7 +61,7 @@ def make_vectors(corpus: Corpus, method: Method, *, threads: int = 1) -> Vectors
         table = normalise(counts, method.normalisation)[:, : method.columns]
         return Vectors(corpus.words, svd.truncated_svd(table, method.width).vectors(method.power))
     table = count(corpus, reach=method.reach, side=method.side, threads=threads)
-    return Vectors(corpus.words, fit.fit(table, method.fit_settings, threads=threads).parameters.vectors)
+    return Vectors(corpus.words, fit.fit(table, method, threads=threads).parameters.vectors)
 
 
 def estimate_seconds(corpus: Corpus, method: Method) -> float:
@@ -85,4 +74,4 @@ def estimate_seconds(corpus: Corpus, method: Method) -> float:
     cells = estimate_cells(corpus, method.reach, method.side)
     if isinstance(method, Recipe):
         cells = round(cells * (1 + method.empties))
-    return complexity.estimate_fit_seconds(cells, method.fit_settings)
+    return complexity.estimate_fit_seconds(cells, method)

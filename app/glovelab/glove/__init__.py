@@ -12,7 +12,8 @@
     fit              the training loop
     vectors          the embedding W + W̃: cosine similarity, neighbours and analogies
 
-`sparse` holds rows of X, and `complexity` estimates the size of X and the time of a fit.
+`distance_weighting` says what a context word adds to X, `sparse` holds rows of X, and `complexity` estimates
+the size of X and the time of a fit.
 
 These modules import only numpy and the standard library at module level. Where numba is installed, the
 slow loops are replaced by their compiled twins in `kernels`.

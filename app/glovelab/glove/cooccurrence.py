@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from glovelab.glove import kernels
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.hyperparameters import DENOMINATOR, Distance, Side, Window
+from glovelab.glove.distance_weighting import DENOMINATOR, distance_increments
+from glovelab.glove.hyperparameters import Distance, Side, Window
 from glovelab.glove.sparse import SparseRows, stack_rows
 from glovelab.glove.tokenize import BREAK
 
@@ -74,7 +75,7 @@ def count(
     words, document = corpus.tokens[~is_break].astype(np.int64), np.cumsum(is_break)[~is_break]
     # List every pair of words that are d apart in one document. Cell (i, j) is numbered i·size + j.
     pairs, increments = [], []
-    for d, increment in enumerate(window.increments, 1):
+    for d, increment in enumerate(distance_increments(window), 1):
         same_document = document[:-d] == document[d:]
         earlier, later = words[:-d][same_document], words[d:][same_document]
         for centre, context in [(later, earlier), (earlier, later)] if side == "both" else [(later, earlier)]:

@@ -12,15 +12,8 @@ from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.glove import kernels
-from glovelab.glove.tokenize import (
-    BREAK,
-    Split,
-    Text,
-    Tokens,
-    check_distinct_words,
-    one_document_per_line,
-    tokenize,
-)
+from glovelab.glove.hyperparameters import Split
+from glovelab.glove.tokenize import BREAK, Text, Tokens, check_distinct_words, one_document_per_line, tokenize
 
 
 class Topic(NamedTuple):

@@ -1,7 +1,7 @@
 """The training loop: start from random parameters, and take passes of AdaGrad over the filled cells."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -48,31 +48,40 @@ def fit(
     """
     require_pairs(table.size, table.filled)
     optimizer = make_optimizer(table, settings, threads)
-    losses: list[float] = []
-    stride = 1 if on_pass else max(1, _UPDATES_PER_CALL // table.filled)
-    for _ in iterate_passes(optimizer, losses, stride=stride):
+
+    def report(losses: list[float]) -> None:
         if on_pass:
             on_pass(len(losses), losses[-1], optimizer.parameters.copy())
-    loss = final_loss(optimizer)
-    return Fit(optimizer.parameters, optimizer.sums, np.array(losses), loss)
+
+    stride = 1 if on_pass else max(1, _UPDATES_PER_CALL // table.filled)
+    losses, final_loss = optimize(optimizer, on_pass=report, stride=stride)
+    return Fit(optimizer.parameters, optimizer.sums, np.array(losses), final_loss)
 
 
-def iterate_passes(optimizer: Optimizer, losses: list[float], *, stride: int = 1) -> Iterator[None]:
-    """Take the passes that `losses` does not yet hold. Append their losses, and yield every `stride`."""
-    while remaining := optimizer.settings.passes - len(losses):
+def optimize(
+    optimizer: Optimizer,
+    *,
+    earlier_losses: Sequence[float] = (),
+    on_pass: Callable[[list[float]], object] = lambda losses: None,
+    stride: int = 1,
+) -> tuple[list[float], float]:
+    """Take the passes. Return the loss of each and the loss after the last, or raise DivergedError.
+
+    This is the one loop of the page, the contest and `train`. A resumed run gives the losses of the passes
+    that it has taken. After every `stride` passes, `on_pass` is given the losses so far.
+    """
+    settings, losses = optimizer.settings, list(earlier_losses)
+    optimizer.skip_passes(len(losses))
+    while remaining := settings.passes - len(losses):
         with np.errstate(all="ignore"):
             losses += optimizer.run_passes(min(stride, remaining))
-        _check_divergence(sum(losses[-stride:]), math.inf, optimizer.settings)
-        yield
-
-
-def final_loss(optimizer: Optimizer) -> float:
-    """Return the loss after the last pass, or raise DivergedError."""
+        _check_divergence(sum(losses[-stride:]), math.inf, settings)
+        on_pass(losses)
     with np.errstate(all="ignore"):
-        loss, scale = optimizer.loss_and_scale()
+        final_loss, scale = optimizer.loss_and_scale()
     # The initial loss is about Σ f·ln² X. The scale adds Σ f, so that it is never near zero.
-    _check_divergence(loss, DIVERGENCE_FACTOR * scale, optimizer.settings)
-    return loss
+    _check_divergence(final_loss, DIVERGENCE_FACTOR * scale, settings)
+    return losses, final_loss
 
 
 def require_pairs(size: int, filled: int) -> None:

@@ -1,90 +1,80 @@
-"""The hyperparameters of counting and of training.
+"""The hyperparameters of reading, counting and training. Each is declared here and nowhere else.
 
-They check themselves, so that Python, the command line and the page refuse the same values.
+`training.recipe` adds those of the steps that are not in the paper.
 """
 
-import math
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
+from glovelab.setting_spec import SettingGroup, setting
 
-from glovelab.errors import GloveLabError
+SMALL_TEXT_WORDS = 10_000
+"""A text of fewer words than this takes the essay's defaults."""
 
+Split = Literal["line", "sentence", "paragraph"]
+"""What counts as a document."""
+Tokenizer = Literal["words", "whitespace"]
+"""`whitespace` is the C program's tokenizer: it splits at spaces, tabs and newlines, and changes nothing."""
 Distance = Literal["harmonic", "uniform"]
 Side = Literal["both", "left"]
 Rule = Literal["accumulating", "released", "stanford"]
+"""The variant of AdaGrad: see `adagrad.adagrad_step`."""
 Order = Literal["exact", "blocked"]
-
-_DISTANCES, _SIDES, _RULES, _ORDERS = map(get_args, (Distance, Side, Rule, Order))
-
-DENOMINATOR = float(math.lcm(*range(1, 21)))
-"""Counts are added up in units of 1/DENOMINATOR, which every distance up to 20 divides.
-
-The sums are then whole numbers, so that 1/2 + 1/3 + 1/6 is exactly 1, and X[i, j] is exactly X[j, i].
-"""
+"""The order of the updates: see `optimizer.make_optimizer`."""
 
 
 @dataclass(frozen=True)
-class Window:
+class TextSettings(SettingGroup):
+    """How a text becomes a corpus."""
+
+    split: Split = setting("line", "What a window may not cross.")
+    tokens: Tokenizer = setting(
+        "words", "whitespace is the C program's splitting, for text already tokenised."
+    )
+    min_count: int = setting(
+        1, "Rarer words are dropped before distances are measured.", ge=1, large=5, plain=5, tuned=5
+    )
+    max_vocab: int | None = setting(None, "Keep only so many of the commonest words.", ge=2)
+
+
+@dataclass(frozen=True)
+class Window(SettingGroup):
     """The context window: which words count as a word's context, and by how much."""
 
-    reach: int
-    """The window size: how many positions it extends from the centre word."""
-    distance: Distance = "harmonic"
-    """A context word d positions away adds 1/d if harmonic, and 1 if uniform."""
-    side: Side = "both"
-
-    def __post_init__(self) -> None:
-        check_setting(self, "reach", 1 <= self.reach <= 1000, "from 1 to 1000")
-        check_setting(self, "distance", self.distance in _DISTANCES, " or ".join(_DISTANCES))
-        check_setting(self, "side", self.side in _SIDES, " or ".join(_SIDES))
-
-    @property
-    def increments(self) -> NDArray[np.float64]:
-        """(reach,) what a context word 1, 2, … positions away adds, in units of 1/DENOMINATOR."""
-        d = np.arange(1, self.reach + 1)
-        return DENOMINATOR / d if self.distance == "harmonic" else np.full(self.reach, DENOMINATOR)
+    reach: int = setting(
+        2, "How many positions the window extends from its centre word.",
+        aliases=("window",), ge=1, le=1000, large=10, plain=15, tuned=5,
+    )  # fmt: skip
+    distance: Distance = setting("harmonic", "What a neighbour d positions away adds: 1/d, or 1.")
+    side: Side = setting("both", "With left, a word's row holds only the words before it.")
 
 
-@dataclass(frozen=True)
-class FitSettings:
+@dataclass(frozen=True, kw_only=True)
+class FitSettings(SettingGroup):
     """The hyperparameters of training. With the co-occurrence matrix, they decide a fit."""
 
-    cap: float = 100.0
-    """x_max: the count at which the weighting function reaches 1."""
-    alpha: float = 0.75
-    """The exponent of the weighting function."""
-    width: int = 8
-    """The number of dimensions of a vector."""
-    passes: int = 25
-    """The number of epochs."""
-    rate: float = 0.05
-    """The learning rate."""
-    seed: int = 0
-    rule: Rule = "accumulating"
-    """The variant of AdaGrad: see `adagrad.adagrad_step`."""
-    order: Order = "exact"
-    """The order of the updates: see `optimizer.make_optimizer`."""
+    cap: float = setting(
+        100.0, "The count at which a pair's weight stops growing.", aliases=("x_max",), gt=0, plain=10.0
+    )
+    alpha: float = setting(0.75, "The power by which weight grows below the cap.", ge=0, le=1, tuned=0.35)
+    width: int = setting(
+        8, "How many numbers make a vector.",
+        aliases=("dim", "vector_size"), ge=1, large=50, plain=100, tuned=100,
+    )  # fmt: skip
+    passes: int = setting(
+        25, "How many times the walk visits every filled cell.",
+        aliases=("epochs",), ge=0, large=15, plain=15, tuned=8,
+    )  # fmt: skip
+    rate: float = setting(
+        0.05, "The learning rate, which scales every step.", aliases=("learning_rate",), gt=0, tuned=0.17
+    )
+    decay: float = setting(0.0, "The pull of vectors towards zero.", ge=0, le=1, extension=True, tuned=0.022)
+    """Weight decay: each cell adds f·decay·(w² + w̃²) to the loss."""
+    seed: int = setting(0, "Decides the random start and the order of the cells.", ge=0)
+    rule: Rule = setting("accumulating", "Which AdaGrad takes the steps.", plain="stanford")
+    order: Order = setting(
+        "exact", "Exact is float64, cell by cell. Blocked is float32, and quicker on large tables.",
+        large="blocked", plain="blocked", tuned="blocked",
+    )  # fmt: skip
     biases: bool = True
-    """If False, the biases stay at zero."""
-    decay: float = 0.0
-    """Weight decay, which is not in the paper: each cell adds f·decay·(w² + w̃²) to the loss."""
-
-    def __post_init__(self) -> None:
-        check_setting(self, "cap", 0 < self.cap < math.inf, "a number above 0")
-        check_setting(self, "alpha", 0 <= self.alpha <= 1, "from 0 to 1")
-        check_setting(self, "width", self.width >= 1, "at least 1")
-        check_setting(self, "passes", self.passes >= 0, "at least 0")
-        check_setting(self, "rate", 0 < self.rate < math.inf, "a number above 0")
-        check_setting(self, "decay", 0 <= self.decay <= 1, "from 0 to 1")
-        check_setting(self, "seed", self.seed >= 0, "at least 0")
-        check_setting(self, "rule", self.rule in _RULES, " or ".join(_RULES))
-        check_setting(self, "order", self.order in _ORDERS, " or ".join(_ORDERS))
-
-
-def check_setting(settings: object, name: str, is_valid: bool, wanted: str) -> None:
-    """Raise an error that quotes a setting's value and what is `wanted`, unless it `is_valid`."""
-    if not is_valid:
-        raise GloveLabError(f"{name} is {getattr(settings, name)!r}, but must be {wanted}.", setting=name)
+    """If False, the biases stay at zero. It has no flag: only the essay's experiment on biases sets it."""

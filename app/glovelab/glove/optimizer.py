@@ -31,7 +31,7 @@ class Optimizer(Protocol):
 
     @property
     def state_arrays(self) -> list[Floats]:
-        """The arrays that training changes. To resume, fill them from a checkpoint and call `skip_passes`."""
+        """The arrays that training changes. A checkpoint saves them."""
 
     def run_passes(self, passes: int) -> list[float]:
         """Take some passes, and return the loss of each."""

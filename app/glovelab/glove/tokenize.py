@@ -8,19 +8,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.errors import LimitError
+from glovelab.glove.hyperparameters import Split
 
 Text = str | Iterable[str]
 """A whole text, or its chunks in order. A chunk may end anywhere, even inside a word."""
-Split = Literal["line", "sentence", "paragraph"]
-"""What counts as a document."""
-Tokenizer = Literal["words", "whitespace"]
-"""`whitespace` is the C program's tokenizer: it splits at spaces, tabs and newlines, and changes nothing."""
 
 Tokens = NDArray[np.int32]
 """A text as token ids: each word replaced by a number."""

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.analysis import geometry
+from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import row_norms, unit_rows
 from glovelab.jobs import work
 from glovelab.pipeline import cells, example_words, stages
-from glovelab.pipeline.settings import LARGE_CORPUS, Settings
+from glovelab.pipeline.settings import Settings
 from glovelab.plotting import figures
 
 _SHAPES = ("circle", "diamond", "square", "triangle-up", "circle")
@@ -49,7 +50,7 @@ def _reference_layout(settings: Settings) -> Floats:
     They come from the default fit if the corpus is small enough to fit quickly, or else from the counts.
     """
     corpus = stages.corpus(settings)
-    if corpus.length < LARGE_CORPUS:
+    if corpus.length < SMALL_TEXT_WORDS:
         defaults = Settings(
             corpus=settings.corpus, text=settings.text, split=settings.split, min_count=settings.min_count
         )

@@ -7,21 +7,30 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.hyperparameters import Distance, FitSettings, Order, Rule, Side
-from glovelab.glove.tokenize import Split
+from glovelab.glove.hyperparameters import (
+    Distance,
+    FitSettings,
+    Order,
+    Rule,
+    Side,
+    Split,
+    TextSettings,
+    Window,
+)
 from glovelab.pipeline.controls import Control
+from glovelab.setting_spec import aliases_of, resolve_aliases
 
 Value = str | bool | int | float | None
 
-LARGE_CORPUS = 10_000
-"""A corpus of this many words or more takes `LARGE_DEFAULTS` for the settings that are not given."""
+_SPECS = TextSettings.specs() | Window.specs() | FitSettings.specs()
+
+URL_ALIASES = aliases_of(_SPECS.values())
 LARGE_DEFAULTS: dict[str, Value] = {
-    "reach": 10,
-    "min_count": 5,
-    "width": 50,
-    "passes": 15,
-    "order": "blocked",
+    name: spec.defaults["large"]
+    for name, spec in _SPECS.items()
+    if spec.defaults["large"] != spec.defaults["essay"]
 }
+"""What a corpus that is not small takes for the settings that are not given."""
 
 MAX_TEXT_LENGTH = 2000
 
@@ -33,6 +42,13 @@ _WIDTHS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 75, 100, 150, 20
 _PASSES = (1, 2, 3, 5, 8, 10, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500)
 _RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1)
 _MIN_COUNTS = (1, 2, 3, 4, 5, 7, 10, 20, 50, 100)
+
+
+def _declared(name: str, **narrower: float) -> Any:
+    """Return the pydantic field of a declared hyperparameter. A page may allow a `narrower` range."""
+    spec = _SPECS[name]
+    bounds: dict[str, Any] = {"gt": spec.gt, "ge": spec.ge, "le": spec.le} | narrower
+    return Field(spec.defaults["essay"], description=spec.help, **bounds)
 
 
 class Settings(BaseModel):
@@ -48,51 +64,29 @@ class Settings(BaseModel):
         max_length=MAX_TEXT_LENGTH,
         description="A short text in place of the corpus. It is never stored.",
     )
-    split: Annotated[Split, Control("Split by")] = Field("line", description="What a window may not cross.")
-    reach: Annotated[int, Control("Reach")] = Field(
-        2, ge=1, le=20, description="How many positions the window extends from its centre word."
-    )
+    split: Annotated[Split, Control("Split by")] = _declared("split")
+    reach: Annotated[int, Control("Reach")] = _declared("reach", le=20)
     distance: Annotated[
         Distance, Control("Distance", names={"harmonic": "harmonic, 1/d", "uniform": "uniform, 1"})
-    ] = Field("harmonic", description="What a neighbour d positions away adds: 1/d, or 1.")
-    side: Annotated[Side, Control("Side")] = Field(
-        "both", description="With left, a word's row holds only the words before it."
-    )
-    min_count: Annotated[int, Control("Min count", stops=_MIN_COUNTS)] = Field(
-        1, ge=1, le=10**9, description="Rarer words are dropped before distances are measured."
-    )
-    cap: Annotated[float, Control("Cap", stops=_CAPS)] = Field(
-        100.0, gt=0, le=1e12, description="The count at which a pair's weight stops growing."
-    )
-    alpha: Annotated[float, Control("Alpha", step=0.05)] = Field(
-        0.75, ge=0, le=1, description="The power by which weight grows below the cap."
-    )
-    width: Annotated[int, Control("Width", stops=_WIDTHS)] = Field(
-        8, ge=1, le=300, description="How many numbers make a vector."
-    )
-    passes: Annotated[int, Control("Passes", stops=_PASSES)] = Field(
-        25, ge=1, le=1000, description="How many times the walk visits every filled cell."
-    )
-    rate: Annotated[float, Control("Rate", stops=_RATES)] = Field(
-        0.05, gt=0, le=1e12, description="The learning rate, which scales every step."
-    )
-    seed: Annotated[int, Control("Seed", kind="number")] = Field(
-        0, ge=0, le=2**32, description="Decides the random start and the order of the cells."
-    )
-    rule: Annotated[Rule, Control("Rule")] = Field(
-        "accumulating", description="Which AdaGrad takes the steps."
-    )
-    order: Annotated[Order, Control("Order")] = Field(
-        "exact",
-        description="Exact is float64, cell by cell. Blocked is float32, and quicker on large tables.",
-    )
+    ] = _declared("distance")
+    side: Annotated[Side, Control("Side")] = _declared("side")
+    min_count: Annotated[int, Control("Min count", stops=_MIN_COUNTS)] = _declared("min_count", le=10**9)
+    cap: Annotated[float, Control("Cap", stops=_CAPS)] = _declared("cap", le=1e12)
+    alpha: Annotated[float, Control("Alpha", step=0.05)] = _declared("alpha")
+    width: Annotated[int, Control("Width", stops=_WIDTHS)] = _declared("width", le=300)
+    passes: Annotated[int, Control("Passes", stops=_PASSES)] = _declared("passes", ge=1, le=1000)
+    rate: Annotated[float, Control("Rate", stops=_RATES)] = _declared("rate", le=1e12)
+    seed: Annotated[int, Control("Seed", kind="number")] = _declared("seed", le=2**32)
+    rule: Annotated[Rule, Control("Rule")] = _declared("rule")
+    order: Annotated[Order, Control("Order")] = _declared("order")
 
     @classmethod
     def parse(cls, raw: Mapping[str, Any]) -> Self:
-        """Return validated settings from a query, or raise GloveLabError.
+        """Return validated settings from a query, which may use aliases, or raise GloveLabError.
 
         An empty value means "not given", except that an empty `text` counts as a text.
         """
+        raw = resolve_aliases(raw, URL_ALIASES)
         given = {name: value for name, value in raw.items() if name not in cls.model_fields or value != ""}
         if "text" in raw:
             given["text"] = raw["text"]
@@ -108,7 +102,7 @@ class Settings(BaseModel):
     @property
     def fit_settings(self) -> FitSettings:
         return FitSettings(
-            self.cap, self.alpha, self.width, self.passes, self.rate, self.seed, self.rule, self.order
+            **{name: value for name, value in vars(self).items() if name in FitSettings.specs()}
         )
 
 

@@ -16,12 +16,13 @@ from glovelab.glove import fit as fitting
 from glovelab.glove.complexity import estimate_cells
 from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
 from glovelab.glove.corpus import Corpus, from_text
+from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.model import Parameters
 from glovelab.glove.vectors import Vectors, fold
 from glovelab.jobs import work
 from glovelab.jobs.cache import CacheKey, mapped_array
 from glovelab.pipeline import example_words
-from glovelab.pipeline.settings import LARGE_CORPUS, LARGE_DEFAULTS, Settings, VectorSettings
+from glovelab.pipeline.settings import LARGE_DEFAULTS, Settings, VectorSettings
 from glovelab.storage.corpora import describe_corpus, open_corpus
 from glovelab.storage.vector_sets import describe_vectors, open_vectors
 
@@ -66,7 +67,7 @@ def fit_key(step: str, settings: Settings) -> CacheKey:
 
 def with_defaults(settings: S) -> S:
     """Return the settings, with `LARGE_DEFAULTS` for those not given if the corpus is large."""
-    if settings.text is not None or whole_corpus(settings).length < LARGE_CORPUS:
+    if settings.text is not None or whole_corpus(settings).length < SMALL_TEXT_WORDS:
         return settings
     return settings.replace(
         **{name: value for name, value in LARGE_DEFAULTS.items() if name not in settings.model_fields_set}

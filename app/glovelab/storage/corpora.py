@@ -15,7 +15,7 @@ from glovelab.errors import LimitError, NotFoundError
 from glovelab.formats.atomic import atomically
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import Corpus, from_text, from_topics
-from glovelab.glove.tokenize import Split
+from glovelab.glove.hyperparameters import Split
 from glovelab.resources import CORPUS
 from glovelab.storage import store, token_cache
 from glovelab.storage.store import Description

@@ -7,7 +7,7 @@ import numpy as np
 
 from glovelab import config
 from glovelab.glove.corpus import Corpus, Topic
-from glovelab.glove.tokenize import Split
+from glovelab.glove.hyperparameters import Split
 from glovelab.storage import store
 
 # Raise this when the same text would be split into other words: the cache is then rebuilt.

@@ -12,16 +12,12 @@ from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.fit import Fit
+from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.tokenize import BREAK
 from glovelab.jobs import work
 from glovelab.pipeline import example_words, stages
-from glovelab.pipeline.settings import (
-    LARGE_CORPUS,
-    MAX_TEXT_LENGTH,
-    SHARED_SETTINGS,
-    Value,
-    VectorSettings,
-)
+from glovelab.pipeline.settings import MAX_TEXT_LENGTH, SHARED_SETTINGS, URL_ALIASES, Value, VectorSettings
+from glovelab.setting_spec import resolve_aliases
 
 T = TypeVar("T")
 Line = tuple[int, ...]
@@ -71,10 +67,11 @@ class Material:
     """
 
     def __init__(self, query: Mapping[str, Value]) -> None:
+        query = resolve_aliases(query, URL_ALIASES)
         given = VectorSettings.parse({name: query[name] for name in SHARED_SETTINGS if name in query})
         self.reader_settings = settings = stages.with_defaults(given)
         unfiltered = stages.whole_corpus(settings)
-        self.sampled = unfiltered.length >= LARGE_CORPUS
+        self.sampled = unfiltered.length >= SMALL_TEXT_WORDS
         if self.sampled:
             text = work.cached(stages.corpus_key("passage", settings), lambda: _middle_passage(unfiltered))
             settings = settings.replace(text=text, split="line", min_count=1, order="exact")

@@ -13,6 +13,8 @@ from functools import cached_property
 
 from glovelab.errors import GloveLabError
 from glovelab.formats import answers
+from glovelab.pipeline.settings import URL_ALIASES
+from glovelab.setting_spec import resolve_aliases
 from glovelab.teaching.exercises import by_hand_exercises
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.questions import ByHand
@@ -89,6 +91,7 @@ class Worksheet:
             raise GloveLabError("Choose at least one question.", setting="questions")
         self.code = code
         self.exercises = [by_hand_exercises()[name] for name in dict.fromkeys(names)]
+        settings = resolve_aliases(settings, URL_ALIASES)
         self.material = Material({name: settings[name] for name in SETTINGS if name in settings})
 
     @classmethod

@@ -16,6 +16,7 @@ from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.complexity import expected_cells
 from glovelab.glove.corpus import vocabulary_size
 from glovelab.glove.fit import require_pairs
+from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.kernels.counting import CountingMemory
 from glovelab.glove.kernels.token_ids import TokenEncoder
 from glovelab.glove.sparse import LazyRows, SparseRows
@@ -24,7 +25,7 @@ from glovelab.training import sources
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.in_memory import count_with_recipe
 from glovelab.training.memory_plan import MemoryPlan
-from glovelab.training.recipe import COUNTING_SETTINGS, SMALL_TEXT_WORDS, Recipe
+from glovelab.training.recipe import COUNTING_SETTINGS, Recipe
 from glovelab.training.request import COUNTED_RECORD, TrainingRequest
 from glovelab.training.subsampling import keep_probabilities
 
@@ -117,7 +118,7 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
         token_file.unlink()
         return lazy_rows
 
-    cells = expected_cells(subsampled_counts, documents, recipe.window)
+    cells = expected_cells(subsampled_counts, documents, recipe)
     return CountSource(recipe, words, counts, length, int(subsampled_counts.sum()) + documents, cells, rows)
 
 

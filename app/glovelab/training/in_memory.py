@@ -1,14 +1,14 @@
 """Training by a recipe without files: count a corpus, fit the vectors, and post-process them."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.glove.cooccurrence import from_bands
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.fit import final_loss, iterate_passes, require_pairs
+from glovelab.glove.fit import optimize, require_pairs
 from glovelab.glove.kernels.blocked import BlockedOptimizer
 from glovelab.glove.kernels.blocks import BlockedMatrix, cut_into_blocks, stripe_rows
 from glovelab.glove.kernels.counting import CountingMemory, count_rows
@@ -22,9 +22,7 @@ from glovelab.training.recipe import Recipe
 from glovelab.training.subsampling import subsample
 
 
-def train_in_memory(
-    corpus: Corpus, recipe: Recipe, *, threads: int = 1, on_pass: Callable[[int, float], object] | None = None
-) -> Vectors:
+def train_in_memory(corpus: Corpus, recipe: Recipe, *, threads: int = 1) -> Vectors:
     """Return the vectors that `glovelab train` would write. The corpus must already be trimmed."""
     size = len(corpus.words)
     lazy_rows = count_with_recipe(
@@ -35,16 +33,12 @@ def train_in_memory(
     if recipe.order == "exact":
         table = from_bands(map(operator.call, lazy_rows))
         require_pairs(size, table.filled)
-        optimizer = ExactOptimizer(table, recipe.fit_settings)
+        optimizer = ExactOptimizer(table, recipe)
     else:
         blocks = BlockedMatrix(size, list(cut_into_blocks(lazy_rows, seed=recipe.seed, threads=threads)))
         require_pairs(size, blocks.filled)
-        optimizer = BlockedOptimizer(blocks, recipe.fit_settings, threads)
-    losses: list[float] = []
-    for _ in iterate_passes(optimizer, losses):
-        if on_pass:
-            on_pass(len(losses), losses[-1])
-    final_loss(optimizer)
+        optimizer = BlockedOptimizer(blocks, recipe, threads)
+    optimize(optimizer)
     return Vectors(corpus.words, postprocess(optimizer.parameters.vectors, recipe))
 
 
@@ -65,4 +59,4 @@ def count_with_recipe(
     """Return the lazy rows of each group, as `count_rows` does, after any subsampling in the recipe."""
     if recipe.thin:
         text = subsample(text, word_counts, recipe.thin, recipe.seed)
-    return count_rows(text, len(word_counts), recipe.window, groups, threads=threads, memory=memory)
+    return count_rows(text, len(word_counts), recipe, groups, threads=threads, memory=memory)

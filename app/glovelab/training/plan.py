@@ -1,7 +1,7 @@
 """Starting or resuming a run. Its table and its plan are saved, so that resuming does not need the text."""
 
 import operator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +92,7 @@ def prepare(
         also=also,
         in_place=cells_file is not None and cells_file.parent.resolve() == workspace.out.resolve(),
     )
-    stored = vars(plan) | {"recipe": asdict(recipe), "counts": plan.counts.tolist()}
+    stored = vars(plan) | {"recipe": recipe.as_dict(), "counts": plan.counts.tolist()}
     workspace.save_plan(stored | {"checksums": checksums, "edges": edges})
     return plan, _make_optimizer(table, recipe, request.threads)
 
@@ -142,8 +142,8 @@ def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> t
 
 def _make_optimizer(table: CooccurrenceMatrix | BlockedMatrix, recipe: Recipe, threads: int) -> Optimizer:
     if isinstance(table, CooccurrenceMatrix):
-        return ExactOptimizer(table, recipe.fit_settings)
-    return BlockedOptimizer(table, recipe.fit_settings, threads)
+        return ExactOptimizer(table, recipe)
+    return BlockedOptimizer(table, recipe, threads)
 
 
 def _fingerprints(request: TrainingRequest, out: Path) -> list[list[Any]]:

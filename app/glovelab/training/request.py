@@ -9,11 +9,12 @@ from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary
 from glovelab.formats.cooccurrence_binary import COOCCURRENCE_FILE
 from glovelab.formats.vocab_text import VOCAB_FILE
+from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.kernels.threads import cpu_count
 from glovelab.glove.tokenize import Text
 from glovelab.training import sources
 from glovelab.training.progress import ProgressListener
-from glovelab.training.recipe import SMALL_TEXT_WORDS, TUNED, Recipe, make_recipe
+from glovelab.training.recipe import TUNED, Recipe, make_recipe
 
 COUNTED_RECORD = "counted.json"
 """The record that `count` writes."""

@@ -5,7 +5,7 @@ import json
 import operator
 import time
 from collections.abc import Collection, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,10 @@ from glovelab.formats import (
 )
 from glovelab.formats.cooccurrence_binary import COOCCURRENCE_FILE
 from glovelab.formats.vocab_text import VOCAB_FILE
-from glovelab.glove.fit import DivergedError, final_loss, iterate_passes, require_pairs
+from glovelab.glove.fit import DivergedError, optimize, require_pairs
 from glovelab.glove.kernels.counting import row_bands
 from glovelab.glove.kernels.threads import thread_map
+from glovelab.glove.optimizer import Optimizer
 from glovelab.glove.sparse import SparseRows
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.training.checkpoints import Workspace
@@ -29,6 +30,7 @@ from glovelab.training.counts import read_counts
 from glovelab.training.memory_plan import allowed_bytes, plan_memory
 from glovelab.training.plan import RunPlan, prepare, restore
 from glovelab.training.postprocessing import postprocess
+from glovelab.training.progress import ProgressListener
 from glovelab.training.recipe import COUNTING_SETTINGS, PLAIN
 from glovelab.training.request import COUNTED_RECORD, OUTPUT_FILES, TRAINED_RECORD, TrainingRequest
 
@@ -121,23 +123,7 @@ def train(
             input_files = (VOCAB_FILE, COOCCURRENCE_FILE, COUNTED_RECORD) if in_place else ()
             _clear_for_new_run(request, workspace, [name for name in OUTPUT_FILES if name not in input_files])
             plan, optimizer = prepare(request, workspace, allowed, also=list(also))
-        losses = workspace.load_pass(optimizer.state_arrays)
-        optimizer.skip_passes(len(losses))
-        if resume:
-            listener.report(f"Resuming after pass {len(losses)}.")
-        listener.begin("Fitting", plan.recipe.passes, len(losses))
-        optimizer.on_progress, pass_start = listener.advance, time.perf_counter()
-        try:
-            for _ in iterate_passes(optimizer, losses):
-                if write:
-                    workspace.save_pass(optimizer.state_arrays, losses)
-                listener.pass_finished(len(losses), losses[-1], plan.cells, time.perf_counter() - pass_start)
-                pass_start = time.perf_counter()
-            listener.begin("Finishing", None)
-            loss = final_loss(optimizer)
-        except DivergedError:
-            workspace.clear()  # Resuming would only diverge again.
-            raise
+        losses, loss = _fit(optimizer, plan, workspace, listener, resume=resume, checkpoint=write)
         parameters = optimizer.parameters
         del optimizer
         vectors = Vectors(plan.words, postprocess(parameters.vectors, plan.recipe))
@@ -157,6 +143,38 @@ def train(
                 word2vec_format.write_word2vec(folder / name, vectors, binary=name.endswith(".bin"))
         vocab_files = [] if plan.in_place else [VOCAB_FILE]
         return vectors, _publish(workspace, [*vocab_files, "vectors.txt", *extras, TRAINED_RECORD], record)
+
+
+def _fit(
+    optimizer: Optimizer,
+    plan: RunPlan,
+    workspace: Workspace,
+    listener: ProgressListener,
+    *,
+    resume: bool,
+    checkpoint: bool,
+) -> tuple[list[float], float]:
+    """Run `optimize` from the latest checkpoint. After each pass, save a `checkpoint` and report."""
+    earlier_losses = workspace.load_pass(optimizer.state_arrays)
+    if resume:
+        listener.report(f"Resuming after pass {len(earlier_losses)}.")
+    listener.begin("Fitting", plan.recipe.passes, len(earlier_losses))
+    optimizer.on_progress, pass_start = listener.advance, time.perf_counter()
+
+    def on_pass(losses: list[float]) -> None:
+        nonlocal pass_start
+        if checkpoint:
+            workspace.save_pass(optimizer.state_arrays, losses)
+        listener.pass_finished(len(losses), losses[-1], plan.cells, time.perf_counter() - pass_start)
+        if len(losses) == plan.recipe.passes:
+            listener.begin("Finishing", None)
+        pass_start = time.perf_counter()
+
+    try:
+        return optimize(optimizer, earlier_losses=earlier_losses, on_pass=on_pass)
+    except DivergedError:
+        workspace.clear()  # Resuming would only diverge again.
+        raise
 
 
 def _check_request(request: TrainingRequest, *, resume: bool = False) -> float:
@@ -205,7 +223,7 @@ def _clear_for_new_run(request: TrainingRequest, workspace: Workspace, names: Co
 
 def _run_record(plan: RunPlan) -> dict[str, Any]:
     """Return the sources, settings and sizes that go in settings.json."""
-    settings = asdict(plan.recipe) | dict.fromkeys(plan.unknown)
+    settings = plan.recipe.as_dict() | dict.fromkeys(plan.unknown)
     sizes = {"length": plan.length, "words": len(plan.words), "cells": plan.cells}
     return {"sources": plan.sources, "settings": settings, **sizes}
 

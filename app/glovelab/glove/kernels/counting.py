@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.hyperparameters import DENOMINATOR, Window
+from glovelab.glove.distance_weighting import DENOMINATOR, distance_increments
+from glovelab.glove.hyperparameters import Window
 from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.kernels.simd import prefetch, trailing_zeros
 from glovelab.glove.kernels.threads import thread_map
@@ -121,7 +122,16 @@ def _add_segment(
     max_pairs = (edges[rows + 1] - edges[rows]) * window.reach * (1 + both_sides)
     capacity = int(np.minimum(len(edges) - 1, max_pairs + np.diff(earlier.starts)).sum())
     updated = SparseRows(np.zeros(len(rows) + 1, np.int64), np.empty(capacity, np.int32), np.empty(capacity))
-    _add_rows(rows, tokens, edges, positions, window.increments, both_sides, tuple(earlier), tuple(updated))
+    _add_rows(
+        rows,
+        tokens,
+        edges,
+        positions,
+        distance_increments(window),
+        both_sides,
+        tuple(earlier),
+        tuple(updated),
+    )
     updated.columns.resize(updated.starts[-1], refcheck=False)
     updated.counts.resize(updated.starts[-1], refcheck=False)
     return updated
@@ -157,7 +167,7 @@ def _add_rows(
 ) -> None:
     """Fill `updated` with `earlier` plus this segment's counts, for the given rows.
 
-    Both are the three arrays of a `SparseRows`. `increments` is `Window.increments`, of shape (reach,).
+    Both are the three arrays of a `SparseRows`. `increments` is `distance_increments`, of shape (reach,).
     """
     (old_starts, old_columns, old_counts), (starts, columns, counts) = earlier, updated
     size, reach = len(edges) - 1, len(increments)

@@ -13,13 +13,12 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from glovelab.glove.hyperparameters import Split, Tokenizer
 from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.tokenize import (
     BREAK,
     LETTER,
-    Split,
     Text,
-    Tokenizer,
     Tokens,
     check_distinct_words,
     normalise,

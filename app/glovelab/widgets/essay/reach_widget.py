@@ -3,12 +3,13 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
+from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.jobs import work
 from glovelab.pipeline import cells, seeds, stages
 from glovelab.pipeline.fit_summary import summarise_fit
 from glovelab.pipeline.metrics import Measure, scorer_for
 from glovelab.pipeline.seeds import SeedsSettings, Spread
-from glovelab.pipeline.settings import LARGE_CORPUS, Settings
+from glovelab.pipeline.settings import Settings
 from glovelab.plotting import figures
 from glovelab.plotting.figures import Figure
 from glovelab.widgets import Result, widget
@@ -97,7 +98,9 @@ def summarise_reach(settings: Settings, seed_count: int) -> ReachSummary:
 @widget("reach", "Sweep the reach", controls="reach distance passes width starts")
 def reach(settings: SeedsSettings) -> ReachResult:
     """The table and the fit at several reaches, and the spread of the score over many starts at each."""
-    default_reaches = (1, 2, 3, 5, 8) if stages.corpus(settings).length < LARGE_CORPUS else (1, 2, 3, 5, 10)
+    default_reaches = (
+        (1, 2, 3, 5, 8) if stages.corpus(settings).length < SMALL_TEXT_WORDS else (1, 2, 3, 5, 10)
+    )
     seed_count = settings.seed_count(
         sum(seeds.seconds_per_seed(settings.replace(reach=each)) for each in default_reaches)
     )

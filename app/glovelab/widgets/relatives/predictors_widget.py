@@ -9,11 +9,12 @@ from pydantic import Field
 
 from glovelab.analysis import word2vec
 from glovelab.analysis.word2vec import Word2VecSettings
+from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.jobs import work
 from glovelab.pipeline import stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.method_scores import MethodScore, score_method
-from glovelab.pipeline.settings import LARGE_CORPUS, Settings, Word
+from glovelab.pipeline.settings import Settings, Word
 from glovelab.plotting import figures
 from glovelab.plotting.figures import Figure
 from glovelab.widgets import Result, widget
@@ -104,7 +105,7 @@ def predictors(settings: PredictorSettings) -> PredictorsResult:
     """Skip-gram, CBOW and GloVe, trained on the same tokens: a word's neighbours and a score for each."""
     word, corpus = stages.chosen_word(settings, "word", "moon", "music"), stages.corpus(settings)
     stages.table(settings)  # raises the usual error, before any training, if the text has no pair of words
-    subsampled = corpus.length >= LARGE_CORPUS
+    subsampled = corpus.length >= SMALL_TEXT_WORDS
     trained = train_predictors(settings, SUBSAMPLING_THRESHOLD if subsampled else 0)
     matrices = {
         "Skip-gram": trained.skip_gram,
