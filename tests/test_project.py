@@ -87,7 +87,7 @@ def test_the_documented_way_to_add_a_widget_works(tmp_path):
     (tmp_path / "widgets").mkdir()
     (tmp_path / "widgets" / "busiest.html").write_text(template)
     script = """
-from glovelab.web.page import environment
+from glovelab.web.templating import environment
 environment().loader.searchpath.append(".")
 print(client.get("/api/busiest?top=1").json()["partners"], end=" ")
 print("5 commonest words" in client.get("/embed/busiest").text)

@@ -63,6 +63,15 @@ def attempts(part: int, material: Material, query: Mapping[str, str]) -> list[At
     return [_attempt(each, material, query) for each in exercises().values() if each.part == part]
 
 
+def exercises_of(part: int, query: Mapping[str, str]) -> dict[str, object]:
+    """Return what a page shows of a part's exercises: their attempts and material, or an error message."""
+    try:
+        material = Material(query)
+    except GloveLabError as error:
+        return {"problem": str(error), "attempts": [], "material": None}
+    return {"problem": "", "attempts": attempts(part, material, query), "material": material}
+
+
 def _attempt(exercise: Exercise, material: Material, query: Mapping[str, str]) -> Attempt:
     """Make the exercise's question, and check or reveal its answer if the query asks for that."""
     variant = query.get(PREFIX + exercise.name, "")[:6]

@@ -52,5 +52,5 @@ def handle_error(request: Request, exception: Exception) -> Response:
         or "text/html" not in request.headers.get("accept", "")
     ):
         return error_responses.as_json(error, status, headers)
-    html = page.include("error.html", part=None, message=error_responses.printable(str(error)))
+    html = page.renderer.include("error.html", part=None, message=error_responses.printable(str(error)))
     return Response(html, status, headers, "text/html")

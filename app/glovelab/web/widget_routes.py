@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from glovelab.pipeline.settings import URL_ALIASES
 from glovelab.render.contents import PARTS
 from glovelab.web.error_responses import Problem
 from glovelab.web.page import render
@@ -70,6 +71,8 @@ def _openapi_parameters(widget: Widget) -> list[dict[str, Any]]:
     for name, schema in widget.settings.model_json_schema()["properties"].items():
         schema |= schema.pop("anyOf", [{}])[0]
         description = schema.pop("description", "")
+        if aliases := [alias for alias, meant in URL_ALIASES.items() if meant == name]:
+            description += f" Also called {' or '.join(aliases)}."
         schema = {key: value for key, value in schema.items() if value is not None}
         parameters.append({"name": name, "in": "query", "description": description, "schema": schema})
     return parameters

@@ -7,13 +7,11 @@ from fastapi.responses import StreamingResponse
 
 from glovelab.formats import spreadsheet
 from glovelab.pipeline import stages
-from glovelab.render.sheets import sheet_names, sheet_title, sheets
-from glovelab.web.page import environment
+from glovelab.render.sheets import sheets
 from glovelab.widgets import widgets
 from glovelab.widgets.explorer import export_widget
 
 router = APIRouter(prefix="/download", include_in_schema=False)
-environment().globals.update({"sheet_names": sheet_names, "sheet_title": sheet_title})
 
 
 @router.get("/{file}")

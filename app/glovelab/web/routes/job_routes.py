@@ -1,7 +1,6 @@
 """Starting, following and cancelling jobs: JSON for programs, and forms for the panel in a page."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -12,11 +11,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.jobs import queue
 from glovelab.jobs.job_records import ID_PATTERN, Job
-from glovelab.jobs.work import NeedsJobError, format_duration
+from glovelab.jobs.work import NeedsJobError
 from glovelab.pipeline.settings import Value
+from glovelab.web.address import to_query_value
 from glovelab.web.error_responses import Problem
-from glovelab.web.page import Page, environment
-from glovelab.web.placement import to_query_value
+from glovelab.web.page import Page
 from glovelab.widgets import run_widget, widgets
 
 router = APIRouter(tags=["Jobs"])
@@ -110,20 +109,7 @@ def show_progress(request: Request, id: str) -> Response:
     job = queue.status(id)
     if not job.active:
         return Response(status_code=204, headers=_NO_STORE)
-    return HTMLResponse(Page(request).include("jobs/progress.html", job=job), headers=_NO_STORE)
-
-
-def loss_curve(job: Job) -> str:
-    """Return the points of an SVG polyline in a box of 100 by 100: x is progress, and y is the log loss."""
-    log_losses = [math.log(max(point.loss, 1e-300)) for point in job.losses]
-    top, span = max(log_losses), max(log_losses) - min(log_losses) or 1
-    xs = _rescale([point.number for point in job.losses], 100 * job.progress)
-    return " ".join(f"{x:.2f},{4 + 92 * (top - y) / span:.2f}" for x, y in zip(xs, log_losses, strict=True))
-
-
-def _rescale(numbers: Sequence[int], width: float) -> list[float]:
-    """Return ascending `numbers` scaled linearly to run from 0 to `width`."""
-    return [width * (number - numbers[0]) / (numbers[-1] - numbers[0] or 1) for number in numbers]
+    return HTMLResponse(Page(request).renderer.include("jobs/progress.html", job=job), headers=_NO_STORE)
 
 
 def _start(name: str, raw: Mapping[str, Value]) -> Job:
@@ -145,6 +131,3 @@ def _start(name: str, raw: Mapping[str, Value]) -> Job:
         if value is not None
     }
     return queue.start(name, settings, need, run_widget)
-
-
-environment().globals |= {"duration": format_duration, "loss_curve": loss_curve}

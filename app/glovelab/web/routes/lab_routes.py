@@ -16,19 +16,14 @@ from glovelab.storage import corpus_uploads, evaluation_uploads, owners, store
 from glovelab.storage.corpora import describe_corpus
 from glovelab.storage.owners import LibraryItem
 from glovelab.storage.vector_sets import describe_vectors
-from glovelab.web import error_responses, library_entries
+from glovelab.web import error_responses
+from glovelab.web.address import CARRIED_PARAMETERS
 from glovelab.web.library import owner_of, set_owner_cookie
-from glovelab.web.page import CARRIED_PARAMETERS, environment, render
+from glovelab.web.page import render
 from glovelab.web.routes.upload_routes import add_text_files, add_vector_files
 from glovelab.web.uploads import ParsedForm, read_fields, receive_upload
 
 router = APIRouter(prefix="/lab", include_in_schema=False)
-environment().globals |= {
-    "library_entries": library_entries.entries,
-    "library_entry": library_entries.entry,
-    "too_big": library_entries.too_big_message,
-    "encodings": library_entries.ENCODINGS,
-}
 
 _PAGE_PATHS = {part.path for part in contents.PARTS.values()}
 

@@ -4,10 +4,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from glovelab.teaching.material import Material
 from glovelab.teaching.take_home import programs
-from glovelab.web.page import environment
 
 router = APIRouter(include_in_schema=False)
-environment().globals["plain_code"] = programs.plain_code
+
 
 _VERSIONS = {"glove": programs.complete_program, "homework": programs.homework}
 _FORMATS = {

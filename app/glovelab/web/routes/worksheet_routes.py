@@ -9,7 +9,6 @@ from fastapi import APIRouter, Request, Response
 from glovelab.errors import GloveLabError
 from glovelab.pipeline.controls import control_spec
 from glovelab.pipeline.settings import Settings
-from glovelab.storage.corpora import describe_corpus
 from glovelab.teaching.exercises import by_hand_exercises
 from glovelab.teaching.gift import to_gift
 from glovelab.teaching.numbers import parse_number
@@ -22,11 +21,11 @@ from glovelab.teaching.worksheet import (
     worksheet_code,
 )
 from glovelab.web import error_responses
-from glovelab.web.page import environment, render
+from glovelab.web.page import render
 from glovelab.web.sharing import shared_link
 
 router = APIRouter(include_in_schema=False)
-environment().globals["describe_corpus"] = describe_corpus
+
 
 DEFAULT_STUDENTS = "30"
 

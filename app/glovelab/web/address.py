@@ -1,0 +1,101 @@
+"""A page's address, which holds all of its state, and the links that are made from it."""
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from urllib.parse import urlencode
+
+from fastapi import Request
+from markupsafe import Markup, escape
+from starlette.datastructures import QueryParams
+
+from glovelab.pipeline.settings import SHARED_SETTINGS, URL_ALIASES, Value
+from glovelab.render import assets
+from glovelab.setting_spec import resolve_aliases
+
+CARRIED_PARAMETERS = (*SHARED_SETTINGS, "controls")
+"""The query parameters that a link to another page keeps."""
+
+
+class Address:
+    """The path and query of one request for a page.
+
+    With `standalone`, the page holds a single widget whose settings need no prefix.
+    """
+
+    def __init__(self, request: Request, *, standalone: bool, path: str | None) -> None:
+        self.request, self.standalone = request, standalone
+        self.root: str = request.scope.get("root_path", "")
+        self.path = self.root + (path or request.scope["path"].removeprefix(self.root))
+        self.query = dict(request.query_params)
+        self.only = self.query.pop("only", None)
+        self.fragment = self.only is not None or "hx-request" in request.headers
+        self.controls = self.query["controls"].split(",") if "controls" in self.query else None
+        self.widget_ids: set[str] = set()
+        """The widgets placed on the page so far, at which a link can point."""
+
+    def asks_for(self, widget_id: str) -> bool:
+        """Return whether this request asks for a widget. Without `only`, it asks for all."""
+        return self.only is None or self.only == widget_id
+
+    def url(self, path: str) -> str:
+        """Return `path` under the server's path prefix."""
+        return self.root + path
+
+    def static(self, name: str) -> str:
+        """Return the fingerprinted URL of a static file."""
+        return f"{self.root}/static/{assets.fingerprint()}/{name}"
+
+    def url_with_settings(self, path: str, **changes: Value) -> str:
+        """Return the URL of another page, with the reader's shared settings and `changes`."""
+        path, _, anchor = path.partition("#")
+        kept = {name: value for name, value in self.query.items() if name in CARRIED_PARAMETERS}
+        return _build_url(self.url(path), kept | changes, anchor)
+
+    def link(self, text: str, changes: Mapping[str, Value], anchor: str = "") -> Markup:
+        """Return a link to this page with some settings changed. The script follows it without a reload."""
+        formatted = {key: None if value is None else to_query_value(value) for key, value in changes.items()}
+        href = _build_url(self.path, {**self.query, **changes}, anchor)
+        attributes = f'href="{escape(href)}" data-set="{escape(json.dumps(formatted))}"'
+        return Markup(f'<a class="set" {attributes} rel="nofollow">{escape(text)}</a>')
+
+
+def query_without_aliases(query: QueryParams) -> str | None:
+    """Return the query with each alias replaced by its setting's name, or None if it has no alias.
+
+    An alias may stand alone, after a widget's id as in `rows.window`, or in the list of `controls`.
+    """
+    aliases = {
+        key: key.removesuffix(alias) + URL_ALIASES[alias]
+        for key in query
+        if (alias := key.rpartition(".")[2]) in URL_ALIASES
+    }
+    resolve_aliases(query, aliases)  # refuses two names for one setting
+    pairs = [
+        (key, ",".join(URL_ALIASES.get(name, name) for name in value.split(",")))
+        if key == "controls"
+        else (aliases.get(key, key), value)
+        for key, value in query.multi_items()
+    ]
+    return None if pairs == query.multi_items() else urlencode(pairs, safe=",")
+
+
+def to_query_value(value: Value) -> str:
+    """Return a setting's value as it is written in a query string."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+@lru_cache(maxsize=1024)
+def _encode_pair(name: str, value: str) -> str:
+    """Return "name=value", URL-encoded. It is cached because every link of a page repeats the query."""
+    return urlencode({name: value})
+
+
+def _build_url(path: str, query: Mapping[str, Value], anchor: str) -> str:
+    """Return a URL from its parts, leaving out parameters that are None."""
+    encoded = "&".join(
+        [_encode_pair(name, to_query_value(value)) for name, value in query.items() if value is not None]
+    )
+    return path + (f"?{encoded}" if encoded else "") + (f"#{anchor}" if anchor else "")

@@ -1,0 +1,79 @@
+"""The Jinja environment, with every name that templates can use, and the rendering of a page."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from glovelab.config import limits
+from glovelab.jobs import queue
+from glovelab.jobs.work import format_duration
+from glovelab.render import assets, contents, typesetting
+from glovelab.render.job_curve import loss_curve
+from glovelab.render.plots import plot
+from glovelab.render.sheets import sheet_names, sheet_title
+from glovelab.resources import TEMPLATES
+from glovelab.storage.corpora import describe_corpus
+from glovelab.teaching.exercises import exercises, exercises_of
+from glovelab.teaching.take_home.programs import plain_code
+from glovelab.web import library, library_entries
+from glovelab.web.address import CARRIED_PARAMETERS
+from glovelab.widgets.essay.rules_widget import load_benchmark
+
+
+@cache
+def environment() -> Environment:
+    """Return the Jinja environment. It holds nothing of any one app, so each template is compiled once."""
+    jinja = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        extensions=[typesetting.Equations],
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.filters |= typesetting.FILTERS
+    jinja.globals |= {
+        "all_exercises": exercises,
+        "carried": CARRIED_PARAMETERS,
+        "contents": contents,
+        "describe_corpus": describe_corpus,
+        "duration": format_duration,
+        "encodings": library_entries.ENCODINGS,
+        "exercises_of": exercises_of,
+        "features": assets.feature_scripts,
+        "job_offer": queue.offer,
+        "library_entries": library_entries.entries,
+        "library_entry": library_entries.entry,
+        "limits": limits,
+        "loss_curve": loss_curve,
+        "measured_rules": load_benchmark,
+        "menu_choices": library.choices,
+        "plain_code": plain_code,
+        "plot": plot,
+        "sheet_names": sheet_names,
+        "sheet_title": sheet_title,
+        "too_big": library_entries.too_big_message,
+        "tools": jinja.list_templates(filter_func=lambda name: name.startswith("tools/")),
+        "zip": zip,
+    }
+    return jinja
+
+
+class Renderer:
+    """Renders one page's templates with its `helpers`, and collects the regions that htmx can replace."""
+
+    def __init__(self, helpers: Mapping[str, Any]) -> None:
+        self.helpers = helpers
+        self.regions: list[Markup] = []
+
+    def include(self, template: str, /, **context: Any) -> Markup:
+        """Render a template with the helpers and `context`."""
+        return Markup(environment().get_template(template).render({**self.helpers, **context}))
+
+    def region(self, id: str, html: Markup, kind: str = "view") -> Markup:
+        """Wrap `html` in an element that htmx can replace, record it for a fragment, and return it."""
+        self.regions.append(Markup('<div id="{}" class="{}">{}</div>').format(id, kind, html))
+        return self.regions[-1]
