@@ -88,36 +88,42 @@ class TextFile:
         """Return the whole text."""
         return "".join(self)
 
-    def _decode(self, name: str, stream: IO[bytes]) -> Iterator[str]:
-        encoding, decoder, line = self._named_encoding, None, 1
-        self.encoding = self.encoding or "utf-8"
-        first = True
-        while True:
-            block = stream.read(_CHUNK_BYTES)
+    def _blocks(self, name: str, stream: IO[bytes]) -> Iterator[bytes]:
+        """Yield a stream's bytes within the limit, and an empty block to mark their end."""
+        while block := stream.read(_CHUNK_BYTES):
             self.unpacked += len(block)
             if self.limit is not None and self.unpacked > self.limit:
                 raise LimitError(f"{name} unpacks to more than the limit of {self.limit:,} bytes.")
-            if first:
+            yield block
+        yield b""
+
+    def _decode(self, name: str, stream: IO[bytes]) -> Iterator[str]:
+        """Yield a stream's text.
+
+        A file may not fit in memory, so charset-normalizer sees one block: the first that is not plain ASCII.
+        Those before it read the same in UTF-8 and Windows-1252.
+        """
+        encoding, line = self._named_encoding, 1
+        decoder = codecs.getincrementaldecoder(encoding or "ascii")()
+        self.encoding = self.encoding or "utf-8"
+        for number, block in enumerate(self._blocks(name, stream)):
+            if number == 0:
                 _require_text(name, block)
-            # ASCII reads the same in UTF-8 and Windows-1252, so the choice waits for a block that differs.
-            if encoding is None and not (block.isascii() and b"\0" not in block):
+            if encoding is None and (not block.isascii() or b"\0" in block):
                 encoding = self.encoding = _detect_encoding(name, block)
-            if encoding and not decoder:
                 decoder = codecs.getincrementaldecoder(encoding)()
             try:
-                chunk = decoder.decode(block, not block) if decoder else block.decode("ascii")
+                chunk = decoder.decode(block, final=not block)
             except UnicodeError as error:
                 line += block.count(b"\n", 0, getattr(error, "start", 0))
                 raise GloveLabError(
                     f"{name} is not {encoding} text at line {line:,}. Name its encoding or save it as UTF-8.",
                     setting="encoding",
                 ) from error
-            if first and "\0" in chunk:
+            if number == 0 and "\0" in chunk:
                 raise _not_text_error(name, "binary data")
-            yield chunk.removeprefix("\ufeff") if first else chunk
-            if not block:
-                return
-            line, first = line + chunk.count("\n"), False
+            yield chunk if number else chunk.removeprefix("\ufeff")
+            line += chunk.count("\n")
 
 
 def unpack(source: Path | IO[bytes], name: str) -> Iterator[tuple[str, IO[bytes]]]:
