@@ -1,15 +1,14 @@
 """Helpers for the tests of jobs: settings of known duration, and functions that watch processes."""
 
+import os
 import random
 
 import psutil
 
-from glovelab.jobs import job_process
-
 WIDGET = "fit"
 SHORT_JOB = {"width": 300, "passes": 200}
 """Settings that take well under a second on the built-in corpus, yet need a job under SHORT_REQUEST_LIMIT."""
-SHORT_REQUEST_LIMIT = {"GLOVELAB_REQUEST_SECONDS": "0.05", job_process.PRIORITY_VARIABLE: "normal"}
+SHORT_REQUEST_LIMIT = {"GLOVELAB_REQUEST_SECONDS": "0.05", "GLOVELAB_JOB_PRIORITY": "normal"}
 """Environment variables under which almost any fit needs a job."""
 
 
@@ -29,8 +28,9 @@ def job_processes(pid=None):
 
     def is_job(process):
         try:
-            return job_process.__name__ in " ".join(process.cmdline())
-        except psutil.Error:
+            # Of the processes that multiprocessing starts, only a job's leads a process group.
+            return "spawn_main" in " ".join(process.cmdline()) and os.getpgid(process.pid) == process.pid
+        except (psutil.Error, ProcessLookupError):
             return False
 
     return list(filter(is_job, psutil.Process(pid).children(recursive=True)))

@@ -58,8 +58,9 @@ def run(script, folder, path):
 
 CLIENT = """
 from fastapi.testclient import TestClient
+from glovelab.config import from_environment
 from glovelab.web.app import create_app
-client = TestClient(create_app(), base_url="http://localhost")
+client = TestClient(create_app(from_environment()), base_url="http://localhost")
 """
 
 

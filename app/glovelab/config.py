@@ -1,12 +1,19 @@
-"""The server's limits and data folder. An environment variable sets each: `cells` is GLOVELAB_CELLS."""
+"""The server's `Config`: its data folder, limits and hosts. No other module reads the environment.
+
+`create_app(config)` makes its config current for each of its requests, and for their jobs. Code that needs a
+limit or the data folder calls `limits()` or `data_dir()`, and so two apps in one process keep apart.
+"""
 
 import os
-from functools import lru_cache
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from glovelab.errors import GloveLabError, LimitError
 
@@ -51,30 +58,84 @@ class Limits(BaseModel):
     read_only: bool = Field(False, description="turns off uploads and jobs")
 
 
+class Config(BaseModel):
+    """Everything that tells one server from another."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("glovelab", appauthor=False))
+    limits: Limits = Limits()
+    allow_hosts: tuple[str, ...] = ()
+    """The names to answer to, besides localhost and IP addresses."""
+    prefix: str = ""
+    """The path to serve under, such as "/glove"."""
+    job_priority: str = "idle"
+    """Or "normal", for a machine whose cores are always busy, where an idle job would never run."""
+
+    @field_validator("allow_hosts", mode="before")
+    @classmethod
+    def _split_hosts(cls, hosts: object) -> object:
+        return hosts.split(",") if isinstance(hosts, str) else hosts
+
+    @field_validator("prefix")
+    @classmethod
+    def _clean_prefix(cls, prefix: str) -> str:
+        """Return the prefix in ASGI's form: "glove/" gives "/glove", and "/" gives the empty string."""
+        clean = f"/{prefix.strip('/ ')}".rstrip("/")
+        if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", clean, re.ASCII):
+            raise ValueError("The prefix must be a plain path, such as /glove")
+        return clean
+
+
 def environment_variable(name: str) -> str:
-    """Return the name of the environment variable that sets a limit."""
+    """Return the variable that sets a limit or a field of `Config`: cells gives GLOVELAB_CELLS."""
     return f"GLOVELAB_{name.upper()}"
 
 
-_VARIABLES = {name: environment_variable(name) for name in Limits.model_fields}
+def from_environment(**flags: object) -> Config:
+    """Return the config that the environment's variables give. `flags` override them, unless they are None.
+
+    Each flag is named as a limit or as a field of `Config`.
+    """
+    names = [*Limits.model_fields, *Config.model_fields.keys() - {"limits"}]
+    given: dict[str, object] = {
+        name: value for name in names if (value := os.environ.get(environment_variable(name)))
+    }
+    given |= {name: value for name, value in flags.items() if value is not None}
+    given["limits"] = {name: given.pop(name) for name in Limits.model_fields if name in given}
+    try:
+        return Config.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        variable = environment_variable(str(first["loc"][-1]))
+        problem = first["msg"].removeprefix("Value error, ")
+        raise GloveLabError(f"{variable}={first['input']}: {problem}.") from None
+
+
+_current = ContextVar[Config]("config")
+
+
+@contextmanager
+def using_config(config: Config) -> Iterator[None]:
+    """Make `config` the current one inside the block."""
+    token = _current.set(config)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def current_config() -> Config:
+    """Return the running app's config or, for a command or the Python API, the environment's."""
+    return _current.get(None) or from_environment()
 
 
 def limits() -> Limits:
-    """Return the limits in force, read from the environment at each call."""
-    return _parse_limits(tuple(map(os.environ.get, _VARIABLES.values())))
+    return current_config().limits
 
 
-@lru_cache(maxsize=1)
-def _parse_limits(values: tuple[str | None, ...]) -> Limits:
-    try:
-        return Limits.model_validate(
-            {name: value for name, value in zip(_VARIABLES, values, strict=True) if value}
-        )
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise GloveLabError(
-            f"{environment_variable(str(first['loc'][0]))}={first['input']}: {first['msg']}."
-        ) from None
+def data_dir() -> Path:
+    return current_config().data_dir
 
 
 def format_limit(name: LimitName) -> str:
@@ -106,8 +167,3 @@ def require_writable() -> None:
             "This server is read-only: it stores no uploads and starts no jobs. "
             "To use your own text, run GloveLab on your own machine."
         )
-
-
-def data_dir() -> Path:
-    """Return the data folder: GLOVELAB_DATA_DIR, or else the platform's folder for the user's data."""
-    return Path(os.environ.get("GLOVELAB_DATA_DIR") or user_data_path("glovelab", appauthor=False))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
+from typing import Any
 
 
 class GloveLabError(ValueError):
@@ -10,6 +11,10 @@ class GloveLabError(ValueError):
     def __init__(self, message: str, *, setting: str | None = None) -> None:
         super().__init__(message)
         self.setting = setting
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Let the error cross from a child process, whatever arguments its subclass takes."""
+        return BaseException.__new__, (type(self), *self.args), vars(self)
 
 
 class NotFoundError(GloveLabError):

@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from glovelab import cli
-from glovelab.config import limits
-from glovelab.web import guards, serving
+from glovelab.config import Limits, from_environment
+from glovelab.web import serving
 from tests.job_samples import has_ended
 from tests.server import eventually
 
@@ -21,21 +21,30 @@ from tests.server import eventually
 def serve_calls(monkeypatch):
     """The arguments of each call to `serving.serve`. No server is started."""
     calls = []
-    monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(serving, "serve", lambda *args, **kwargs: calls.append((*args, kwargs)))
     return calls
 
 
 def test_the_bare_command_serves_this_machine_alone_and_opens_a_browser(serve_calls):
     assert cli.run([]) == 0
-    assert serve_calls == [("127.0.0.1", 8000, {"workers": 1, "browser": True})]
+    assert serve_calls == [(from_environment(), "127.0.0.1", 8000, {"workers": 1, "browser": True})]
 
 
-def test_flags_reach_the_workers_through_the_environment(serve_calls):
+def test_flags_override_variables_and_leave_the_environment_alone(serve_calls, monkeypatch):
+    for name, value in {
+        "CELLS": "many",
+        "FILES": "3",
+        "ALLOW_HOSTS": "c.example",
+        "PREFIX": "glove/",
+    }.items():
+        monkeypatch.setenv(f"GLOVELAB_{name}", value)
+    before = dict(os.environ)
     flags = "--read-only --limit upload-mb=50 --limit cells=9 --allow-host a.example --allow-host b.example"
     assert cli.run(["serve", *flags.split()]) == 0
-    assert (limits().read_only, limits().upload_mb, limits().cells) == (True, 50, 9)
-    assert os.environ[guards.HOSTS_VARIABLE] == "a.example,b.example"
+    config = serve_calls[0][0]
+    assert config.limits == Limits(read_only=True, upload_mb=50, cells=9, files=3)
+    assert (config.allow_hosts, config.prefix) == (("a.example", "b.example"), "/glove")
+    assert os.environ == before
 
 
 @pytest.mark.parametrize(
@@ -82,8 +91,7 @@ def test_a_class_is_given_only_addresses_that_it_can_reach(monkeypatch):
     monkeypatch.setattr(
         psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "down") for name in networks}
     )
-    monkeypatch.setenv(guards.PREFIX_VARIABLE, "glove")
-    assert serving.greeting("0.0.0.0", 8000)[1:] == [
+    assert serving.greeting("0.0.0.0", 8000, "/glove/")[1:] == [
         "Students on this network type http://192.0.2.3:8000/glove/"
     ]
     assert serving.greeting("127.0.0.1", 8000)[1:] == []

@@ -7,7 +7,8 @@ import pytest
 from numpy.typing import NDArray
 
 from glovelab.errors import LimitError
-from glovelab.jobs import work
+from glovelab.jobs import admission, work
+from glovelab.jobs.admission import BusyError, NeedsJobError
 from glovelab.jobs.cache import MISSING, MemoryCache, mapped_array, nbytes
 
 
@@ -28,9 +29,15 @@ class Listener:
 
 
 @pytest.fixture(autouse=True)
-def empty_caches(tmp_path, monkeypatch):
+def context(tmp_path, monkeypatch):
     monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path))
-    work.clear()
+    with work.using_context(context := work.WorkContext()):
+        yield context
+
+
+def as_job(listener):
+    """Compute as a job's process does, with a cache of its own."""
+    return work.using_context(work.WorkContext(listener))
 
 
 def answer():
@@ -41,7 +48,7 @@ def must_not_run():
     raise AssertionError("this should not have been computed")
 
 
-def test_many_threads_compute_a_value_once():
+def test_many_threads_compute_a_value_once(context):
     calls, arrived = [], threading.Semaphore(0)
 
     def compute():
@@ -52,7 +59,8 @@ def test_many_threads_compute_a_value_once():
 
     def ask(_):
         arrived.release()
-        return work.cached(("once", "toy"), compute)
+        with work.using_context(context):
+            return work.cached(("once", "toy"), compute)
 
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(ask, range(8)))) == 1
@@ -67,7 +75,7 @@ def test_a_failure_is_not_cached():
 
 
 def test_small_values_stay_in_bounds_and_leave_large_ones_alone():
-    memory = MemoryCache(lambda: 16_000_000)
+    memory = MemoryCache(16_000_000)
     memory.get(("large",), lambda: np.zeros(1_000_000))
     for number in range(1000):
         memory.get(("small", number), lambda: np.zeros(1000))
@@ -85,11 +93,10 @@ def test_nbytes_counts_the_contents_of_objects_and_collections():
 
 
 def test_long_work_needs_a_job_and_is_on_disk_after_one():
-    with pytest.raises(work.NeedsJobError, match="Fitting would take about 3 minutes"):
+    with pytest.raises(NeedsJobError, match="Fitting would take about 3 minutes"):
         work.heavy(("fit", "toy", 100), Answer, must_not_run, seconds=200, what="fitting")
-    with work.as_job(Listener()):
+    with as_job(Listener()):
         work.heavy(("fit", "toy", 100), Answer, answer, seconds=200, what="fitting")
-    work.clear()
     again = work.heavy(("fit", "toy", 100.0), Answer, must_not_run, seconds=200, what="fitting")
     assert again.numbers.tolist() == [0, 1, 2]
 
@@ -108,23 +115,25 @@ def test_only_the_outermost_step_is_checked_and_reported_but_a_long_inner_one_is
         work.report(0.5, 2.0)
         return work.heavy(("inner", "toy"), Answer, inner, seconds=1e9, what="fitting")
 
-    with work.as_job(listener := Listener()):
+    with as_job(listener := Listener()):
         work.heavy(("outer", "toy"), Answer, outer, seconds=1, what="sweeping")
     assert listener.events == ["sweeping", (0.5, 2.0)]
-    work.clear()
     assert work.heavy(("inner", "toy"), Answer, must_not_run, seconds=1e9, what="fitting").numbers.size == 3
 
 
 @pytest.mark.parametrize("waiting", [0, 1])
 def test_slow_work_needs_a_free_slot_and_quick_work_does_not(monkeypatch, waiting):
-    monkeypatch.setattr(
-        work, "_limiter", limiter := work.WorkLimiter(running=1, waiting=waiting, timeout=0.01)
-    )
-    with limiter.slot():
-        with pytest.raises(work.BusyError):
-            work.heavy(("slow", "toy"), Answer, must_not_run, seconds=1, what="fitting")
-        assert work.heavy(("quick", "toy"), Answer, answer, seconds=0.001, what="fitting").numbers.size == 3
-    assert work.heavy(("slow", "toy"), Answer, answer, seconds=1, what="fitting").numbers.size == 3
+    monkeypatch.setattr(admission, "cpu_count", lambda: 2)
+    monkeypatch.setattr(admission, "SLOW_WORK_WAITING", waiting)
+    monkeypatch.setattr(admission, "SLOW_WORK_WAIT_SECONDS", 0.01)
+    with work.using_context(context := work.WorkContext()):
+        with context.admission.slow_work():
+            with pytest.raises(BusyError):
+                work.heavy(("slow", "toy"), Answer, must_not_run, seconds=1, what="fitting")
+            assert (
+                work.heavy(("quick", "toy"), Answer, answer, seconds=0.001, what="fitting").numbers.size == 3
+            )
+        assert work.heavy(("slow", "toy"), Answer, answer, seconds=1, what="fitting").numbers.size == 3
 
 
 @pytest.mark.parametrize("shape", [(2, 3, 4), (50, 37, 300)])

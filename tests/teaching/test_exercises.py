@@ -234,8 +234,8 @@ def test_each_page_holds_its_exercises_before_any_script_runs(client, part):
         assert attempt.question.prompt in page
 
 
-def test_checking_works_read_only_and_needs_no_job_on_a_large_corpus(client, monkeypatch):
-    monkeypatch.setenv("GLOVELAB_READ_ONLY", "1")
+def test_checking_works_read_only_and_needs_no_job_on_a_large_corpus(client, configure):
+    configure(read_only=True)
     query = {"corpus": "wikipedia", "exercise.check": "lowest-objective", "exercise.answer": "It falls"}
     page = client.get("/exercises/walk", params=query).text
     assert "a passage of" in page and "<strong>Right.</strong>" in page

@@ -8,7 +8,9 @@ from urllib.parse import urlencode
 import plotly.graph_objects as go
 import pytest
 
+from glovelab.config import from_environment
 from glovelab.render.contents import PARTS
+from glovelab.web.app import create_app
 from glovelab.widgets import widgets
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -128,9 +130,14 @@ def test_pasted_topics_work_on_every_page_and_are_escaped(client):
         assert api_response.status_code == 200 and "chef" not in api_response.text, name
 
 
+@pytest.fixture(scope="module")
+def patient_app():
+    return create_app(from_environment(request_seconds=600))
+
+
 @pytest.mark.parametrize("name", ESSAY_WIDGETS)
-def test_the_essay_works_on_real_text_within_a_megabyte(client, monkeypatch, name):
-    monkeypatch.setenv("GLOVELAB_REQUEST_SECONDS", "600")
+def test_the_essay_works_on_real_text_within_a_megabyte(client, site, patient_app, name):
+    site.app = patient_app
     query = urlencode({"corpus": "wikipedia", "passes": 2, "width": 10, "reach": 3})
     for route in ("api", "embed"):
         response = client.get(f"/{route}/{name}?{query}")

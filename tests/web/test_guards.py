@@ -7,12 +7,16 @@ from fastapi import FastAPI, Request
 from fastapi.responses import PlainTextResponse, StreamingResponse
 from fastapi.testclient import TestClient
 
-from glovelab.web import concurrency, guards
+from glovelab.config import from_environment
+from glovelab.jobs import admission
+from glovelab.web import guards
+from glovelab.web.load import LoadMiddleware
+from glovelab.web.middleware import middleware_for
 
 
-def guarded_app():
+def guarded_app(**flags):
     """Return a small app behind the guards. Its /slow route waits until `app.state.finish` is set."""
-    app, numbers = FastAPI(), itertools.count()
+    app, numbers = FastAPI(middleware=middleware_for(from_environment(**flags))), itertools.count()
     app.state.entered, app.state.finish = asyncio.Semaphore(0), asyncio.Event()
 
     @app.get("/slow")
@@ -33,12 +37,11 @@ def guarded_app():
     async def echo(request: Request, path: str):
         return {"root": request.scope["root_path"], "path": path, "bytes": len(await request.body())}
 
-    guards.install(app)
     return app
 
 
-def make_client():
-    return TestClient(guarded_app(), base_url="http://localhost:8000")
+def make_client(**flags):
+    return TestClient(guarded_app(**flags), base_url="http://localhost:8000")
 
 
 def make_async_client(app):
@@ -54,9 +57,9 @@ def make_async_client(app):
         ("other.example", 400), ("localhost.other.example", 400), ("[", 400), ("", 400),
     ],
 )  # fmt: skip
-def test_the_host_is_localhost_an_address_or_an_allowed_name(monkeypatch, host, status):
-    monkeypatch.setenv(guards.HOSTS_VARIABLE, "class.example, https://second.example/glove")
-    response = make_client().get("/", headers={"Host": host})
+def test_the_host_is_localhost_an_address_or_an_allowed_name(host, status):
+    client = make_client(allow_hosts="class.example, https://second.example/glove")
+    response = client.get("/", headers={"Host": host})
     assert response.status_code == status
     assert ("--allow-host" in response.text) == (status == 400)
 
@@ -92,19 +95,17 @@ def test_bodies_are_bounded_except_on_upload_routes():
     assert make_client().post("/api/corpora", content=full + b"x").status_code == 200
 
 
-def test_a_read_only_server_refuses_writes(monkeypatch):
-    monkeypatch.setenv("GLOVELAB_READ_ONLY", "1")
-    response = make_client().post("/api/corpora")
+def test_a_read_only_server_refuses_writes():
+    response = make_client(read_only=True).post("/api/corpora")
     assert (response.status_code, "read-only" in response.text) == (403, True)
-    assert make_client().get("/").status_code == 200
+    assert make_client(read_only=True).get("/").status_code == 200
 
 
 @pytest.mark.parametrize(
     ("requested", "path"), [("/glove/a", "a"), ("/a", "a"), ("/glove", ""), ("/gloves", "gloves")]
 )
-def test_a_prefix_works_whether_or_not_the_proxy_strips_it(monkeypatch, requested, path):
-    monkeypatch.setenv(guards.PREFIX_VARIABLE, "glove/")
-    assert make_client().get(requested).json() == {"root": "/glove", "path": path, "bytes": 0}
+def test_a_prefix_works_whether_or_not_the_proxy_strips_it(requested, path):
+    assert make_client(prefix="glove/").get(requested).json() == {"root": "/glove", "path": path, "bytes": 0}
 
 
 def test_only_long_unstreamed_responses_are_compressed():
@@ -136,11 +137,9 @@ def test_only_a_public_fragment_is_answered_from_memory():
     assert [ask("private")[0], ask("private")[0]] == ["2", "3"]
 
 
-def test_overload_is_refused_at_once_and_the_server_recovers(monkeypatch):
-    monkeypatch.setenv("GLOVELAB_REQUESTS_IN_FLIGHT", "1")
-
+def test_overload_is_refused_at_once_and_the_server_recovers():
     async def send_requests():
-        app = guarded_app()
+        app = guarded_app(requests_in_flight=1)
         async with make_async_client(app) as client:
             first = asyncio.create_task(client.get("/slow"))
             await app.state.entered.acquire()
@@ -162,7 +161,7 @@ def behind_slow_requests(*paths):
     async def send_requests():
         app = guarded_app()
         async with make_async_client(app) as client:
-            slow = [asyncio.create_task(client.get("/slow")) for _ in range(concurrency.SLOTS)]
+            slow = [asyncio.create_task(client.get("/slow")) for _ in range(admission.READS_AT_ONCE)]
             for _ in slow:
                 await app.state.entered.acquire()
             page = asyncio.create_task(client.get("/"))
@@ -175,15 +174,15 @@ def behind_slow_requests(*paths):
 
 
 def test_a_fragment_that_gets_no_slot_in_time_is_refused(monkeypatch):
-    monkeypatch.setattr(concurrency, "MAX_HOLD_SECONDS", 600)
-    monkeypatch.setattr(concurrency, "MAX_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(admission, "TURN_SECONDS", 600)
+    monkeypatch.setattr(admission, "FRAGMENT_WAIT_SECONDS", 0.01)
     (refused, health), after = behind_slow_requests("/", "/healthz")
     assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
     assert [response.status_code for response in (health, *after)] == [200, 200, 200]
 
 
 def test_slow_requests_release_their_slots_to_quick_ones(monkeypatch):
-    monkeypatch.setattr(concurrency, "MAX_WAIT_SECONDS", 600)
+    monkeypatch.setattr(admission, "FRAGMENT_WAIT_SECONDS", 600)
     during, _ = behind_slow_requests("/", "/long")
     assert [response.status_code for response in during] == [200, 200]
 
@@ -191,19 +190,15 @@ def test_slow_requests_release_their_slots_to_quick_ones(monkeypatch):
 @pytest.mark.parametrize("path", ["/", "/long?stream=1", "/counted", "/slow"])
 def test_each_request_releases_its_slot_once(path):
     async def count_free_slots():
-        inner = guarded_app()
-        app = concurrency.ConcurrencyLimiter(inner)
-
-        async def with_arrival_time(scope, receive, send):
-            await app({**scope, "arrived": 0}, receive, send)
-
-        asyncio.get_running_loop().call_later(2 * concurrency.MAX_HOLD_SECONDS, inner.state.finish.set)
-        async with make_async_client(with_arrival_time) as client:
-            await client.get(path)
-        await asyncio.sleep(2 * concurrency.MAX_HOLD_SECONDS)
+        app = guarded_app()
+        gate = next(each.args[0] for each in app.user_middleware if each.cls is LoadMiddleware)
+        asyncio.get_running_loop().call_later(2 * admission.TURN_SECONDS, app.state.finish.set)
+        async with make_async_client(app) as client:
+            await client.get(path, headers={"HX-Request": "true"})
+        await asyncio.sleep(2 * admission.TURN_SECONDS)
         taken = 0
-        while not app.slots.locked():
-            taken += await app.slots.acquire()
-        return taken
+        while not gate._turns.locked():
+            taken += await gate._turns.acquire()
+        return taken, gate.in_flight, gate._rendering
 
-    assert asyncio.run(count_free_slots()) == concurrency.SLOTS
+    assert asyncio.run(count_free_slots()) == (admission.READS_AT_ONCE, 0, {})

@@ -5,21 +5,19 @@ import psutil
 import pytest
 
 from glovelab import config
-from glovelab.jobs import job_records, work
-from glovelab.jobs.job_process import MAX_CURVE_POINTS, PRIORITY_VARIABLE, StepProgress
+from glovelab.jobs import job_records
+from glovelab.jobs.job_process import MAX_CURVE_POINTS, StepProgress
 from glovelab.storage import store
-from tests.job_samples import SHORT_JOB, SHORT_REQUEST_LIMIT, WIDGET, endless_job_settings, job_processes
+from tests.job_samples import SHORT_JOB, WIDGET, endless_job_settings, job_processes
 from tests.server import eventually
 
 STORED = Path(__file__).parents[1] / "stored" / "jobs-1"
 
 
 @pytest.fixture(autouse=True)
-def isolated_data_dir(tmp_path, monkeypatch, client):
+def isolated_data_dir(tmp_path, configure, client):
     """Give each test its own data folder, and cancel its jobs afterwards."""
-    for name, value in {"GLOVELAB_DATA_DIR": str(tmp_path), **SHORT_REQUEST_LIMIT}.items():
-        monkeypatch.setenv(name, value)
-    work.clear()
+    configure(data_dir=tmp_path, request_seconds=0.05)
     yield
     with job_records.locked_jobs() as jobs:
         for job in jobs.active():
@@ -47,7 +45,7 @@ def wait_for_end(client, job):
     return wait_until(client, job, lambda state: state["state"] not in ("queued", "running"))
 
 
-def test_a_job_turns_a_409_into_the_same_result_that_a_request_would_give(client, api, monkeypatch):
+def test_a_job_turns_a_409_into_the_same_result_that_a_request_would_give(client, api, configure):
     refused = client.get(f"/api/{WIDGET}", params=SHORT_JOB)
     assert (refused.status_code, job_processes()) == (409, [])
     job = start(client, SHORT_JOB)
@@ -58,15 +56,15 @@ def test_a_job_turns_a_409_into_the_same_result_that_a_request_would_give(client
     assert post(client, SHORT_JOB).json() == done
 
     shutil.rmtree(config.data_dir() / "results")
-    work.clear()
+    configure()
     assert post(client, SHORT_JOB).json()["state"] == "queued"
     client.delete(job)
-    monkeypatch.setenv("GLOVELAB_REQUEST_SECONDS", "60")
+    configure(request_seconds=60)
     assert api(WIDGET, **SHORT_JOB) == from_job
 
 
-def test_jobs_queue_in_order_and_can_be_cancelled(client, monkeypatch):
-    monkeypatch.setenv("GLOVELAB_QUEUED_JOBS", "3")
+def test_jobs_queue_in_order_and_can_be_cancelled(client, configure):
+    configure(queued_jobs=3)
     settings = endless_job_settings(client)
     first, second, third = (start(client, settings | {"seed": seed}) for seed in range(3))
     assert start(client, settings | {"cap": "100.0", "width": "300"}) == first
@@ -93,8 +91,8 @@ def test_a_job_whose_process_is_killed_says_so_and_can_be_started_again(client):
     assert post(client, settings).json()["state"] == "queued"
 
 
-def test_a_job_runs_at_idle_priority(client, monkeypatch):
-    monkeypatch.delenv(PRIORITY_VARIABLE)
+def test_a_job_runs_at_idle_priority(client, configure):
+    configure(job_priority="idle")
     start(client, endless_job_settings(client))
     (process,) = eventually(job_processes)
     eventually(lambda: process.nice() == getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
@@ -131,17 +129,17 @@ def test_a_job_far_past_its_estimate_is_stopped(client, monkeypatch):
     ],
 )
 def test_an_impossible_job_is_refused_before_it_is_queued(
-    client, monkeypatch, widget, settings, status, message
+    client, configure, widget, settings, status, message
 ):
-    monkeypatch.setenv("GLOVELAB_JOB_SECONDS", "0.1")
+    configure(job_seconds=0.1)
     refused = post(client, settings, widget)
     assert (refused.status_code, message in refused.json()["detail"]) == (status, True)
     assert not list(config.data_dir().glob("jobs/*"))
 
 
-def test_a_read_only_server_offers_no_button(client, monkeypatch):
+def test_a_read_only_server_offers_no_button(client, configure):
     assert "<button>Start</button>" in client.get(f"/embed/{WIDGET}", params=SHORT_JOB).text
-    monkeypatch.setenv("GLOVELAB_READ_ONLY", "1")
+    configure(read_only=True)
     page = client.get(f"/embed/{WIDGET}", params=SHORT_JOB).text
     assert "read-only" in page and "<button>Start</button>" not in page
     assert post(client, SHORT_JOB).status_code == 403

@@ -9,21 +9,20 @@ from fastapi.testclient import TestClient
 
 from glovelab.storage.corpora import open_corpus
 from glovelab.storage.evaluation_uploads import uploaded_file_path
-from glovelab.web.app import create_app
 
 MARKUP = '<img src=x onerror="alert(1)">'
 
 
 @pytest.fixture(autouse=True)
-def isolated_data_dir(tmp_path, monkeypatch):
-    monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path))
+def isolated_data_dir(tmp_path, configure):
+    configure(data_dir=tmp_path)
     return tmp_path
 
 
 @pytest.fixture
-def other_client(app):
+def other_client(client):
     """A second browser, with its own cookies."""
-    return TestClient(app, base_url="http://localhost")
+    return TestClient(client.app, base_url="http://localhost")
 
 
 def post(client, path, files=None, **fields):
@@ -151,18 +150,17 @@ def test_the_corpus_menu_lists_built_in_corpora_and_then_uploads(client):
     assert re.findall(r'value="(.*?)"', menu) == ["two-topics", "wikipedia", item]
 
 
-def test_forms_redirects_and_the_cookie_keep_to_a_path_prefix(monkeypatch):
-    monkeypatch.setenv("GLOVELAB_PREFIX", "/glove")
-    client = TestClient(create_app(), base_url="http://localhost")
+def test_forms_redirects_and_the_cookie_keep_to_a_path_prefix(client, configure):
+    configure(prefix="/glove")
     assert 'action="/glove/lab/paste"' in client.get("/glove/lab").text
     response = post(client, "/glove/lab/paste", text="a b", page="/glove/table")
     assert response.headers["location"].startswith("/glove/table?corpus=")
     assert "Path=/glove;" in response.headers["set-cookie"]
 
 
-def test_a_read_only_page_says_so_and_offers_no_form(client, monkeypatch):
+def test_a_read_only_page_says_so_and_offers_no_form(client, configure):
     item = redirected_setting(post(client, "/lab/upload/corpus", ("a.txt", b"a b c")), "corpus")
-    monkeypatch.setenv("GLOVELAB_READ_ONLY", "1")
+    configure(read_only=True)
     page = client.get("/lab", params={"corpus": item})
     assert page.status_code == 200
     assert "This server is read-only" in page.text and 'method="post"' not in page.text

@@ -65,8 +65,11 @@ def test_a_widgets_own_setting_does_not_affect_other_widgets(client):
 
 
 def test_a_page_points_out_a_misspelt_setting_and_ignores_a_tracker(client):
-    page = client.get("/weighting?raech=3&utm_source=mail").text
-    assert re.findall(r"no setting called “(\w+)”.*?Did you mean (\w+)", page) == [("raech", "reach")]
+    page = client.get("/weighting?raech=3&epoch=2&utm_source=mail").text
+    assert dict(re.findall(r"no setting called “(\w+)”.*?Did you mean (\w+)", page)) == {
+        "raech": "reach",
+        "epoch": "epochs",
+    }
 
 
 @pytest.mark.parametrize(

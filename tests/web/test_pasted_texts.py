@@ -96,8 +96,8 @@ def test_a_text_with_unk_trains_and_its_export_loads(paste, exported):
     assert {"a", "b", "unk"} <= set(exported(paste("a <unk> b")).words)
 
 
-def test_seventeen_million_words_on_one_line_are_all_counted(client, api, monkeypatch):
-    monkeypatch.setenv("GLOVELAB_REQUEST_SECONDS", "600")
+def test_seventeen_million_words_on_one_line_are_all_counted(client, api, configure):
+    configure(request_seconds=600)
     packed = gzip.compress(b"a b " * 500_000) * 17
     corpus = client.post("/api/corpora", files={"files": ("text8.gz", packed)}).json()["id"]
     table = api("table", corpus=corpus, reach=1)

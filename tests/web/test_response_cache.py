@@ -4,7 +4,8 @@ import httpx
 import pytest
 from starlette.responses import Response
 
-from glovelab.web.response_cache import ResponseCache
+from glovelab.jobs.admission import Admission
+from glovelab.web.load import LoadMiddleware
 
 
 def request_concurrently(cache_control, *, first_fails=False):
@@ -19,7 +20,7 @@ def request_concurrently(cache_control, *, first_fails=False):
         await Response(str(number), headers={"Cache-Control": cache_control})(scope, receive, send)
 
     async def send_requests():
-        transport = httpx.ASGITransport(ResponseCache(slow), raise_app_exceptions=False)
+        transport = httpx.ASGITransport(LoadMiddleware(slow, Admission(), 10**6), raise_app_exceptions=False)
         async with httpx.AsyncClient(transport=transport, headers={"HX-Request": "true"}) as client:
             requests = (client.get("http://localhost/?only=fit") for _ in range(5))
             return await asyncio.wait_for(asyncio.gather(*requests), 30)
@@ -37,4 +38,5 @@ def test_a_private_response_is_never_shared(cache_control):
 
 
 def test_waiting_requests_are_answered_when_the_first_fails():
-    assert request_concurrently("public", first_fails=True)[0] == ["", "2", "3", "4", "5"]
+    bodies, _ = request_concurrently("public", first_fails=True)
+    assert [body.isdecimal() for body in bodies] == [False, True, True, True, True]

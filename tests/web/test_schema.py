@@ -1,5 +1,7 @@
 """Seeded requests from the OpenAPI schema, valid and not: none gives a 500 or breaks the schema."""
 
+from types import SimpleNamespace
+
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, settings
@@ -10,6 +12,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from glovelab.config import Config, from_environment, using_config
 from glovelab.jobs import job_records
 from glovelab.web.app import create_app
 
@@ -21,19 +24,25 @@ CONFIG = {
     "phases": {"examples": {"enabled": False}, "coverage": {"enabled": False}},
 }
 
+site = SimpleNamespace(app=create_app(Config()))  # This one only lists the routes. Each test has its own.
+
+
+async def current_app(scope, receive, send):
+    await site.app(scope, receive, send)
+
+
 schema = schemathesis.openapi.from_asgi(
-    "/openapi.json", create_app(), headers=HOST, config=schemathesis.Config.from_dict(CONFIG)
+    "/openapi.json", current_app, headers=HOST, config=schemathesis.Config.from_dict(CONFIG)
 )
 
 
 @pytest.fixture(autouse=True)
-def short_time_limits(tmp_path, monkeypatch):
+def short_time_limits(tmp_path):
     """Set short time limits, so that long work is refused at once and the time goes on many requests."""
-    monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path))
-    monkeypatch.setenv("GLOVELAB_REQUEST_SECONDS", "0.2")
-    monkeypatch.setenv("GLOVELAB_JOB_SECONDS", "0.4")
+    config = from_environment(data_dir=tmp_path, request_seconds=0.2, job_seconds=0.4)
+    site.app = create_app(config)
     yield
-    with job_records.locked_jobs() as jobs:
+    with using_config(config), job_records.locked_jobs() as jobs:
         for job in jobs.active():
             jobs.update(job, state="cancelled")
 

@@ -16,8 +16,8 @@ ROWS = b"ice 1 0.5\nsteam -1 0.25\n"
 
 
 @pytest.fixture(autouse=True)
-def isolated_data_dir(tmp_path, monkeypatch):
-    monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path))
+def isolated_data_dir(tmp_path, configure):
+    configure(data_dir=tmp_path)
     return tmp_path
 
 
@@ -50,8 +50,8 @@ def zipped(members):
     return buffer.getvalue()
 
 
-def test_the_same_text_has_the_same_id_for_everyone(app, client):
-    other_client = TestClient(app, base_url="http://localhost")
+def test_the_same_text_has_the_same_id_for_everyone(client):
+    other_client = TestClient(client.app, base_url="http://localhost")
     item = added_id(client.post(CORPORA, json={"text": "ice is\ncold"}))
     assert added_id(other_client.post(CORPORA, json={"text": "ice is\r\ncold"})) == item
     assert open_corpus(item).words == ("cold", "ice", "is")
@@ -193,14 +193,14 @@ MANY_ROWS = b"".join(b"w%d 1 2\n" % number for number in range(2000))
     ],
 )
 def test_an_upload_past_a_limit_is_refused_with_the_limits_name(
-    client, isolated_data_dir, monkeypatch, limit, value, route, files
+    client, isolated_data_dir, configure, limit, value, route, files
 ):
-    monkeypatch.setenv(f"GLOVELAB_{limit}", str(value))
+    configure(**{limit.lower(): value})
     assert_refused(send(client, route, files), 413, f"GLOVELAB_{limit}.", isolated_data_dir)
 
 
-def test_a_body_that_does_not_declare_its_length_is_bounded_too(client, isolated_data_dir, monkeypatch):
-    monkeypatch.setenv("GLOVELAB_PASTE_MB", "0.01")
+def test_a_body_that_does_not_declare_its_length_is_bounded_too(client, isolated_data_dir, configure):
+    configure(paste_mb=0.01)
     response = client.post(CORPORA, content=iter([b'{"text": "', b"a b " * 3000, b'"}']))
     assert "content-length" not in response.request.headers
     assert_refused(response, 413, "GLOVELAB_PASTE_MB.", isolated_data_dir)
@@ -210,14 +210,14 @@ def test_a_paste_may_be_longer_than_a_form_field_usually_is(client):
     assert open_corpus(added_id(client.post(CORPORA, json={"text": "a b\n" * 400_000}))).length == 800_000
 
 
-def test_a_full_library_takes_only_what_it_already_holds(client, monkeypatch):
-    monkeypatch.setenv("GLOVELAB_LIBRARY_ITEMS", "1")
+def test_a_full_library_takes_only_what_it_already_holds(client, configure):
+    configure(library_items=1)
     item = added_id(client.post(CORPORA, json={"text": "a b"}))
     assert added_id(client.post(CORPORA, json={"text": "a b"})) == item
     assert "GLOVELAB_LIBRARY_ITEMS" in client.post(CORPORA, json={"text": "c d"}).json()["detail"]
 
 
-def test_a_read_only_server_stores_nothing(client, isolated_data_dir, monkeypatch):
-    monkeypatch.setenv("GLOVELAB_READ_ONLY", "1")
+def test_a_read_only_server_stores_nothing(client, isolated_data_dir, configure):
+    configure(read_only=True)
     assert_refused(client.post(CORPORA, json={"text": "a b"}), 403, "read-only", isolated_data_dir)
     assert_refused(send(client, VECTORS, {"v.txt": ROWS}), 403, "read-only", isolated_data_dir)

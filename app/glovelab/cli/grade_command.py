@@ -1,6 +1,5 @@
 """`glovelab grade`: marks a folder of students' answers files, and writes one CSV."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -35,21 +34,22 @@ def grade(
     ] = None,
 ) -> None:
     """Mark the answers files that students downloaded from a worksheet."""
+    from glovelab.config import from_environment, using_config
     from glovelab.formats.spreadsheet import csv_bytes, write_csv
+    from glovelab.jobs.work import WorkContext, using_context
     from glovelab.teaching.grading import grade_files, marks_table
     from glovelab.teaching.worksheet import Worksheet
 
     if out and out.exists() and not overwrite:
         raise GloveLabError(f"{out} exists already. Name another file, or add --overwrite.")
-    if data_dir:
-        os.environ["GLOVELAB_DATA_DIR"] = str(data_dir)
-    expected = None if sheet is None else Worksheet.from_query(dict(parse_qsl(urlsplit(sheet).query)))
-    paths = [path for path in sorted(folder.rglob("*")) if _may_be_submission(path, folder)]
-    if not paths:
-        raise GloveLabError(
-            f"There are no answers files in {folder}. If they came as a zip, unpack it first."
-        )
-    marked = grade_files(folder, paths, expected)
+    with using_config(from_environment(data_dir=data_dir)), using_context(WorkContext()):
+        expected = None if sheet is None else Worksheet.from_query(dict(parse_qsl(urlsplit(sheet).query)))
+        paths = [path for path in sorted(folder.rglob("*")) if _may_be_submission(path, folder)]
+        if not paths:
+            raise GloveLabError(
+                f"There are no answers files in {folder}. If they came as a zip, unpack it first."
+            )
+        marked = grade_files(folder, paths, expected)
     if out:
         write_csv(out, marks_table(marked))
     else:

@@ -1,6 +1,5 @@
 """`glovelab open`: imports a vector file, and serves the lab with it open."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -19,10 +18,11 @@ def open_vectors(
     ] = None,
 ) -> None:
     """Serve the essay with these vectors open in the lab."""
+    from glovelab.config import from_environment, using_config
     from glovelab.storage.vector_uploads import import_vectors
     from glovelab.web import serving
 
-    if data_dir:
-        os.environ["GLOVELAB_DATA_DIR"] = str(data_dir.expanduser().resolve())
-    page = f"lab?vectors={import_vectors(path)}"
-    serving.serve("127.0.0.1", port, workers=1, browser=not no_browser, page=page)
+    config = from_environment(data_dir=data_dir and data_dir.expanduser().resolve())
+    with using_config(config):
+        page = f"lab?vectors={import_vectors(path)}"
+    serving.serve(config, "127.0.0.1", port, workers=1, browser=not no_browser, page=page)

@@ -1,6 +1,5 @@
 """`glovelab serve`: serves the essay to one reader or a class."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -35,28 +34,26 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the essay and open it in a browser."""
-    from glovelab.config import limits
-    from glovelab.web import guards, serving
+    from glovelab.config import from_environment
+    from glovelab.web import serving
 
-    # Workers and jobs are processes of their own, and learn their settings from the environment.
-    variables = {
-        "GLOVELAB_DATA_DIR": data_dir and str(data_dir.expanduser().resolve()),
-        "GLOVELAB_READ_ONLY": "1" if read_only else None,
-        guards.HOSTS_VARIABLE: ",".join(allow_host or []),
-        guards.PREFIX_VARIABLE: prefix and guards.clean_prefix(prefix),
-    } | dict(map(_limit_variable, limit or []))
-    os.environ.update({name: value for name, value in variables.items() if value})
-    limits()
-    serving.serve(host, port, workers=workers, browser=not no_browser)
+    flags = {
+        "data_dir": data_dir and data_dir.expanduser().resolve(),
+        "read_only": read_only or None,
+        "allow_hosts": ",".join(allow_host or []) or None,
+        "prefix": prefix or None,
+    }
+    config = from_environment(**flags | dict(map(_parse_limit, limit or [])))
+    serving.serve(config, host, port, workers=workers, browser=not no_browser)
 
 
-def _limit_variable(assignment: str) -> tuple[str, str]:
-    """Return the environment variable and its value for a `--limit NAME=VALUE`."""
-    from glovelab.config import Limits, environment_variable
+def _parse_limit(assignment: str) -> tuple[str, str]:
+    """Return the name and the value in a `--limit NAME=VALUE`."""
+    from glovelab.config import Limits
 
     name, _, value = assignment.partition("=")
     name = name.strip().lower().replace("-", "_")
     if name not in Limits.model_fields or not value.strip():
         names = ", ".join(Limits.model_fields)
         raise GloveLabError(f"--limit {assignment}: write NAME=VALUE, where NAME is one of {names}.")
-    return environment_variable(name), value.strip()
+    return name, value.strip()

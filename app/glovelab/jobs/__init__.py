@@ -1,1 +1,1 @@
-"""Long work: the time budget of a request, the cache of results, and jobs in child processes."""
+"""When work may start, the cache of its results, and jobs for work that is too long for a request."""

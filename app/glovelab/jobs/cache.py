@@ -8,7 +8,6 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from functools import cache
 from itertools import islice
 from typing import Any, Final, TypeVar
 
@@ -82,13 +81,13 @@ class _LruPool:
 
 
 class MemoryCache:
-    """A least-recently-used cache. `capacity` returns its size in bytes, and is called on first use.
+    """A least-recently-used cache. `capacity` is its size in bytes.
 
     Small and large values are evicted separately, so a class dragging sliders cannot push out a big corpus.
     """
 
-    def __init__(self, capacity: Callable[[], int]) -> None:
-        self._capacity = cache(capacity)
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
         self._small, self._large = _LruPool(), _LruPool()
         self._computing: dict[CacheKey, threading.Lock] = {}
         self._lock = threading.Lock()
@@ -143,8 +142,7 @@ class MemoryCache:
 
     def _store(self, key: CacheKey, value: Any) -> None:
         size = _ENTRY_OVERHEAD + sum(map(sys.getsizeof, key)) + nbytes(value)
-        capacity = self._capacity()
-        small_capacity = capacity // 16
+        small_capacity = self._capacity // 16
         with self._lock:
             if size < LARGE_BYTES:
                 self._small.put(key, value, size)
@@ -154,4 +152,4 @@ class MemoryCache:
             for old_key, (old, old_size) in list(self._large.entries.items()):
                 self._large.put(old_key, old, max(old_size, nbytes(old)))
             self._large.put(key, value, size)
-            self._large.trim(capacity - small_capacity)
+            self._large.trim(self._capacity - small_capacity)

@@ -22,6 +22,7 @@ from glovelab.storage import store
 
 ID_PATTERN = r"[0-9a-f]{32}"
 MAX_ENDED_JOBS = 200
+SERVER_STOPPED = "The server stopped before this was done."
 
 State = Literal["queued", "running", "done", "failed", "cancelled", "interrupted"]
 
@@ -112,9 +113,7 @@ class JobTable:
         """Return the record with this id, or None. A job whose worker has died is marked as interrupted."""
         record = _read(job)
         if record is not None and record.active and not _is_held(_lock_path(record)):
-            record = record.model_copy(
-                update=final_state("interrupted", "The server stopped before this was done.")
-            )
+            record = record.model_copy(update=final_state("interrupted", SERVER_STOPPED))
             _write(record)
         return record
 

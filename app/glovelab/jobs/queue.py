@@ -8,7 +8,9 @@ So any worker can report or cancel any job, by the record alone.
 import threading
 import time
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from filelock import BaseFileLock
@@ -16,9 +18,9 @@ from filelock import BaseFileLock
 from glovelab.config import limit_error, limits, require_writable
 from glovelab.errors import GloveLabError
 from glovelab.jobs import job_records
+from glovelab.jobs.admission import BusyError, NeedsJobError
 from glovelab.jobs.job_process import JobProcess, Task
 from glovelab.jobs.job_records import JobRecord, final_state, job_id, locked_jobs
-from glovelab.jobs.work import BusyError, NeedsJobError
 from glovelab.storage.results import result_name
 
 _POLL_SECONDS = 0.2
@@ -86,7 +88,8 @@ def start(widget: str, settings: dict[str, str], need: NeedsJobError | None, tas
         lock = job_records.claim(record)
         try:
             jobs.add(record)
-            threading.Thread(target=_supervise, args=[record, task, lock], daemon=True).start()
+            supervise = partial(_supervise, record, task, lock)
+            threading.Thread(target=copy_context().run, args=[supervise], daemon=True).start()
         except BaseException:
             job_records.release(lock)
             raise
@@ -142,12 +145,10 @@ def _await_turn(record: JobRecord) -> bool:
 def _monitor(record: JobRecord, process: JobProcess) -> None:
     """Copy the process's progress to the record until the job ends or overruns, then stop the process."""
     deadline = time.monotonic() + _OVERRUN_FACTOR * limits().job_seconds
-    try:
-        while _update(record, process.fields()):
-            if not process.has_ended(_POLL_SECONDS) and time.monotonic() > deadline:
+    with process.child:
+        while _update(record, process.changes(_POLL_SECONDS)):
+            if time.monotonic() > deadline:
                 raise limit_error("job_seconds", "This job ran far past its estimate, and was stopped.")
-    finally:
-        process.stop()
 
 
 def _update(record: JobRecord, changes: dict[str, Any]) -> bool:

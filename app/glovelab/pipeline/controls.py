@@ -42,7 +42,6 @@ class ControlSpec:
     help: str
     minimum: float | None
     maximum: float | None
-    max_length: int | None
     options: tuple[tuple[str, str], ...]
 
 
@@ -53,7 +52,7 @@ def control_spec(name: str, info: FieldInfo) -> ControlSpec:
     bounds = {
         bound: getattr(item, bound)
         for item in info.metadata
-        for bound in ("ge", "le", "max_length")
+        for bound in ("ge", "le")
         if getattr(item, bound, None) is not None
     }
     types = (info.annotation, *get_args(info.annotation))
@@ -74,6 +73,5 @@ def control_spec(name: str, info: FieldInfo) -> ControlSpec:
         info.description or "",
         bounds.get("ge"),
         bounds.get("le"),
-        bounds.get("max_length"),
         tuple((value, control.names.get(value, value)) for value in values),
     )

@@ -1,6 +1,7 @@
 """The static files: scripts, styles, images and fonts.
 
-Their URLs hold a hash of them all, so a browser may cache them for ever.
+Their URLs hold a hash of them all, so a browser may cache them for ever. They are served from memory and
+compressed once: `benchmarks.static_files` measures what that saves over Starlette's `StaticFiles`.
 """
 
 import gzip

@@ -5,17 +5,14 @@ and the memory that it takes is only given back when the process ends.
 """
 
 import lzma
-import multiprocessing
-import os
-import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
+from glovelab.child_process import ChildProcess, ProcessKilledError, Send, in_child_process
 from glovelab.config import MB
 from glovelab.errors import LimitError
 from glovelab.formats.text_file import unpack
@@ -33,26 +30,16 @@ def run_in_subprocess(work: Callable[[], T], *, size: int) -> T:
     Such processes run one at a time, so that their memory does not add up.
     """
     try:
-        if size < MIN_SUBPROCESS_BYTES or multiprocessing.current_process().daemon:
+        if size < MIN_SUBPROCESS_BYTES or in_child_process():
             return work()
-        spawn = multiprocessing.get_context("spawn")
-        with store.locked("reading"), ProcessPoolExecutor(1, spawn, _exit_with_parent) as pool:
-            return pool.submit(work).result()
-    except (MemoryError, BrokenProcessPool):
+        with store.locked("reading"), ChildProcess(partial(_without_messages, work)) as child:
+            return child.result()
+    except (MemoryError, ProcessKilledError):
         raise LimitError("The server ran out of memory while reading this. Try a smaller file.") from None
 
 
-def _exit_with_parent() -> None:
-    """Make this child process exit when its parent does.
-
-    If the server were killed, the child would otherwise wait for more work for ever.
-    """
-
-    def wait_and_exit(parent: multiprocessing.process.BaseProcess) -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=wait_and_exit, args=[multiprocessing.parent_process()], daemon=True).start()
+def _without_messages(work: Callable[[], T], send: Send) -> T:
+    return work()
 
 
 def unpacked_nbytes(uploads: Iterable[store.Upload]) -> int:

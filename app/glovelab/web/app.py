@@ -8,13 +8,15 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
+from glovelab.config import Config
 from glovelab.errors import GloveLabError
 from glovelab.pipeline.settings import settings_error
-from glovelab.web import error_responses, guards, routes, widget_routes
+from glovelab.web import error_responses, routes, widget_routes
+from glovelab.web.middleware import middleware_for
 from glovelab.web.page import Page
 
 
-def create_app() -> FastAPI:
+def create_app(config: Config) -> FastAPI:
     """Return a new app with every router in `routes`, the widgets' routes and the middleware."""
     app = FastAPI(
         title="GloveLab",
@@ -22,13 +24,13 @@ def create_app() -> FastAPI:
         version=version("glovelab"),
         docs_url=None,
         redoc_url=None,
+        middleware=middleware_for(config),
     )
     for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
         app.include_router(import_module(module.name).router)
     app.include_router(widget_routes.router())
     for error_type in (GloveLabError, RequestValidationError, HTTPException):
         app.add_exception_handler(error_type, handle_error)
-    guards.install(app)
     return app
 
 

@@ -7,11 +7,9 @@ from starlette.responses import PlainTextResponse
 
 from glovelab.config import ReadOnlyError
 from glovelab.errors import GloveLabError, LimitError, NotFoundError
-from glovelab.jobs.work import BusyError, NeedsJobError
+from glovelab.jobs.admission import BusyError, NeedsJobError
 
 _STATUSES = {NotFoundError: 404, ReadOnlyError: 403, NeedsJobError: 409, BusyError: 503}
-
-BUSY_MESSAGE = "The server is busy. Try again in a moment."
 
 
 class Problem(BaseModel):

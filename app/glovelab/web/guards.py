@@ -1,33 +1,22 @@
 """The checks that every request must pass, and the security headers that every response is given.
 
-These are plain ASGI middleware, for speed: they run for each movement of each reader's slider.
+This is plain ASGI middleware, for speed: it runs for each movement of each reader's slider.
 """
 
-import os
-import re
-import time
 from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from fastapi import FastAPI
 from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from glovelab.config import MB, ReadOnlyError, limit_error, limits, require_writable
-from glovelab.errors import GloveLabError
-from glovelab.web.compression import Compression
-from glovelab.web.concurrency import ConcurrencyLimiter
-from glovelab.web.error_responses import BUSY_MESSAGE, middleware_error
-from glovelab.web.response_cache import ResponseCache
-
-HOSTS_VARIABLE = "GLOVELAB_ALLOW_HOSTS"
-PREFIX_VARIABLE = "GLOVELAB_PREFIX"
+from glovelab.config import MB, Config, ReadOnlyError, require_writable
+from glovelab.web.error_responses import middleware_error
 
 MAX_BODY_BYTES = 1 * MB
 # These routes stream their bodies to disk, and bound them by the limits on uploads.
-_UPLOAD_PATHS = ("/api/corpora", "/api/vector-sets", "/api/files/", "/lab")
+_UPLOAD_PATHS = ("/api/corpora", "/api/vector-sets", "/lab")
 _READ_METHODS = ("GET", "HEAD", "OPTIONS")
 
 # Plotly writes inline styles, and draws a figure into a data: or blob: image to export it.
@@ -41,30 +30,6 @@ _PAGE_HEADERS = [
     *_COMMON_HEADERS,
     (b"content-security-policy", _CONTENT_SECURITY_POLICY + b"; frame-ancestors 'self'"),
 ]
-
-
-def install(app: FastAPI) -> None:
-    """Add the guards, the response cache, the concurrency limit and compression to `app`.
-
-    Call this after adding any other middleware, so that the guards are outermost.
-    """
-    names = os.environ.get(HOSTS_VARIABLE, "").split(",")
-    app.add_middleware(Compression)
-    app.add_middleware(ConcurrencyLimiter)
-    app.add_middleware(ResponseCache)
-    app.add_middleware(
-        Guards,
-        hosts=frozenset(filter(None, map(host_name, names))),
-        prefix=clean_prefix(os.environ.get(PREFIX_VARIABLE, "")),
-    )
-
-
-def clean_prefix(prefix: str) -> str:
-    """Return a path prefix in ASGI's form: "glove/" gives "/glove", and "/" gives the empty string."""
-    clean = f"/{prefix.strip('/ ')}".rstrip("/")
-    if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", clean, re.ASCII):
-        raise GloveLabError(f"The prefix cannot be “{prefix}”. Give a plain path, such as /glove.")
-    return clean
 
 
 @lru_cache(maxsize=64)
@@ -113,35 +78,25 @@ async def _buffer_body(receive: Receive) -> Receive | None:
 
 
 class Guards:
-    """Middleware that checks the host, a write's origin and size, and the number of requests in flight.
+    """Middleware that checks the host, and a write's origin and size.
 
     It also applies the path prefix, and adds the security headers.
     """
 
-    def __init__(self, app: ASGIApp, hosts: frozenset[str], prefix: str) -> None:
+    def __init__(self, app: ASGIApp, config: Config) -> None:
         self.app = app
-        self.hosts = hosts
-        self.prefix = prefix
-        self.in_flight = 0
+        self.hosts = frozenset(filter(None, map(host_name, config.allow_hosts)))
+        self.prefix = config.prefix
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
-        scope["arrived"] = time.monotonic()
         route = self._apply_prefix(scope)
         headers = Headers(scope=scope)
-        counted = False
-
-        def stop_counting() -> None:
-            nonlocal counted
-            self.in_flight -= counted
-            counted = False
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                # A response that has begun waits only for the client, so a slow download is not load.
-                stop_counting()
                 added = _EMBED_HEADERS if route.startswith("/embed/") else _PAGE_HEADERS
                 message["headers"] = [*message.get("headers", ()), *added]
             await send(message)
@@ -156,17 +111,7 @@ class Guards:
                     refusal = middleware_error(
                         headers, 413, f"The limit on this request's body is {MAX_BODY_BYTES // MB} MB."
                     )
-        if refusal is None and route != "/healthz" and self.in_flight >= limits().requests_in_flight:
-            busy = limit_error("requests_in_flight", BUSY_MESSAGE)
-            refusal = middleware_error(headers, 503, str(busy))
-        if refusal is not None:
-            await refusal(scope, receive, send_with_headers)
-            return
-        self.in_flight, counted = self.in_flight + 1, True
-        try:
-            await self.app(scope, receive, send_with_headers)
-        finally:
-            stop_counting()
+        await (refusal or self.app)(scope, receive, send_with_headers)
 
     def _apply_prefix(self, scope: Scope) -> str:
         """Give the path its prefix, whether or not a proxy stripped it, and return the path without it."""

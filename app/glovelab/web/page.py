@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from markupsafe import Markup, escape
 
 from glovelab.errors import GloveLabError
-from glovelab.pipeline.settings import SHARED_SETTINGS, Value
+from glovelab.pipeline.settings import SHARED_SETTINGS, URL_ALIASES, Value
 from glovelab.render import contents
 from glovelab.web import error_responses
 from glovelab.web.address import CARRIED_PARAMETERS, Address, query_without_aliases
@@ -36,7 +36,7 @@ class Page(Address):
         """
         known = {*CARRIED_PARAMETERS, *(name for widget in widgets().values() for name in widget.fields)}
         matches = {
-            key: get_close_matches(key.lower()[:40], SHARED_SETTINGS, 1, 0.75)
+            key: get_close_matches(key.lower()[:40], [*SHARED_SETTINGS, *URL_ALIASES], 1, 0.75)
             for key in self.query.keys() - known
         }
         return {key: names[0] for key, names in matches.items() if names and "." not in key}

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from glovelab.errors import GloveLabError
-from glovelab.jobs.work import BusyError, NeedsJobError
+from glovelab.jobs.admission import BusyError, NeedsJobError
 from glovelab.pipeline.controls import ControlSpec
 from glovelab.pipeline.settings import SHARED_SETTINGS, Settings, Value
 from glovelab.pipeline.stages import OWN_FIT

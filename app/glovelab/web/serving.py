@@ -3,7 +3,6 @@
 import ctypes
 import errno
 import gc
-import multiprocessing
 import os
 import platform
 import signal
@@ -12,26 +11,33 @@ import sys
 import threading
 import time
 import webbrowser
+from contextlib import suppress
+from functools import partial
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
 
+from glovelab.child_process import when_parent_exits
+from glovelab.config import Config
 from glovelab.errors import GloveLabError
-from glovelab.web.guards import PREFIX_VARIABLE, clean_prefix
 from glovelab.web.network import class_addresses
 
 _M_ARENA_MAX = -8
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def serve(host: str, port: int, *, workers: int, browser: bool, page: str = "") -> None:
+def serve(config: Config, host: str, port: int, *, workers: int, browser: bool, page: str = "") -> None:
     """Serve until interrupted. `page` is what to open, such as "lab"."""
     port = _free_port(host, port)
     raise_open_file_limit()
     print("Starting GloveLab. The first start compiles its engine, which takes a little longer.", flush=True)
-    threading.Thread(target=_announce, args=[host, port, page, browser], daemon=True).start()
-    uvicorn.run(
-        f"{__name__}:worker_app",
+    threading.Thread(
+        target=_announce, args=[host, port, f"{config.prefix}/{page}", browser], daemon=True
+    ).start()
+    # With several workers, `uvicorn.run` takes only an import string, which cannot carry a config.
+    settings = uvicorn.Config(
+        partial(worker_app, config),
         factory=True,
         host=host,
         port=port,
@@ -43,9 +49,14 @@ def serve(host: str, port: int, *, workers: int, browser: bool, page: str = "") 
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
+    with suppress(KeyboardInterrupt):
+        if workers > 1:
+            Multiprocess(settings, sockets=[settings.bind_socket()]).run()
+        else:
+            uvicorn.Server(settings).run()
 
 
-def worker_app() -> FastAPI:
+def worker_app(config: Config) -> FastAPI:
     """Return one worker process's app, warmed up so that the first reader waits no longer than the rest."""
     import scipy.linalg  # noqa: F401 (it has a BLAS of its own, which must be loaded to be limited)
     from threadpoolctl import threadpool_limits
@@ -53,9 +64,9 @@ def worker_app() -> FastAPI:
     from glovelab.web.app import create_app
 
     _limit_malloc_arenas()
-    if multiprocessing.parent_process():
-        threading.Thread(target=_exit_with_parent, daemon=True).start()
-    app = create_app()
+    # A worker that outlived its supervisor would keep the port.
+    when_parent_exits(lambda: os.kill(os.getpid(), signal.SIGTERM))
+    app = create_app(config)
     _warm_kernels()
     # Requests already run side by side, and idle BLAS threads spin on the cores that they need.
     threadpool_limits(1)
@@ -78,19 +89,19 @@ def raise_open_file_limit(wanted: int = 10_000) -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (new_limit, hard_limit))
 
 
-def greeting(host: str, port: int, page: str = "") -> list[str]:
+def greeting(host: str, port: int, path: str = "/") -> list[str]:
     """Return the lines that tell the user, and any students on the network, where the server is."""
-    lines = [f"GloveLab is at {_url(_LOOPBACK_OF.get(host, host), port)}{page} (Ctrl-C stops it)"]
+    lines = [f"GloveLab is at {_url(_LOOPBACK_OF.get(host, host), port)}{path} (Ctrl-C stops it)"]
     if host == "0.0.0.0":
         lines += [
-            f"Students on this network type {_url(address, port)}" for address in class_addresses()
+            f"Students on this network type {_url(address, port)}{path}" for address in class_addresses()
         ] or ["This machine is on no network, so nobody else can reach it yet."]
     return lines
 
 
 def _url(host: str, port: int) -> str:
     name = f"[{host}]" if ":" in host else host
-    return f"http://{name}:{port}{clean_prefix(os.environ.get(PREFIX_VARIABLE, ''))}/"
+    return f"http://{name}:{port}"
 
 
 def _free_port(host: str, port: int) -> int:
@@ -110,7 +121,7 @@ def _free_port(host: str, port: int) -> int:
         raise GloveLabError(problem) from None
 
 
-def _announce(host: str, port: int, page: str, browser: bool) -> None:
+def _announce(host: str, port: int, path: str, browser: bool) -> None:
     """Wait until the server is listening, then print its address and, if asked, open a browser."""
     local_host = _LOOPBACK_OF.get(host, host)
     while True:
@@ -119,16 +130,9 @@ def _announce(host: str, port: int, page: str, browser: bool) -> None:
             break
         except OSError:
             time.sleep(0.05)
-    print(*greeting(host, port, page), sep="\n", flush=True)
+    print(*greeting(host, port, path), sep="\n", flush=True)
     if browser:
-        webbrowser.open(_url(local_host, port) + page)
-
-
-def _exit_with_parent() -> None:
-    """Terminate this worker when its supervisor ends. It would otherwise keep the port."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
+        webbrowser.open(_url(local_host, port) + path)
 
 
 def _limit_malloc_arenas() -> None:

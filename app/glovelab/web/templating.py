@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from glovelab.config import limits
 from glovelab.jobs import queue
-from glovelab.jobs.work import format_duration
+from glovelab.jobs.admission import format_duration
 from glovelab.render import assets, contents, typesetting
 from glovelab.render.job_curve import loss_curve
 from glovelab.render.plots import plot

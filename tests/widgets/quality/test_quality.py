@@ -77,8 +77,8 @@ def test_normalising_chooses_the_other_score(api):
 @pytest.mark.parametrize(
     ("address", "command"), [("similarity?pairs=rw", "fetch rw"), ("entities?", "fetch wikigold")]
 )
-def test_an_unfetched_set_says_how_to_get_it(client, monkeypatch, tmp_path, address, command):
-    monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path))
+def test_an_unfetched_set_says_how_to_get_it(client, configure, tmp_path, address, command):
+    configure(data_dir=tmp_path)
     result = client.get(f"/api/{address}").json()
     assert (result["score"], result["fetch"]) == (None, f"glovelab {command}")
     assert f"<code>glovelab {command}</code>" in client.get(f"/embed/{address}").text

@@ -22,7 +22,7 @@ from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.hyperparameters import Rule
 from glovelab.glove.weighting import weights
-from glovelab.jobs import work
+from glovelab.jobs.admission import format_duration
 from glovelab.pipeline import example_words, stages
 from glovelab.pipeline.settings import Settings
 from glovelab.storage.corpora import corpus_source, describe_corpus
@@ -81,7 +81,7 @@ def complete_program(material: Material) -> list[NotebookCell]:
         introduction += " Its table is the page's. Its fit is the one that the page gives with order=exact."
     if (seconds := stages.estimated_cells(settings) * settings.passes * _SECONDS_PER_UPDATE) > 30:
         introduction += (
-            f" Expect it to take about {work.format_duration(seconds)}; `glovelab train` is the quick way."
+            f" Expect it to take about {format_duration(seconds)}; `glovelab train` is the quick way."
         )
     return [
         NotebookCell(introduction, _preamble()),

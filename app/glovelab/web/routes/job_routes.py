@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.jobs import queue
+from glovelab.jobs.admission import NeedsJobError
 from glovelab.jobs.job_records import ID_PATTERN, Job
-from glovelab.jobs.work import NeedsJobError
 from glovelab.pipeline.settings import Value
 from glovelab.web.address import to_query_value
 from glovelab.web.error_responses import Problem

@@ -1,0 +1,127 @@
+"""Running a function in a process of its own: a job, or the reading of a big upload.
+
+There it holds neither the server's interpreter lock nor, afterwards, its memory, and it can be killed. The
+child has its caller's config, and exits when the caller's process does, however that ends.
+"""
+
+import multiprocessing
+import os
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any, Generic, Self, TypeVar
+
+import psutil
+
+from glovelab.config import current_config, using_config
+
+T = TypeVar("T")
+Send = Callable[[Any], object]
+
+
+class ProcessKilledError(Exception):
+    """A child process ended without a result. The usual cause is a lack of memory."""
+
+
+class ChildProcess(Generic[T]):
+    """A process that runs `work(send)`. Use it in a `with` block, whose end kills it.
+
+    `work` must be a module-level function, or a `partial` of one. `wait` passes whatever it sends to
+    `on_message`. An `idle` process uses only the processor time that others leave.
+    """
+
+    def __init__(
+        self, work: Callable[[Send], T], *, on_message: Send = lambda message: None, idle: bool = False
+    ) -> None:
+        self._on_message = on_message
+        self._outcome: tuple[str, Any] | None = None
+        spawn = multiprocessing.get_context("spawn")
+        self._pipe, child_pipe = spawn.Pipe()
+        self._process = spawn.Process(target=_child_main, args=[child_pipe], daemon=True)
+        with child_pipe:
+            self._process.start()
+        if idle and self._process.pid:
+            _lower_priority(self._process.pid)
+        with suppress(OSError):  # `wait` reports a process that has already died
+            self._pipe.send((current_config(), work))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Handle messages until the work ends or `timeout` seconds pass, and return whether it has ended."""
+        deadline = None if timeout is None else time.monotonic() + timeout
+        while self._outcome is None:
+            try:
+                remaining = None if deadline is None else deadline - time.monotonic()
+                if (remaining is not None and remaining <= 0) or not self._pipe.poll(remaining):
+                    return False
+                kind, value = self._pipe.recv()
+            except (EOFError, OSError):
+                kind, value = "raised", ProcessKilledError()
+            if kind == "message":
+                self._on_message(value)
+            else:
+                self._outcome = kind, value
+        return True
+
+    def result(self) -> T:
+        """Wait for the work, and return what it returned or raise what it raised."""
+        self.wait()
+        assert self._outcome
+        kind, value = self._outcome
+        if kind == "raised":
+            raise value
+        return value
+
+
+def in_child_process() -> bool:
+    """Return whether this code runs in a `ChildProcess`, which cannot start another."""
+    return multiprocessing.current_process().daemon
+
+
+def when_parent_exits(action: Callable[[], object]) -> None:
+    """Call `action` on a thread once the parent has ended, if `multiprocessing` started this process."""
+    if parent := multiprocessing.parent_process():
+
+        def watch() -> None:
+            parent.join()
+            action()
+
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _child_main(pipe: Connection) -> None:
+    """Receive the work, run it, and send back its outcome."""
+    # A new process group shields it from Ctrl-C. A new session would undo the low priority on Linux.
+    if sys.platform != "win32":
+        os.setpgrp()
+    when_parent_exits(lambda: os._exit(1))
+
+    def send(kind: str, value: object) -> None:
+        with suppress(ConnectionError):
+            pipe.send((kind, value))
+
+    try:
+        config, work = pipe.recv()
+        with using_config(config):
+            send("returned", work(lambda message: send("message", message)))
+    except Exception as error:
+        error.add_note(f"In a child process:\n{traceback.format_exc()}")
+        send("raised", error)
+
+
+def _lower_priority(pid: int) -> None:
+    with suppress(psutil.Error, OSError):
+        psutil.Process(pid).nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+        if sys.platform == "linux":
+            os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))
