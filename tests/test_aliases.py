@@ -86,6 +86,12 @@ def test_a_page_moves_to_the_settings_own_names(client):
     assert moved.headers["location"] == "?cap=7&rows.reach=3&controls=cap,alpha&text=a+b"
 
 
+def test_a_page_given_both_names_says_so_and_nothing_else(client):
+    page = client.get("/?window=5&reach=3", headers={"Accept": "text/html"})
+    assert page.status_code == 422
+    assert "window and reach are two names" in page.text and "no setting called" not in page.text
+
+
 def test_in_a_worksheets_link(client):
     by_alias, by_name, by_default = (
         client.get(f"/worksheets/gift?sheet_seed=a&students=1&{query}").text

@@ -124,6 +124,15 @@ def test_typed_text_is_counted_and_an_error_loses_nothing(page):
     expect(pencil.locator("#pencil--text-problem")).to_be_empty()
 
 
+def test_a_link_with_an_alias_sets_the_control_and_can_then_be_dragged(page):
+    visit(page, "/?epochs=7#fit")
+    assert page.url.endswith("/?passes=7#fit")
+    expect(box(page, "fit", "passes")).to_have_value("7")
+    before = shown(page, "fit")
+    drag(page, slider(page, "fit", "passes"), 0.6)
+    assert shown(page, "fit") != before and "epochs" not in page.url
+
+
 def test_a_misspelt_word_is_answered_beside_its_box(page):
     visit(page, "/embed/neighbours")
     box(page, "neighbours", "word").fill("cheff")

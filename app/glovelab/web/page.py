@@ -35,6 +35,7 @@ class Page(Address):
         Other unknown parameters, such as a tracker's, are ignored.
         """
         known = {*CARRIED_PARAMETERS, *(name for widget in widgets().values() for name in widget.fields)}
+        known |= URL_ALIASES.keys()
         matches = {
             key: get_close_matches(key.lower()[:40], [*SHARED_SETTINGS, *URL_ALIASES], 1, 0.75)
             for key in self.query.keys() - known
