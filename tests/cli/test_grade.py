@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import pytest
 
 from glovelab.cli import run
+from glovelab.config import from_environment
 from glovelab.teaching.worksheet import Worksheet
 
 SAMPLE = Path(__file__).parents[1] / "stored" / "answers-format-1" / "answers-Zoe.json"
@@ -67,9 +68,8 @@ def test_each_student_is_marked_on_their_own_variant(grade, hand_in):
     assert rows["bo.json.txt"]["score"] == "0"
 
 
-def test_an_uploaded_corpus_is_found_in_the_data_folder(
-    client, grade, hand_in, data_dir, monkeypatch, tmp_path
-):
+def test_an_uploaded_corpus_is_found_in_the_data_folder(client, grade, hand_in, monkeypatch, tmp_path):
+    data_dir = from_environment().data_dir
     corpus = client.post("/api/corpora", json={"text": "ice is cold and hard\nsteam is hot"}).json()["id"]
     hand_in("a.json", "Ada", corpus=corpus)
     monkeypatch.setenv("GLOVELAB_DATA_DIR", str(tmp_path / ".elsewhere"))
