@@ -7,15 +7,17 @@ limit or the data folder calls `limits()` or `data_dir()`, and so two apps in on
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from platformdirs import user_data_path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from glovelab.errors import GloveLabError, LimitError
+
+T = TypeVar("T")
 
 MB = 1_000_000
 
@@ -83,7 +85,7 @@ class Config(BaseModel):
         """Return the prefix in ASGI's form: "glove/" gives "/glove", and "/" gives the empty string."""
         clean = f"/{prefix.strip('/ ')}".rstrip("/")
         if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", clean, re.ASCII):
-            raise ValueError("The prefix must be a plain path, such as /glove")
+            raise GloveLabError(f"The prefix cannot be “{prefix}”. Give a plain path, such as /glove.")
         return clean
 
 
@@ -107,22 +109,28 @@ def from_environment(**flags: object) -> Config:
         return Config.model_validate(given)
     except ValidationError as error:
         first = error.errors()[0]
+        if isinstance(cause := first.get("ctx", {}).get("error"), GloveLabError):
+            raise cause from None
         variable = environment_variable(str(first["loc"][-1]))
-        problem = first["msg"].removeprefix("Value error, ")
-        raise GloveLabError(f"{variable}={first['input']}: {problem}.") from None
+        raise GloveLabError(f"{variable}={first['input']}: {first['msg']}.") from None
 
 
 _current = ContextVar[Config]("config")
 
 
 @contextmanager
-def using_config(config: Config) -> Iterator[None]:
-    """Make `config` the current one inside the block."""
-    token = _current.set(config)
+def set_temporarily(variable: ContextVar[T], value: T) -> Iterator[None]:
+    """Give a context variable this value inside the block."""
+    token = variable.set(value)
     try:
         yield
     finally:
-        _current.reset(token)
+        variable.reset(token)
+
+
+def using_config(config: Config) -> AbstractContextManager[None]:
+    """Make `config` the current one inside the block."""
+    return set_temporarily(_current, config)
 
 
 def current_config() -> Config:

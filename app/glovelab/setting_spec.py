@@ -47,10 +47,10 @@ class SettingSpec:
             require_setting(self.name, value, value in choices, " or ".join(choices))
             return value
         if self.type is float:
-            require_setting(self.name, value, isinstance(value, float | Real), "a number")
+            require_setting(self.name, value, isinstance(value, Real), "a number")
             value = float(value)
         else:
-            require_setting(self.name, value, isinstance(value, int | Integral), "a whole number")
+            require_setting(self.name, value, isinstance(value, Integral), "a whole number")
             value = int(value)
         if self.gt is not None:
             require_setting(self.name, value, self.gt < value < math.inf, f"a number above {self.gt}")

@@ -1,4 +1,4 @@
-"""When work may start. Every rule that delays a request, or refuses it for load, is here.
+"""When work may start: the rules that delay a request, or refuse it, to keep the server responsive.
 
 In the order that a request meets them:
 
@@ -9,6 +9,8 @@ In the order that a request meets them:
    connections nor tell anyone that the server is busy.
 4. Work estimated past `request_seconds` needs a job, which waits in the `queue` that all workers share.
 5. Shorter work, from `QUICK_SECONDS` up, takes turns on half of the cores, so that quick work finds one free.
+
+The reading of big uploads takes turns across all workers, for memory's sake: see `storage.subprocesses`.
 """
 
 import asyncio

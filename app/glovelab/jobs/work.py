@@ -4,12 +4,12 @@ A key is a tuple of strings, numbers and None. Its first item names the step. It
 that the result depends on, so that a stored result is deleted with the upload.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
-from glovelab.config import MB, limits
+from glovelab.config import MB, limits, set_temporarily
 from glovelab.glove.kernels.threads import cpu_count
 from glovelab.jobs.admission import QUICK_SECONDS, Admission, require_time
 from glovelab.jobs.cache import MISSING, CacheKey, MemoryCache, nbytes
@@ -44,7 +44,7 @@ _holds_slot = ContextVar("holds a slot", default=False)
 
 def using_context(context: WorkContext) -> AbstractContextManager[None]:
     """Use this context for every `cached` and `heavy` inside the block."""
-    return _set_temporarily(_context, context)
+    return set_temporarily(_context, context)
 
 
 def cached(key: CacheKey, compute: Callable[[], T]) -> T:
@@ -73,7 +73,7 @@ def heavy(key: CacheKey, kind: type[T], compute: Callable[[], T], *, seconds: fl
             return value
         require_time(key, seconds, what, in_job=context.job is not None)
         if context.job is None:
-            with context.admission.slow_work(), _set_temporarily(_holds_slot, True):
+            with context.admission.slow_work(), set_temporarily(_holds_slot, True):
                 return _run_nested(compute)
         context.job.begin(key, what, seconds)
         value = _run_nested(compute)
@@ -100,14 +100,5 @@ def threads() -> int:
 
 def _run_nested(compute: Callable[[], T]) -> T:
     """Call `compute`, counting it as one more level of nested `heavy` calls."""
-    with _set_temporarily(_depth, _depth.get() + 1):
+    with set_temporarily(_depth, _depth.get() + 1):
         return compute()
-
-
-@contextmanager
-def _set_temporarily(variable: ContextVar[T], value: T) -> Iterator[None]:
-    token = variable.set(value)
-    try:
-        yield
-    finally:
-        variable.reset(token)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.glove.cooccurrence import from_bands
+from glovelab.glove.cooccurrence import CooccurrenceMatrix, from_bands
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.fit import optimize, require_pairs
 from glovelab.glove.kernels.blocked import BlockedOptimizer
@@ -29,17 +29,22 @@ def train_in_memory(corpus: Corpus, recipe: Recipe, *, threads: int = 1) -> Vect
         recipe, [corpus.tokens], corpus.counts, row_groups(size, recipe), threads=threads
     )
     lazy_rows = add_negatives(lazy_rows, corpus.counts, recipe)
-    optimizer: Optimizer
+    table: CooccurrenceMatrix | BlockedMatrix
     if recipe.order == "exact":
         table = from_bands(map(operator.call, lazy_rows))
-        require_pairs(size, table.filled)
-        optimizer = ExactOptimizer(table, recipe)
     else:
-        blocks = BlockedMatrix(size, list(cut_into_blocks(lazy_rows, seed=recipe.seed, threads=threads)))
-        require_pairs(size, blocks.filled)
-        optimizer = BlockedOptimizer(blocks, recipe, threads)
+        table = BlockedMatrix(size, list(cut_into_blocks(lazy_rows, seed=recipe.seed, threads=threads)))
+    require_pairs(size, table.filled)
+    optimizer = optimizer_for(table, recipe, threads)
     optimize(optimizer)
     return Vectors(corpus.words, postprocess(optimizer.parameters.vectors, recipe))
+
+
+def optimizer_for(table: CooccurrenceMatrix | BlockedMatrix, recipe: Recipe, threads: int) -> Optimizer:
+    """Return a new optimizer for a matrix that was counted in the form that the recipe's order needs."""
+    if isinstance(table, CooccurrenceMatrix):
+        return ExactOptimizer(table, recipe)
+    return BlockedOptimizer(table, recipe, threads)
 
 
 def row_groups(size: int, recipe: Recipe) -> list[range]:

@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from glovelab.errors import GloveLabError
 from glovelab.glove.cooccurrence import CooccurrenceMatrix, from_bands
 from glovelab.glove.fit import require_pairs
-from glovelab.glove.kernels.blocked import BlockedOptimizer
 from glovelab.glove.kernels.blocks import BlockedMatrix, CellSource, Stripe, cut_into_blocks
-from glovelab.glove.optimizer import ExactOptimizer, Optimizer
+from glovelab.glove.optimizer import Optimizer
 from glovelab.training.checkpoints import MappedCells, Workspace
 from glovelab.training.counts import read_counts
-from glovelab.training.in_memory import row_groups
+from glovelab.training.in_memory import optimizer_for, row_groups
 from glovelab.training.memory_plan import plan_memory
 from glovelab.training.negatives import add_negatives
 from glovelab.training.recipe import EXTENSIONS, Recipe
@@ -94,7 +93,7 @@ def prepare(
     )
     stored = vars(plan) | {"recipe": recipe.as_dict(), "counts": plan.counts.tolist()}
     workspace.save_plan(stored | {"checksums": checksums, "edges": edges})
-    return plan, _make_optimizer(table, recipe, request.threads)
+    return plan, optimizer_for(table, recipe, request.threads)
 
 
 def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> tuple[RunPlan, Optimizer]:
@@ -137,13 +136,7 @@ def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> t
         )
     else:
         table = BlockedMatrix(len(words), list(map(Stripe, map(load_cells, checksums), map(np.array, edges))))
-    return plan, _make_optimizer(table, recipe, request.threads)
-
-
-def _make_optimizer(table: CooccurrenceMatrix | BlockedMatrix, recipe: Recipe, threads: int) -> Optimizer:
-    if isinstance(table, CooccurrenceMatrix):
-        return ExactOptimizer(table, recipe)
-    return BlockedOptimizer(table, recipe, threads)
+    return plan, optimizer_for(table, recipe, request.threads)
 
 
 def _fingerprints(request: TrainingRequest, out: Path) -> list[list[Any]]:

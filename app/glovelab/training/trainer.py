@@ -124,6 +124,7 @@ def train(
             _clear_for_new_run(request, workspace, [name for name in OUTPUT_FILES if name not in input_files])
             plan, optimizer = prepare(request, workspace, allowed, also=list(also))
         losses, loss = _fit(optimizer, plan, workspace, listener, resume=resume, checkpoint=write)
+        listener.begin("Finishing", None)
         parameters = optimizer.parameters
         del optimizer
         vectors = Vectors(plan.words, postprocess(parameters.vectors, plan.recipe))
@@ -166,8 +167,6 @@ def _fit(
         if checkpoint:
             workspace.save_pass(optimizer.state_arrays, losses)
         listener.pass_finished(len(losses), losses[-1], plan.cells, time.perf_counter() - pass_start)
-        if len(losses) == plan.recipe.passes:
-            listener.begin("Finishing", None)
         pass_start = time.perf_counter()
 
     try:

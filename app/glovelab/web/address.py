@@ -1,7 +1,7 @@
 """A page's address, which holds all of its state, and the links that are made from it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import lru_cache
 from urllib.parse import urlencode
 
@@ -31,7 +31,7 @@ class Address:
         self.only = self.query.pop("only", None)
         self.fragment = self.only is not None or "hx-request" in request.headers
         self.controls = self.query["controls"].split(",") if "controls" in self.query else None
-        self.widget_ids: set[str] = set()
+        self.widget_ids: Container[str] = ()
         """The widgets placed on the page so far, at which a link can point."""
 
     def asks_for(self, widget_id: str) -> bool:

@@ -27,6 +27,7 @@ class Page(Address):
     def __init__(self, request: Request, *, standalone: bool = False, path: str | None = None) -> None:
         super().__init__(request, standalone=standalone, path=path)
         self.placements: dict[str, Placement] = {}
+        self.widget_ids = self.placements.keys()
         self.renderer = Renderer(self._helpers())
 
     def misspelt(self) -> dict[str, str]:
@@ -47,7 +48,6 @@ class Page(Address):
         id = id or name
         if id not in self.placements:
             self.placements[id] = Placement(widgets()[name], id, pinned, self, self.renderer)
-            self.widget_ids.add(id)
         return self.placements[id]
 
     def _helpers(self) -> dict[str, Any]:

@@ -7,7 +7,6 @@ from glovelab.teaching.take_home import programs
 
 router = APIRouter(include_in_schema=False)
 
-
 _VERSIONS = {"glove": programs.complete_program, "homework": programs.homework}
 _FORMATS = {
     "py": (programs.script, "text/x-python"),

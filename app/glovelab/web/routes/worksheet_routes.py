@@ -26,7 +26,6 @@ from glovelab.web.sharing import shared_link
 
 router = APIRouter(include_in_schema=False)
 
-
 DEFAULT_STUDENTS = "30"
 
 
