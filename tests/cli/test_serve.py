@@ -54,7 +54,7 @@ def test_flags_override_variables_and_leave_the_environment_alone(serve_calls, m
         ("--limit cells", "NAME=VALUE"),
         ("--limit cells=many", "GLOVELAB_CELLS=many"),
         ("--port 70000", "--port"),
-        ("--prefix /a?b", "/a?b"),
+        ("--prefix /a?b", "glovelab: The prefix cannot be “/a?b”"),
     ],
 )
 def test_a_wrong_flag_gives_one_line(serve_calls, capsys, flags, message):

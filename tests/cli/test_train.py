@@ -247,6 +247,7 @@ def test_text_that_needs_segmenting_gets_a_notice_even_when_quiet(run, folder):
         (b"a b", ("--reach", 0), "reach is 0"),
         (b"a b", ("--reach", 10**12), "reach is"),
         (b"a b", ("--thin", "nan"), "thin is nan"),
+        (b"a b", ("--thin", "inf"), "thin is inf, but must be 0 (off) or a small share"),
         (b"a b", ("--threads", 0), "threads is 0"),
         (b"a b", ("--memory", "lots"), "such as 4GB"),
         (b"a b", ("--memory", "1MB"), "allow more memory"),

@@ -43,8 +43,13 @@ def test_every_python_name_is_stated():
     assert all(f"`{name}" in PAGE for name in glovelab.__all__)
 
 
-@pytest.mark.parametrize(("command", "reach"), [("train", "(5 / 15)"), ("count", "(15)")])
-def test_every_flag_is_on_the_page_and_the_help_gives_aliases_and_defaults(command, reach):
+@pytest.mark.parametrize(
+    ("command", "reach", "presets"), [("train", "(5 / 15)", ["tuned", "plain"]), ("count", "(15)", ["plain"])]
+)
+def test_every_flag_is_on_the_page_and_the_help_gives_aliases_and_defaults(command, reach, presets):
     flags = {each.name: each for each in typer.main.get_command(build_app()).commands[command].params}
     assert all(f"`{flag.opts[0]}" in PAGE for name, flag in flags.items() if name != "sources")
     assert flags["reach"].help.endswith(f"Also --window. {reach}")
+    for name in flags.keys() & Recipe.specs().keys():
+        defaults = dict.fromkeys(map(Recipe.specs()[name].format_default, presets))
+        assert flags[name].help.endswith(f"({' / '.join(defaults)})")

@@ -66,10 +66,10 @@ def test_a_widgets_own_setting_does_not_affect_other_widgets(client):
 
 def test_a_page_points_out_a_misspelt_setting_and_ignores_a_tracker(client):
     page = client.get("/weighting?raech=3&epoch=2&utm_source=mail").text
-    assert dict(re.findall(r"no setting called “(\w+)”.*?Did you mean (\w+)", page)) == {
-        "raech": "reach",
-        "epoch": "epochs",
-    }
+    assert sorted(re.findall(r"no setting called “(\w+)”.*?Did you mean (\w+)", page)) == [
+        ("epoch", "epochs"),
+        ("raech", "reach"),
+    ]
 
 
 @pytest.mark.parametrize(

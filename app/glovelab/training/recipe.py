@@ -1,5 +1,6 @@
 """Every setting between a text and its vectors: the paper's, and those of the steps that it does not have."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,8 +14,14 @@ class CountSettings(Window, TextSettings):
     """The settings that cannot change once a table is counted."""
 
     thin: float = setting(
-        0.0, "Thin out words with more than this share of the text.", ge=0, extension=True, tuned=3e-4
+        0.0, "Thin out words with more than this share of the text.", extension=True, tuned=3e-4
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_setting(
+            "thin", self.thin, 0 <= self.thin < math.inf, "0 (off) or a small share, such as 1e-4"
+        )
 
 
 @dataclass(frozen=True)
