@@ -19,7 +19,7 @@ from typing import TypeVar
 import numpy as np
 from gensim.models import KeyedVectors
 
-from glovelab.datasets.evaluation_sets import gensim_data, standard_pairs, standard_questions
+from glovelab.datasets.evaluation_sets import PAIR_SETS, QUESTIONS_FILE, standard_pairs, standard_questions
 from glovelab.evaluate.analogies import score_analogies
 from glovelab.evaluate.similarity import score_pairs
 from glovelab.formats.glove_text import write_glove
@@ -70,11 +70,11 @@ def scores(vectors: Vectors) -> int:
     score_analogies(vectors.commonest(100), standard_questions())  # compiles
     keyed = vectors.to_gensim()
     ours, score = timed(lambda: score_analogies(vectors, standard_questions()).overall)
-    theirs, (accuracy, _) = timed(lambda: keyed.evaluate_word_analogies(gensim_data("questions-words.txt")))
+    theirs, (accuracy, _) = timed(lambda: keyed.evaluate_word_analogies(QUESTIONS_FILE))
     row(f"19,544 analogies, {score.asked:,} known, {len(vectors):,} × {vectors.width}", ours, theirs)
     print(f"| Analogy accuracy | {score.accuracy:.5f} | {accuracy:.5f} | |")
-    for name, file in [("wordsim-353", "wordsim353.tsv"), ("simlex-999", "simlex999.txt")]:
-        spearman = keyed.evaluate_word_pairs(gensim_data(file))[1].statistic
+    for name in ("wordsim-353", "simlex-999"):
+        spearman = keyed.evaluate_word_pairs(PAIR_SETS[name].file)[1].statistic
         own = score_pairs(vectors, standard_pairs(name)).spearman
         print(f"| Spearman on {name} | {own:.5f} | {spearman:.5f} | |")
     return score.right

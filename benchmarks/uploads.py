@@ -36,7 +36,7 @@ CORPORA, VECTORS = "/api/corpora", "/api/vector-sets"
 
 
 def write_text(path: Path, megabytes: int) -> Path:
-    sample = corpora.wikipedia_file().read_bytes()
+    sample = TextFile(corpora.WIKIPEDIA_FILE).read().encode()
     with path.open("wb") as file:
         while file.tell() < megabytes * MB:
             file.write(sample)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glovelab.datasets.evaluation_sets import gensim_data, standard_questions
+from glovelab.datasets.evaluation_sets import QUESTIONS_FILE, standard_questions
 from glovelab.evaluate.analogies import Section, score_analogies, split_half
 from glovelab.glove.vectors import Vectors
 
@@ -36,7 +36,7 @@ def test_scores_match_gensim_even_with_words_in_two_cases(synthetic_vectors, com
     )
     ours = score_analogies(cased, standard_questions(), commonest=commonest)
     accuracy, sections = cased.to_gensim().evaluate_word_analogies(
-        gensim_data("questions-words.txt"), restrict_vocab=commonest or len(cased)
+        QUESTIONS_FILE, restrict_vocab=commonest or len(cased)
     )
     assert 0.1 < accuracy < 0.9
     assert ours.overall.accuracy == pytest.approx(accuracy, abs=1e-3)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glovelab.datasets.evaluation_sets import PAIR_SETS, gensim_data, standard_pairs
+from glovelab.datasets.evaluation_sets import PAIR_SETS, standard_pairs
 from glovelab.evaluate.intervals import spearman_interval, wilson_interval
 from glovelab.evaluate.similarity import Pair, pair_cosines, score_pairs
 from glovelab.glove.vectors import Vectors
@@ -14,7 +14,7 @@ def test_scores_match_gensim(name):
     pairs, rng = standard_pairs(name), np.random.default_rng(0)
     words = sorted({word.lower() for pair in pairs for word in pair[:2]})[40:]
     vectors = Vectors(tuple(words), rng.normal(size=(len(words), 8)).astype(np.float32))
-    _, spearman, unknown = vectors.to_gensim().evaluate_word_pairs(gensim_data(PAIR_SETS[name].gensim_file))
+    _, spearman, unknown = vectors.to_gensim().evaluate_word_pairs(PAIR_SETS[name].file)
     ours = score_pairs(vectors, pairs)
     assert ours.spearman == pytest.approx(spearman.statistic, abs=1e-4)
     assert ours.coverage == pytest.approx(1 - unknown / 100)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.tokenize import BREAK
+from glovelab.optional_packages import require_package
 
 # gensim silently drops whatever a sentence holds past this many words.
 MAX_SENTENCE_LENGTH = 10_000
@@ -43,6 +44,10 @@ class Sentences:
             start = stop + 1
 
 
+def require_gensim() -> None:
+    require_package("gensim", "Training skip-gram and CBOW")
+
+
 def train_word2vec(
     corpus: Corpus,
     settings: Word2VecSettings,
@@ -55,6 +60,7 @@ def train_word2vec(
     On one thread, the same seed gives exactly the same vectors. After each pass, `on_pass` is given its
     number (from 1).
     """
+    require_gensim()
     from gensim.models import Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
 

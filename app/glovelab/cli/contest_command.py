@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from glovelab.errors import GloveLabError
+from glovelab.optional_packages import is_installed
 
 if TYPE_CHECKING:
     from glovelab.contest.experiments import Run
@@ -35,6 +36,7 @@ def contest(
     threads: Annotated[int, typer.Option(min=1, help="With more than 1, gensim does not repeat.")] = 1,
 ) -> None:
     """Tune and score GloVe, SVD, skip-gram and CBOW on one text, then sweep width, reach and size."""
+    from glovelab.analysis.word2vec import Word2VecSettings, require_gensim
     from glovelab.contest.experiments import ExperimentRunner, plan
     from glovelab.contest.report import standard_suite, write_report
     from glovelab.formats.text_file import TextFile
@@ -43,10 +45,13 @@ def contest(
     full_corpus = from_text(TextFile(text))
     report = _open_report(out, text.name, full_corpus, min_count)
     runner = ExperimentRunner(full_corpus, min_count, standard_suite(entities=True), threads)
-    runs_made = 0
+    runs_made, lacked_gensim = 0, False
     for experiment in only or ExperimentName:
         for planned in plan(experiment.value, full_corpus.length, report.runs):
             if planned.find_in(report.runs):
+                continue
+            if isinstance(planned.method, Word2VecSettings) and not is_installed("gensim"):
+                lacked_gensim = True  # the run is not recorded, so a later command can make it
                 continue
             if runs_made == pieces:
                 typer.echo("More is left to do. Run the same command to continue.")
@@ -57,6 +62,9 @@ def contest(
             write_report(out, report)
             typer.echo(_summary_line(run))
             runs_made += 1
+    if lacked_gensim:
+        typer.echo(f"{out} holds {len(report.runs)} runs: all but those of skip-gram and CBOW.")
+        require_gensim()
     typer.echo(f"Done. {out} holds {len(report.runs)} runs.")
 
 

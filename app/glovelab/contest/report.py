@@ -25,6 +25,7 @@ from glovelab.formats.conll import read_conll
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.vectors import Vectors
+from glovelab.optional_packages import is_installed
 from glovelab.resources import CORPUS
 
 SHIPPED_REPORT_PATH = CORPUS / "contest" / "english.json"
@@ -78,7 +79,8 @@ def new_report(name: str, untrimmed: Corpus, min_count: int) -> ContestReport:
         tail_fall=rank_frequency.tail and -rank_frequency.tail.exponent,
         growth=growth and growth.exponent,
     )
-    libraries = ", ".join(f"{package} {version(package)}" for package in ("gensim", "numba", "scipy"))
+    packages = filter(is_installed, ("gensim", "numba", "scipy"))
+    libraries = ", ".join(f"{package} {version(package)}" for package in packages)
     return ContestReport(text=summary, machine=f"{platform.system()} on {platform.machine()}; {libraries}")
 
 
@@ -103,18 +105,22 @@ def shipped_report() -> ContestReport:
 def standard_suite(*, entities: bool, others: Mapping[str, Metric] | None = None) -> EvaluationSuite:
     """Return the suite of the analogies and of every similarity set that is on this machine.
 
-    With `entities`, it includes tagging WikiGold, if that has been fetched.
+    With `entities`, it includes tagging WikiGold, if that can be done here.
     """
     pairs = {name: standard_pairs(name) for name in PAIR_SETS if has_pairs(name)}
     slow: dict[str, Metric] = {}
-    if entities and is_fetched("wikigold"):
+    if entities and _can_tag_wikigold():
         slow["entities"] = partial(_entity_score, read_conll(fetched_path("wikigold")))
     return EvaluationSuite(standard_questions(), pairs, others or {}, slow)
 
 
 def plain_tagger_f1() -> float | None:
-    """Return the F1 on WikiGold of the tagger without vectors, or None if WikiGold has not been fetched."""
-    return entity_f1(read_conll(fetched_path("wikigold")), None) if is_fetched("wikigold") else None
+    """Return the F1 on WikiGold of the tagger without vectors, or None if it cannot be trained here."""
+    return entity_f1(read_conll(fetched_path("wikigold")), None) if _can_tag_wikigold() else None
+
+
+def _can_tag_wikigold() -> bool:
+    return is_fetched("wikigold") and is_installed("pycrfsuite")
 
 
 def _entity_score(tagged_corpus: TaggedCorpus, vectors: Vectors) -> Score:

@@ -1,7 +1,7 @@
 """The data sets that `glovelab fetch` offers, and downloading each from its origin into the data folder."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from glovelab.config import data_dir
@@ -79,6 +79,14 @@ DOWNLOADS = {
             ("dolma", "Dolma", 300, "1.6 GB"),
         ]
     },
+    "simlex-999": replace(
+        _pairs_download(
+            "999 word pairs scored for Hill, Reichart and Korhonen (2015). Needed only without gensim",
+            "EN-SIMLEX-999.txt",
+            "405394ffb7d25f6d0e3c041f87c9f27d29dc6b047506769953e85c4523b11685",
+        ),
+        licence="none stated; its authors offer it freely and ask to be cited",
+    ),
     "mc": _pairs_download(
         "30 word pairs scored for Miller and Charles (1991)",
         "EN-MC-30.txt",

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pycrfsuite
 from numpy.typing import NDArray
 
 from glovelab.evaluate.entities import (
@@ -20,6 +19,7 @@ from glovelab.evaluate.entities import (
 )
 from glovelab.evaluate.intervals import Interval
 from glovelab.glove.vectors import Vectors
+from glovelab.optional_packages import require_package
 
 Model = NDArray[np.uint8]
 """The bytes of a CRFsuite model file."""
@@ -66,6 +66,10 @@ def estimate_seconds(tagged_corpus: TaggedCorpus, width: int) -> float:
     return words * (width + 40) * (2 * len(tagged_corpus.kinds) + 1) * 3e-7
 
 
+def require_crfsuite() -> None:
+    require_package("pycrfsuite", "Tagging named entities")
+
+
 def train_taggers(
     tagged_corpus: TaggedCorpus, vectors: Vectors, on_progress: Callable[[float], None] = lambda done: None
 ) -> Taggers:
@@ -79,6 +83,9 @@ def train_taggers(
 
 def tag(model: Model, sentences: Sequence[Sequence[str]], vectors: Vectors | None = None) -> list[list[str]]:
     """Return the likeliest tags for each sentence's words."""
+    require_crfsuite()
+    import pycrfsuite
+
     tagger, model_bytes = pycrfsuite.Tagger(), model.tobytes()  # the tagger reads these bytes in place
     with tagger.open_inmemory(model_bytes):
         return [tagger.tag(features(words, vectors)) for words in sentences]
@@ -130,6 +137,8 @@ def _train(
     documents: Sequence[Document], vectors: Vectors | None, on_progress: Callable[[float], None]
 ) -> Model:
     """Train one tagger and return its model, which CRFsuite can only write to a file."""
+    require_crfsuite()
+    import pycrfsuite
 
     class Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
         def message(self, message: str) -> None:

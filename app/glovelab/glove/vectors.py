@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.model import Floats
+from glovelab.optional_packages import require_package
 
 # The last row of a GloVe file. It stands for every unknown word, so no query returns it.
 UNKNOWN_TOKEN = "<unk>"
@@ -139,6 +140,7 @@ class Vectors:
 
     def to_gensim(self) -> Any:
         """Return the same vectors as gensim's `KeyedVectors`."""
+        require_package("gensim", "to_gensim")
         from gensim.models import KeyedVectors
 
         keyed = KeyedVectors(self.width)

@@ -15,10 +15,12 @@ from glovelab.datasets.evaluation_sets import PAIR_SETS
 from glovelab.evaluate.scoring import Score
 from glovelab.glove.vectors import Vectors
 from glovelab.jobs import work
+from glovelab.optional_packages import is_installed
 from glovelab.pipeline import stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.metrics import scorer_for
 from glovelab.pipeline.settings import Settings
+from glovelab.storage import results
 from glovelab.storage.corpora import describe_corpus
 
 MEASURES = {
@@ -109,6 +111,8 @@ def report_for(settings: SourceSettings, experiments: Sequence[Experiment], what
         return report
 
     key = (*stages.corpus_key("experiments", settings), *experiments)
+    if "contest" in experiments and not is_installed("gensim") and results.load(key, ContestReport) is None:
+        key = (*key, "without gensim")  # so that it is run again, whole, once gensim is installed
     return work.heavy(key, ContestReport, rerun, seconds=_STARTUP_SECONDS + total, what=what)
 
 

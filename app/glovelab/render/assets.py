@@ -8,8 +8,6 @@ import gzip
 import hashlib
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.util import find_spec
-from pathlib import Path
 
 from glovelab.resources import STATIC
 
@@ -30,16 +28,11 @@ class Asset:
 def assets() -> dict[str, Asset]:
     """Return the static files by name.
 
-    They are the files of known type under static/, Plotly's script, and css/all.css, which joins all the
-    style sheets.
+    They are the files of known type under static/, and css/all.css, which joins all the style sheets.
     """
-    plotly = find_spec("plotly")
-    assert plotly and plotly.origin
-    paths = {path.relative_to(STATIC).as_posix(): path for path in sorted(STATIC.rglob("*"))}
-    paths["vendor/plotly.min.js"] = Path(plotly.origin).parent / "package_data" / "plotly.min.js"
     files = {
-        name: Asset(path.read_bytes(), _MEDIA_TYPES[path.suffix])
-        for name, path in paths.items()
+        path.relative_to(STATIC).as_posix(): Asset(path.read_bytes(), _MEDIA_TYPES[path.suffix])
+        for path in sorted(STATIC.rglob("*"))
         if path.suffix in _MEDIA_TYPES
     }
     style_sheets = [asset.body for name, asset in files.items() if name.startswith("css/")]

@@ -8,11 +8,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from glovelab import config
 from glovelab.config import MB, ServerLimitError, limit_error, limits, require_within_limit
-from glovelab.datasets.wikipedia import paragraphs
 from glovelab.errors import LimitError, NotFoundError
-from glovelab.formats.atomic import atomically
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import Corpus, from_text, from_topics
 from glovelab.glove.hyperparameters import Split
@@ -26,9 +23,12 @@ BUILT_IN = {
     "wikipedia": Description(
         "A sample of Wikipedia",
         "Articles from English Wikipedia, by its contributors, under CC BY-SA 3.0: "
-        "the sample that ships inside gensim, with its markup removed.",
+        "the sample dump from gensim, with its markup removed.",
     ),
 }
+
+WIKIPEDIA_FILE = CORPUS / "wikipedia" / "text.txt.xz"
+_WIKIPEDIA_UNPACKED_BYTES = 2_986_550
 
 _TWO_TOPICS = ("cooking", "astronomy")
 _TWO_TOPICS_SHARED = ("the", "and", "in", "of", "into", "with", "for")
@@ -128,7 +128,7 @@ def corpus_source(name: str) -> CorpusSource:
         files = [_utf8_file(CORPUS / name / f"{topic}.txt") for topic in _TWO_TOPICS]
         return CorpusSource(files, _TWO_TOPICS, _TWO_TOPICS_SHARED)
     if name == "wikipedia":
-        return CorpusSource([_utf8_file(wikipedia_file())])
+        return CorpusSource([_utf8_file(WIKIPEDIA_FILE)])
     record = corpus_record(name)
     files = [
         TextFile(text_path(store.item_dir(name), number), encoding=record.named_encoding, name="The text")
@@ -158,7 +158,7 @@ def _utf8_file(path: Path) -> TextFile:
 def _unpacked_size(name: str) -> int:
     if name == "two-topics":
         return 0
-    return wikipedia_file().stat().st_size if name == "wikipedia" else corpus_record(name).unpacked
+    return _WIKIPEDIA_UNPACKED_BYTES if name == "wikipedia" else corpus_record(name).unpacked
 
 
 def _cache_tokens(name: str, split: Split) -> None:
@@ -169,18 +169,3 @@ def _cache_tokens(name: str, split: Split) -> None:
             with store.draft() as folder:
                 token_cache.save(corpus_source(name).corpus(split), folder)
                 store.publish(folder, cache_dir)
-
-
-def wikipedia_file() -> Path:
-    """Return the path of the Wikipedia sample, a paragraph a line.
-
-    The first call takes a few seconds to write it.
-    """
-    path = config.data_dir() / "built-in" / f"wikipedia-{store.FORMAT}.txt"
-    if not path.exists():
-        with store.locked("wikipedia"):
-            if not path.exists():
-                store.ensure_folder("built-in")
-                with atomically(path) as draft:
-                    draft.write_text("".join(f"{line}\n" for line in paragraphs()), encoding="utf-8")
-    return path

@@ -2,7 +2,6 @@
 
     items/<id>/          an upload: `record.json` and its files; never changed once it is there
     owners/<browser>/    a file for each entry in a browser's library, see `owners`
-    built-in/            built-in corpora that are prepared on first use
     tokens/, results/    caches derived from items; the oldest are evicted when space is needed
     drafts/              temporary folders, for what is still being written
 
@@ -15,14 +14,17 @@ import json
 import os
 import re
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
+import numpy as np
 from filelock import FileLock
+from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
 from glovelab.config import MB, data_dir, limit_error, limits
@@ -131,6 +133,14 @@ def kind_of(name: str) -> ItemKind | None:
     with suppress(GloveLabError):
         return read_record(name, ItemRecord, missing=NotFoundError(name)).kind
     return None
+
+
+def open_array(path: Path, mode: Literal["r", "c"]) -> NDArray[Any]:
+    """Return the array in a .npy file, memory-mapped in this `mode`.
+
+    On Windows it is read instead, because a file that any process has mapped cannot be deleted there.
+    """
+    return np.asarray(np.load(path, mmap_mode=None if sys.platform == "win32" else mode))
 
 
 def write_record(draft: Path, record: ItemRecord) -> None:

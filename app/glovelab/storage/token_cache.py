@@ -29,12 +29,12 @@ def save(corpus: Corpus, folder: Path) -> None:
 
 
 def load(folder: Path) -> Corpus | None:
-    """Return the corpus, with its tokens memory-mapped, or None if it is not cached."""
+    """Return the corpus, or None if it is not cached."""
     try:
         names = json.loads((folder / "names.json").read_bytes())
         counts = np.load(folder / "counts.npy")
         # Copy-on-write, because numba compiles its kernels a second time for a read-only array.
-        tokens = np.asarray(np.load(folder / "tokens.npy", mmap_mode="c"))
+        tokens = store.open_array(folder / "tokens.npy", "c")
     except FileNotFoundError:
         return None
     topics = tuple(Topic(*topic) for topic in names["topics"])

@@ -33,13 +33,13 @@ class VectorsRecord(store.ItemRecord):
 
 
 def open_vectors(name: str) -> Vectors:
-    """Return the vectors with this name or id. An upload's matrix is memory-mapped, not read."""
+    """Return the vectors with this name or id."""
     if name == "english":
         return english_vectors()
     vectors_record(name)
     folder = store.item_dir(name)
     words = json.loads((folder / "words.json").read_bytes())
-    return Vectors(tuple(words), np.asarray(np.load(folder / "matrix.npy", mmap_mode="r")))
+    return Vectors(tuple(words), store.open_array(folder / "matrix.npy", "r"))
 
 
 def describe_vectors(name: str) -> Description:

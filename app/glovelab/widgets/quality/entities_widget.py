@@ -10,6 +10,7 @@ from glovelab.evaluate.taggers import (
     EntityScore,
     Taggers,
     estimate_seconds,
+    require_crfsuite,
     score_taggers,
     tag,
     train_taggers,
@@ -100,6 +101,7 @@ class TaggersAndScore:
 @widget("entities", "Find the names", controls="sentence entities vectors")
 def entities(settings: EntitiesSettings) -> EntitiesResult:
     """Entity-level F1 of a CRF with plain features and with vectors added, and both taggers on a sentence."""
+    require_crfsuite()
     vectors, corpus, title = (
         stages.vectors(settings),
         set_choice.load_tagged_corpus(settings.entities),

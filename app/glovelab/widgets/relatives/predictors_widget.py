@@ -11,6 +11,7 @@ from glovelab.analysis import word2vec
 from glovelab.analysis.word2vec import Word2VecSettings
 from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.jobs import work
+from glovelab.jobs.admission import NeedsJobError
 from glovelab.pipeline import stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.method_scores import MethodScore, score_method
@@ -106,7 +107,11 @@ def predictors(settings: PredictorSettings) -> PredictorsResult:
     word, corpus = stages.chosen_word(settings, "word", "moon", "music"), stages.corpus(settings)
     stages.table(settings)  # raises the usual error, before any training, if the text has no pair of words
     subsampled = corpus.length >= SMALL_TEXT_WORDS
-    trained = train_predictors(settings, SUBSAMPLING_THRESHOLD if subsampled else 0)
+    try:
+        trained = train_predictors(settings, SUBSAMPLING_THRESHOLD if subsampled else 0)
+    except NeedsJobError:
+        word2vec.require_gensim()  # so that no job is offered that would fail
+        raise
     matrices = {
         "Skip-gram": trained.skip_gram,
         "CBOW": trained.cbow,
