@@ -1,7 +1,9 @@
 # `make run` and `make test` each do their own set-up, inside .venv.
 
-PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; do \
-	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+# The first Python from 3.11 to 3.13, for which gensim has wheels, or else a later one.
+PYTHON ?= $(shell for latest in 13 99; do for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$name -c "import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, $$latest))" 2>/dev/null \
+	&& echo $$name && exit; done; done)
 BIN := .venv/bin
 
 .PHONY: run test check
@@ -19,14 +21,10 @@ check: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-$(BIN)/pip:
-	@test -n "$(PYTHON)" || { echo "GloveLab needs Python 3.11 or later. Install it, or run make PYTHON=/path/to/python."; exit 1; }
-	@$(PYTHON) -m venv .venv || { echo "Python's venv module is missing. On Debian or Ubuntu: apt install python3-venv"; exit 1; }
-
-.venv/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable .
+.venv/installed: pyproject.toml
+	@sh scripts/install.sh "$(PYTHON)" .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable '.[dev]'
+.venv/installed-dev: pyproject.toml
+	@sh scripts/install.sh "$(PYTHON)" '.[dev]'
 	@touch $@ .venv/installed
