@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 
 import psutil
 
@@ -28,8 +29,9 @@ def job_processes(pid=None):
 
     def is_job(process):
         try:
-            # Of the processes that multiprocessing starts, only a job's leads a process group.
-            return "spawn_main" in " ".join(process.cmdline()) and os.getpgid(process.pid) == process.pid
+            # Of the processes that multiprocessing starts, only a job's leads a group. Windows has none.
+            leads_group = sys.platform == "win32" or os.getpgid(process.pid) == process.pid
+            return leads_group and "spawn_main" in " ".join(process.cmdline())
         except (psutil.Error, ProcessLookupError):
             return False
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import httpx
 
+APP = Path(__file__).parents[1] / "app"
+
 
 def connect(url, **options):
     return httpx.Client(base_url=url, trust_env=False, timeout=120, **options)
@@ -32,7 +34,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.data_dir, self.command = data_dir, command
         self.flags = ["--no-browser", "--port", str(self.port), "--data-dir", str(data_dir), *flags]
-        self.env = {"PYTHONPATH": str(Path(__file__).parents[1] / "app"), **(env or {})}
+        self.env = {"PYTHONPATH": str(APP), **(env or {})}
 
     def start(self):
         command = [sys.executable, "-m", "glovelab", self.command, *self.flags]

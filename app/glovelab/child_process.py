@@ -6,6 +6,7 @@ child has its caller's config, and exits when the caller's process does, however
 
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 import time
@@ -90,7 +91,11 @@ def in_child_process() -> bool:
 
 
 def when_parent_exits(action: Callable[[], object]) -> None:
-    """Call `action` on a thread once the parent has ended, if `multiprocessing` started this process."""
+    """Call `action` on a thread once the parent has ended, if `multiprocessing` started this process.
+
+    The thread waits on the parent itself, not for standard input to close: on Windows, loading scipy hangs
+    while any thread is reading that.
+    """
     if parent := multiprocessing.parent_process():
 
         def watch() -> None:
@@ -102,8 +107,10 @@ def when_parent_exits(action: Callable[[], object]) -> None:
 
 def _child_main(pipe: Connection) -> None:
     """Receive the work, run it, and send back its outcome."""
-    # A new process group shields it from Ctrl-C. A new session would undo the low priority on Linux.
-    if sys.platform != "win32":
+    # Ctrl-C is for the parent. A new session would shield it too, but would undo the low priority on Linux.
+    if sys.platform == "win32":
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    else:
         os.setpgrp()
     when_parent_exits(lambda: os._exit(1))
 

@@ -28,6 +28,12 @@ def test_a_page_is_accessible_and_fits(new_page, path, width, theme):
         ".map(each => each.outerHTML.slice(0, 80))"
     )
     assert not cut_off
+    # Plotly draws a type of trace that its bundle lacks as an empty scatter plot, without an error.
+    not_in_bundle = page.locator(".canvas").evaluate_all(
+        "all => all.flatMap(each => each._fullData ?? []).map(trace => [trace._input.type, trace.type])"
+        ".filter(([asked, drawn]) => asked !== drawn)"
+    )
+    assert not not_in_bundle
     found = Axe().run(page, options={"runOnly": WCAG, "resultTypes": ["violations"]})
     assert not found.violations_count, found.generate_report()
 

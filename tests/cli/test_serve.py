@@ -99,8 +99,10 @@ def test_a_class_is_given_only_addresses_that_it_can_reach(monkeypatch):
     assert "no network" in serving.greeting("0.0.0.0", 8000)[1]
 
 
-@pytest.mark.parametrize(("workers", "stop"), [(1, signal.SIGINT), (2, signal.SIGKILL)])
+@pytest.mark.parametrize(("workers", "stop"), [(1, "interrupt"), (2, "kill")])
 def test_the_printed_address_answers_and_nothing_outlives_the_server(workers, stop):
+    if stop == "interrupt" and sys.platform == "win32":
+        pytest.skip("Windows cannot send Ctrl-C to one process")
     command = [sys.executable, "-m", "glovelab", "serve", "--no-browser", "--port=0", f"--workers={workers}"]
     env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2] / "app")}
     with subprocess.Popen(
@@ -110,7 +112,7 @@ def test_the_printed_address_answers_and_nothing_outlives_the_server(workers, st
             url = next(word for line in server.stdout for word in line.split() if word.startswith("http"))
             assert httpx.get(f"{url}healthz", trust_env=False, timeout=60).json() == {"status": "ok"}
             children = psutil.Process(server.pid).children()
-            server.send_signal(stop)
+            server.kill() if stop == "kill" else server.send_signal(signal.SIGINT)
             eventually(lambda: all(map(has_ended, children)))
             assert "Traceback" not in server.communicate(timeout=60)[1]
         finally:

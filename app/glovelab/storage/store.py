@@ -29,6 +29,7 @@ from pydantic import BaseModel, ValidationError
 
 from glovelab.config import MB, data_dir, limit_error, limits
 from glovelab.errors import GloveLabError, LimitError, NotFoundError
+from glovelab.formats.open_files import close_files_held_by
 
 FORMAT = 1
 ItemKind = Literal["corpus", "vectors", "pairs", "questions", "entities"]
@@ -79,7 +80,7 @@ def disk_errors() -> Iterator[None]:
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise LimitError("The server's disk is full. Delete something from your library.") from error
-        if error.errno in (errno.EACCES, errno.EROFS, errno.ENOTDIR):
+        if error.errno in (errno.EACCES, errno.EROFS, errno.ENOTDIR, errno.EEXIST):
             raise GloveLabError(
                 "The data folder cannot be written to. Name another with --data-dir."
             ) from error
@@ -154,6 +155,9 @@ def draft() -> Iterator[Path]:
         path = Path(tempfile.mkdtemp(dir=ensure_folder("drafts")))
         try:
             yield path
+        except BaseException as error:
+            close_files_held_by(error)
+            raise
         finally:
             shutil.rmtree(path, ignore_errors=True)
 

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.formats.atomic import atomically
+from glovelab.formats.open_files import close_files_held_by
 from glovelab.glove.kernels.blocks import PackedCells
 
 FORMAT = 1
@@ -54,7 +55,8 @@ class Workspace:
             raise GloveLabError(f"Another run is writing to {self.out}.", setting="out") from None
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
+        close_files_held_by(error)
         finished = not self.resumable
         if finished:
             self.clear()
