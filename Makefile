@@ -12,6 +12,7 @@ run: .venv/installed
 	$(BIN)/glovelab serve $(ARGS)
 
 test: .venv/installed-dev
+	@$(BIN)/pip show -qqq gensim || { echo "The tests compare with gensim. Delete .venv, and run make test PYTHON=python3.13."; exit 1; }
 	$(BIN)/python -m tests.browser.provide
 	$(BIN)/pytest $(ARGS)
 

@@ -32,7 +32,7 @@ def job_processes(pid=None):
             # Of the processes that multiprocessing starts, only a job's leads a group. Windows has none.
             leads_group = sys.platform == "win32" or os.getpgid(process.pid) == process.pid
             return leads_group and "spawn_main" in " ".join(process.cmdline())
-        except (psutil.Error, ProcessLookupError):
+        except (psutil.Error, OSError):  # it is only starting, or has ended
             return False
 
     return list(filter(is_job, psutil.Process(pid).children(recursive=True)))

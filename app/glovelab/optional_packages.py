@@ -21,5 +21,5 @@ def require_package(module: str, purpose: str) -> None:
         package, python = _PACKAGES[module]
         raise GloveLabError(
             f"{purpose} needs {package}, which is not installed. To get it, install GloveLab on Python "
-            f"{python}: in its folder, delete .venv and run “make run PYTHON=python{python}”."
+            f"{python}. With make, delete .venv and run “make run PYTHON=python{python}”."
         )

@@ -21,7 +21,7 @@ def contest(*flags, text="corpus.txt", out="results.json"):
 
 
 def test_the_documented_commands_run_every_experiment(capsys):
-    page = (Path(__file__).parents[2] / "docs" / "contest.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "contest.md").read_text("utf-8")
     commands = [line for line in page.splitlines() if line.startswith("glovelab contest corpus.txt")]
     assert commands
     for command in commands:

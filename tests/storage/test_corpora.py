@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -68,7 +69,7 @@ def test_a_long_text_is_split_once_and_then_mapped_from_disk(monkeypatch, split)
     cached, fresh = open_corpus(item, split), from_topics(LONG, split=split, shared=["a"])
     assert (cached.words, cached.topics, cached.shared) == (fresh.words, fresh.topics, ("the", "a"))
     assert np.array_equal(cached.tokens, fresh.tokens) and np.array_equal(cached.counts, fresh.counts)
-    assert isinstance(cached.tokens.base, np.memmap)
+    assert isinstance(cached.tokens.base, np.memmap) == (sys.platform != "win32")
 
 
 def test_evicted_tokens_are_computed_again(data_dir):
@@ -123,7 +124,7 @@ def test_a_library_stored_in_format_1_opens(data_dir):
     assert ([topic.name for topic in corpus.topics], corpus.shared) == (["sea", "sky"], ("the", "a"))
     vectors = open_vectors(stored["vectors.txt"])
     assert (vectors.words, vectors.matrix.tolist()) == (("ice", "steam"), [[1, 0.5], [-1, 0.25]])
-    assert isinstance(vectors.matrix.base, np.memmap)
+    assert isinstance(vectors.matrix.base, np.memmap) == (sys.platform != "win32")
     assert uploaded_file_path(stored["pairs.csv"], "pairs").read_bytes().startswith(b"ice,steam,7")
 
 

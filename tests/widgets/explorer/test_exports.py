@@ -17,7 +17,7 @@ from glovelab.render.sheets import sheet_names, sheets
 from glovelab.widgets import Result, widgets
 from glovelab.widgets.explorer.export_widget import FORMATS
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "exports.md").read_text()
+MANUAL = (Path(__file__).parents[3] / "docs" / "exports.md").read_text("utf-8")
 NON_DEFAULT_SETTINGS = {
     "split": "sentence",
     "reach": 4,
