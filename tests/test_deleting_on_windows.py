@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 import glovelab
+from glovelab.formats import open_files
 from glovelab.storage import store
 from glovelab.training import counts
 from tests.text_samples import TOY
@@ -47,6 +48,16 @@ def test_an_upload_that_is_in_use_can_be_deleted(client, tmp_path, route, body, 
     item = client.post(f"/api/{route}", files={"files": ("mine.txt", body)}).json()["id"]
     assert client.get(use + item).status_code == 200
     assert client.post(f"/lab/items/{item}/delete").status_code == 200
+    assert files_left(tmp_path) == []
+
+
+def test_deleting_waits_for_a_reader_to_finish(client, monkeypatch, tmp_path):
+    monkeypatch.setattr(open_files, "sys", SimpleNamespace(platform="win32"))
+    item = client.post("/api/corpora", json={"text": "ice is cold"}).json()["id"]
+    with next(tmp_path.glob("owners/*/*.json")).open("rb") as entry:
+        monkeypatch.setattr(open_files, "time", SimpleNamespace(sleep=lambda seconds: entry.close()))
+        assert client.post(f"/lab/items/{item}/delete").status_code == 200
+        assert entry.closed
     assert files_left(tmp_path) == []
 
 

@@ -13,7 +13,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing import connection
 from typing import Any, Generic, Self, TypeVar
 
 import psutil
@@ -64,8 +64,12 @@ class ChildProcess(Generic[T]):
         while self._outcome is None:
             try:
                 remaining = None if deadline is None else deadline - time.monotonic()
-                if (remaining is not None and remaining <= 0) or not self._pipe.poll(remaining):
+                # On Windows the pipe stays open if the child dies before it has taken its end.
+                signs = [self._pipe, self._process.sentinel]
+                if (remaining is not None and remaining <= 0) or not connection.wait(signs, remaining):
                     return False
+                if not self._pipe.poll():
+                    raise EOFError
                 kind, value = self._pipe.recv()
             except (EOFError, OSError):
                 kind, value = "raised", ProcessKilledError()
@@ -105,7 +109,7 @@ def when_parent_exits(action: Callable[[], object]) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
-def _child_main(pipe: Connection) -> None:
+def _child_main(pipe: connection.Connection) -> None:
     """Receive the work, run it, and send back its outcome."""
     # Ctrl-C is for the parent. A new session would shield it too, but would undo the low priority on Linux.
     if sys.platform == "win32":

@@ -1,4 +1,5 @@
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,7 +31,9 @@ def test_the_documented_commands_run_every_experiment(capsys):
     assert {run.round for run in runs} == {"contest", "width", "reach", "size"}
     contest_runs = [run for run in runs if run.round == "contest"]
     assert {BASELINES[run.entrant].family for run in contest_runs} == {"GloVe", "SVD", "skip-gram", "CBOW"}
-    assert all(run.marks["analogies"].asked and run.seconds > 0 for run in contest_runs)
+    assert all(run.marks["analogies"].asked for run in contest_runs)
+    # Windows counts processor time in steps of 16 ms, which is longer than some of these runs.
+    assert (any if sys.platform == "win32" else all)(run.seconds > 0 for run in contest_runs)
     assert "Done." in capsys.readouterr().out
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from glovelab.formats.open_files import retry_while_in_use
+
 
 @contextmanager
 def atomically(path: Path) -> Iterator[Path]:
@@ -15,7 +17,7 @@ def atomically(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
-        draft.replace(path)
+        retry_while_in_use(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
 

@@ -1,6 +1,22 @@
-"""Closing the files that an error leaves open. Windows cannot delete a file until it is closed."""
+"""Files that are still open, which Windows can neither rename nor delete."""
 
+import sys
+import time
 import traceback
+from collections.abc import Callable
+
+_RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 1.0)
+
+
+def retry_while_in_use(action: Callable[[], object]) -> None:
+    """Call `action`, which renames or deletes a file. On Windows, wait briefly for its readers to finish."""
+    for seconds in _RETRY_SECONDS if sys.platform == "win32" else ():
+        try:
+            action()
+            return
+        except PermissionError:
+            time.sleep(seconds)
+    action()
 
 
 def close_files_held_by(error: BaseException | None) -> None:

@@ -13,6 +13,7 @@ from glovelab import config
 from glovelab.config import require_within_limit, require_writable
 from glovelab.errors import GloveLabError, NotFoundError
 from glovelab.formats.atomic import atomically
+from glovelab.formats.open_files import retry_while_in_use
 from glovelab.storage import store
 
 MAX_NAME_LENGTH = 80
@@ -75,7 +76,7 @@ def delete(owner: str, item: str) -> None:
     """Remove an item from an owner's library, and from the store if no other library has it."""
     require_writable()
     with store.locked():
-        (_owner_dir(owner) / f"{find(owner, item).id}.json").unlink()
+        retry_while_in_use((_owner_dir(owner) / f"{find(owner, item).id}.json").unlink)
         with suppress(OSError):
             _owner_dir(owner).rmdir()
         if not any(config.data_dir().glob(f"owners/*/{item}.json")):

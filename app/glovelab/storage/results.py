@@ -21,6 +21,7 @@ from pydantic_core import to_jsonable_python
 
 from glovelab import config
 from glovelab.formats.atomic import atomically
+from glovelab.formats.open_files import retry_while_in_use
 from glovelab.storage import store
 
 T = TypeVar("T")
@@ -86,7 +87,8 @@ def save(key: tuple[Hashable, ...], value: object, size: int) -> None:
     # The store later deletes any draft that a killed job leaves behind.
     with store.draft() as draft:
         write_result(draft / "result", value)
-        (draft / "result").replace(store.ensure_folder("results") / _result_path(key).name)
+        target = store.ensure_folder("results") / _result_path(key).name
+        retry_while_in_use(lambda: (draft / "result").replace(target))
 
 
 def _stored_name(field: Field[Any]) -> str:

@@ -29,7 +29,7 @@ from pydantic import BaseModel, ValidationError
 
 from glovelab.config import MB, data_dir, limit_error, limits
 from glovelab.errors import GloveLabError, LimitError, NotFoundError
-from glovelab.formats.open_files import close_files_held_by
+from glovelab.formats.open_files import close_files_held_by, retry_while_in_use
 
 FORMAT = 1
 ItemKind = Literal["corpus", "vectors", "pairs", "questions", "entities"]
@@ -170,7 +170,7 @@ def publish(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     source.chmod(target.parent.stat().st_mode)
     try:
-        source.rename(target)
+        retry_while_in_use(lambda: source.rename(target))
     except OSError:
         if not target.is_dir():
             raise
@@ -242,4 +242,4 @@ def _size_and_mtime(path: Path) -> tuple[int, float]:
 def _discard(path: Path) -> None:
     """Delete a file or folder, moving it away first so that nobody opens half of it."""
     with suppress(FileNotFoundError), draft() as trash:
-        path.rename(trash / "deleted")
+        retry_while_in_use(lambda: path.rename(trash / "deleted"))
