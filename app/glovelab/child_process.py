@@ -65,7 +65,7 @@ class ChildProcess(Generic[T]):
             try:
                 remaining = None if deadline is None else deadline - time.monotonic()
                 # On Windows the pipe stays open if the child dies before it has taken its end.
-                signs = [self._pipe, self._process.sentinel]
+                signs: list[Any] = [self._pipe, self._process.sentinel]
                 if (remaining is not None and remaining <= 0) or not connection.wait(signs, remaining):
                     return False
                 if not self._pipe.poll():
