@@ -29,7 +29,8 @@ def windows_rule(monkeypatch, configure, tmp_path):
         unlink(path, dir_fd=dir_fd)
 
     monkeypatch.setattr(os, "unlink", unlink_unless_in_use)
-    monkeypatch.setattr(store, "sys", SimpleNamespace(platform="win32"))
+    for module in store, open_files:
+        monkeypatch.setattr(module, "sys", SimpleNamespace(platform="win32"))
 
 
 def files_left(folder):
@@ -52,7 +53,6 @@ def test_an_upload_that_is_in_use_can_be_deleted(client, tmp_path, route, body, 
 
 
 def test_deleting_waits_for_a_reader_to_finish(client, monkeypatch, tmp_path):
-    monkeypatch.setattr(open_files, "sys", SimpleNamespace(platform="win32"))
     item = client.post("/api/corpora", json={"text": "ice is cold"}).json()["id"]
     with next(tmp_path.glob("owners/*/*.json")).open("rb") as entry:
         monkeypatch.setattr(open_files, "time", SimpleNamespace(sleep=lambda seconds: entry.close()))

@@ -20,10 +20,10 @@ def retry_while_in_use(action: Callable[[], object]) -> None:
 
 
 def close_files_held_by(error: BaseException | None) -> None:
-    """Drop the local variables of the calls that `error` ended, and of the errors that led to it.
+    """On Windows, drop the local variables of the calls that `error`, and the errors before it, ended.
 
     A traceback keeps them alive, and with them any generator that had read part of a file.
     """
-    while error is not None:
+    while error is not None and sys.platform == "win32":
         traceback.clear_frames(error.__traceback__)
         error = error.__context__
