@@ -14,6 +14,7 @@ from glovelab.errors import GloveLabError
 from glovelab.optional_packages import is_installed
 from glovelab.render.contents import PARTS
 from glovelab.widgets import widgets
+from glovelab.widgets.relatives.contest_widget import ContestResult
 from tests.server import APP, Server, connect, eventually
 from tests.text_samples import TOY
 
@@ -85,6 +86,13 @@ def test_a_rerun_of_the_contest_lacks_only_skip_gram_and_cbow(reader, server, co
 
     configure(data_dir=server.data_dir)
     assert client.get("/api/contest?source=corpus").status_code == (409 if is_installed("gensim") else 200)
+
+
+def test_a_trial_that_could_not_run_is_not_called_chosen(api):
+    result = ContestResult.model_validate(api("contest"))
+    assert any(map(result.is_best_trial, result.trials))
+    trials = [each.model_copy(update={"marks": {}, "reason": NO_GENSIM}) for each in result.trials]
+    assert not any(map(result.model_copy(update={"trials": trials}).is_best_trial, trials))
 
 
 def test_train_and_evaluate_run(bare, tmp_path):

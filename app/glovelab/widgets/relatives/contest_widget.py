@@ -90,9 +90,9 @@ class ContestResult(Result):
         return ", ".join(f"{name} {_format_value(trial.method[name])}" for name in varied)
 
     def is_best_trial(self, trial: Entry) -> bool:
-        """Return whether this trial has the best validation score of its baseline's trials."""
+        """Return whether this trial ran, and has the best validation score of its baseline's trials."""
         trials = (each for each in self.trials if each.entrant == trial.entrant)
-        return trial is max(trials, key=lambda each: validation_score(each.marks))
+        return not trial.reason and trial is max(trials, key=lambda each: validation_score(each.marks))
 
     def scores(self, measure: str) -> Figure:
         """Return a dot plot of the entries' scores, with their intervals."""
