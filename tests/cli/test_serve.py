@@ -3,7 +3,6 @@ import signal
 import socket
 import subprocess
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -14,7 +13,7 @@ from glovelab import cli
 from glovelab.config import Limits, from_environment
 from glovelab.web import serving
 from tests.job_samples import has_ended
-from tests.server import eventually
+from tests.server import APP, eventually
 
 
 @pytest.fixture
@@ -104,7 +103,7 @@ def test_the_printed_address_answers_and_nothing_outlives_the_server(workers, st
     if stop == "interrupt" and sys.platform == "win32":
         pytest.skip("Windows cannot send Ctrl-C to one process")
     command = [sys.executable, "-m", "glovelab", "serve", "--no-browser", "--port=0", f"--workers={workers}"]
-    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2] / "app")}
+    env = os.environ | {"PYTHONPATH": str(APP)}
     with subprocess.Popen(
         command, env=env, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as server:

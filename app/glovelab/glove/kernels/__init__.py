@@ -10,10 +10,11 @@ NUMBA_DISABLE_JIT=1 in the environment.
 """
 
 from functools import cache
-from importlib.util import find_spec
+
+from glovelab.optional_packages import is_installed
 
 
 @cache
 def available() -> bool:
     """Return whether numba is installed."""
-    return find_spec("numba") is not None
+    return is_installed("numba")
