@@ -7,15 +7,46 @@ from tests.browser.harness import launch
 from tests.server import Server
 
 PATIENCE_MS = 60_000
+VIEWPORT = {"width": 1280, "height": 900}
 expect.set_options(timeout=PATIENCE_MS)
 
 
+class Pages:
+    """Opens pages, and notes in `faults` their console errors, server errors and foreign requests."""
+
+    def __init__(self, browser):
+        self.browser, self.faults = browser, []
+
+    def open(self, **options):
+        """Open a page in a context of its own, which has any of Playwright's options."""
+        page = self.browser.new_page(**{"viewport": VIEWPORT, "reduced_motion": "reduce"} | options)
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("console", self._note_console)
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("request", self._note_request)
+        page.on("response", self._note_response)
+        return page
+
+    def _note_console(self, message):
+        # Chromium logs each refusal and each lost connection, which tests provoke on purpose.
+        provoked = ("status of 4", "status of 503", "net::ERR_", "htmx:", "Response Status Error Code")
+        if message.type == "error" and not any(sign in message.text for sign in provoked):
+            self.faults.append(message.text)
+
+    def _note_request(self, request):
+        address = urlsplit(request.url)
+        if address.scheme.startswith("http") and address.hostname not in ("127.0.0.1", "localhost"):
+            self.faults.append(f"asked for {request.url}")
+
+    def _note_response(self, response):
+        if response.status == 500 or (response.status >= 400 and "/static/" in response.url):
+            self.faults.append(f"{response.status} from {response.url}")
+
+
 @pytest.fixture(scope="package")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = launch(playwright)
-        yield chromium
-        chromium.close()
+def pages():
+    with sync_playwright() as playwright, launch(playwright) as browser:
+        yield Pages(browser)
 
 
 @pytest.fixture(scope="package")
@@ -24,51 +55,45 @@ def server(tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="package")
+def tab(pages, server):
+    return pages.open(base_url=server.url)
+
+
 @pytest.fixture
-def new_page(browser, server):
-    """Opens pages, with any of Playwright's context options. A console error or a foreign request fails."""
-    contexts, faults = [], []
+def no_faults(pages):
+    pages.faults.clear()
+    yield
+    assert not pages.faults
 
-    def note_console(message):
-        # Chromium logs each refusal and each lost connection, which tests provoke on purpose.
-        provoked = any(
-            sign in message.text for sign in ("status of 4", "status of 503", "net::ERR_", "htmx:")
-        )
-        if message.type == "error" and not provoked and "Response Status Error Code" not in message.text:
-            faults.append(message.text)
 
-    def note_reply(reply):
-        if reply.status == 500 or (reply.status >= 400 and "/static/" in reply.url):
-            faults.append(f"{reply.status} from {reply.url}")
+@pytest.fixture
+def page(tab, server, no_faults):
+    """The tab that tests share, with no history, cookies or storage, in a wide window and the light theme.
 
-    def note_request(request):
-        if request.url.startswith("http") and urlsplit(request.url).hostname not in (
-            "127.0.0.1",
-            "localhost",
-        ):
-            faults.append(f"asked for {request.url}")
+    It keeps its compiled scripts, so a page opens in it for a third of the work that a new one takes. A test
+    that adds a listener, a clock or anything else that would outlast it uses `new_page`.
+    """
+    yield tab
+    tab.goto("about:blank")
+    tab.set_viewport_size(VIEWPORT)
+    tab.emulate_media(media="screen", color_scheme="light")
+    tab.context.clear_cookies()
+    devtools = tab.context.new_cdp_session(tab)
+    devtools.send("Storage.clearDataForOrigin", {"origin": server.url, "storageTypes": "local_storage"})
+    devtools.send("Page.resetNavigationHistory")
+    devtools.detach()
+
+
+@pytest.fixture
+def new_page(pages, server, no_faults):
+    """new_page(**options) opens a page that no other test has used."""
+    opened = []
 
     def open_page(**options):
-        usual = {
-            "base_url": server.url,
-            "viewport": {"width": 1280, "height": 900},
-            "reduced_motion": "reduce",
-        }
-        contexts.append(browser.new_context(**usual | options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("console", note_console)
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("request", note_request)
-        page.on("response", note_reply)
-        return page
+        opened.append(pages.open(**{"base_url": server.url} | options))
+        return opened[-1]
 
     yield open_page
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-@pytest.fixture
-def page(new_page):
-    return new_page()
+    for each in opened:
+        each.close()

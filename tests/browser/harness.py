@@ -3,10 +3,19 @@
 import os
 import shutil
 
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import Error
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # no figure uses WebGL
+NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+)
 MAC = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
 
 
@@ -17,7 +26,7 @@ def system_chromium():
 def launch(playwright):
     """The system's Chromium, or else the one that Playwright installed."""
     try:
-        return playwright.chromium.launch(executable_path=system_chromium(), args=QUIET)
+        return playwright.chromium.launch(executable_path=system_chromium(), args=QUIET + NO_GPU)
     except Error as error:
         raise RuntimeError(
             "The browser tests need Chromium. Install it (apt install chromium, dnf install chromium or "
@@ -27,8 +36,12 @@ def launch(playwright):
 
 def settle(page):
     """Wait until the script is running, every widget has caught up, and the figures on screen are drawn."""
-    page.evaluate("document.dispatchEvent(new Event('glovelab:catch-up'))")
-    page.locator("html[data-live]:not([data-busy])").wait_for(state="attached")
+    page.wait_for_function(
+        """() => {
+          document.dispatchEvent(new Event("glovelab:catch-up"));
+          return document.documentElement?.matches("[data-live]:not([data-busy])");
+        }"""
+    )
     page.evaluate(
         """async () => {
           const frame = () => new Promise(requestAnimationFrame);
@@ -44,6 +57,26 @@ def settle(page):
           await frame();
           await frame();
         }"""
+    )
+
+
+def visit(page, address):
+    """Go to an address, let the page settle, and return it."""
+    page.goto(address)
+    settle(page)
+    return page
+
+
+def violations(page, **options):
+    """Run axe with these options. Return the id of each broken rule, with the elements that break it."""
+    page.evaluate(AXE_SCRIPT)
+    return page.evaluate(
+        """async (options) => {
+          const { violations } = await axe.run({ ...options, resultTypes: ["violations"] });
+          const describe = (node) => `${node.html} ${node.failureSummary}`;
+          return Object.fromEntries(violations.map(({ id, nodes }) => [id, nodes.map(describe)]));
+        }""",
+        options,
     )
 
 

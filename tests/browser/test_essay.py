@@ -8,14 +8,8 @@ from playwright.sync_api import expect
 
 from glovelab.render.contents import ESSAY
 from glovelab.render.typesetting import fixed, num
-from tests.browser.harness import drag, readout, settle
+from tests.browser.harness import drag, readout, settle, visit
 from tests.server import Server
-
-
-def visit(page, address):
-    page.goto(address)
-    settle(page)
-    return page
 
 
 def slider(page, widget, setting):
@@ -161,7 +155,8 @@ def test_a_click_picks_a_word_or_a_cell(page):
     expect(page.locator("#table-view .panel-title")).to_contain_text("the–and is 9")
 
 
-def test_a_quick_click_picks_what_is_under_it_and_not_what_the_pointer_passed(page):
+def test_a_quick_click_picks_what_is_under_it_and_not_what_the_pointer_passed(new_page):
+    page = new_page()
     page.clock.install(time=0)
     square = visit(page, "/embed/table").locator(".heatmaplayer image").bounding_box()
     page.clock.pause_at(3600)  # so that the click follows the move at once, however slow the machine

@@ -1,10 +1,9 @@
 """Every page passes axe in both themes, fits a phone, draws its figures and prints them."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from glovelab.render.contents import PARTS
-from tests.browser.harness import settle
+from tests.browser.harness import settle, violations, visit
 
 PATHS = [*(part.path for part in PARTS.values()), "/docs", "/embed/fit", "/nowhere"]
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
@@ -12,8 +11,9 @@ WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
 @pytest.mark.parametrize(("width", "theme"), [(1280, "light"), (390, "dark")])
 @pytest.mark.parametrize("path", PATHS)
-def test_a_page_is_accessible_and_fits(new_page, path, width, theme):
-    page = new_page(viewport={"width": width, "height": 900}, color_scheme=theme)
+def test_a_page_is_accessible_and_fits(page, path, width, theme):
+    page.set_viewport_size({"width": width, "height": 900})
+    page.emulate_media(color_scheme=theme)
     page.goto(path)
     page.set_viewport_size(
         {"width": width, "height": min(15_000, page.evaluate("document.body.scrollHeight"))}
@@ -34,13 +34,11 @@ def test_a_page_is_accessible_and_fits(new_page, path, width, theme):
         ".filter(([asked, drawn]) => asked !== drawn)"
     )
     assert not not_in_bundle
-    found = Axe().run(page, options={"runOnly": WCAG, "resultTypes": ["violations"]})
-    assert not found.violations_count, found.generate_report()
+    assert not violations(page, runOnly=WCAG)
 
 
 def test_printing_draws_the_figures_that_were_never_scrolled_to(page):
-    page.goto("/edges")
-    settle(page)
+    visit(page, "/edges")
     page.wait_for_function("window.Plotly")
     page.emulate_media(media="print")
     page.locator("#alignment .main-svg").first.wait_for()

@@ -7,12 +7,7 @@ import pytest
 from gensim.models import KeyedVectors
 from playwright.sync_api import expect
 
-from tests.browser.harness import drag, readout, settle
-
-
-def visit(page, path):
-    page.goto(path)
-    settle(page)
+from tests.browser.harness import drag, readout, settle, visit
 
 
 def drawn(page, name):

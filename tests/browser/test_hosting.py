@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import drag, settle
+from tests.browser.harness import drag, visit
 from tests.job_samples import SHORT_JOB, SHORT_REQUEST_LIMIT, WIDGET, endless_job_settings
 from tests.server import Server, connect, eventually
 
@@ -61,15 +61,15 @@ def server(tmp_path_factory):
 
 
 @pytest.mark.skipif(not NGINX, reason="nginx is not installed")
-def test_two_workers_behind_nginx_under_a_prefix(page, server, tmp_path):
+def test_two_workers_behind_nginx_under_a_prefix(new_page, server, tmp_path):
+    page = new_page()
     with nginx(tmp_path, server) as url:
         strays = []
         page.on(
             "response",
             lambda reply: (reply.url.startswith(url) and reply.status < 400) or strays.append(reply.url),
         )
-        page.goto(f"{url}/weighting")
-        settle(page)
+        visit(page, f"{url}/weighting")
         before = page.locator("#weighting-view").inner_text()
         drag(page, page.locator("#weighting").get_by_role("slider", name="Cap"), 0.1)
         assert page.locator("#weighting-view").inner_text() != before
@@ -80,8 +80,7 @@ def test_two_workers_behind_nginx_under_a_prefix(page, server, tmp_path):
 
         with connect(url) as client:
             settings = endless_job_settings(client) | SHORT_JOB | {"reach": 1, "passes": 20}
-        page.goto(f"{url}/embed/{WIDGET}?{urlencode(settings)}")
-        settle(page)
+        visit(page, f"{url}/embed/{WIDGET}?{urlencode(settings)}")
         page.get_by_role("button", name="Start").click()
         expect(page.get_by_role("link", name="JSON")).to_be_visible()
         assert not strays

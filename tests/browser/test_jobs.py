@@ -2,10 +2,9 @@ from urllib.parse import urlencode
 
 import httpx
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.harness import settle
+from tests.browser.harness import settle, violations, visit
 from tests.job_samples import (
     SHORT_JOB,
     SHORT_REQUEST_LIMIT,
@@ -24,6 +23,11 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
 def long_one(server):
     with httpx.Client(base_url=server.url, trust_env=False) as client:
         return endless_job_settings(client)
@@ -38,8 +42,7 @@ def button(page, name):
 
 
 def test_a_job_is_offered_followed_across_a_reload_and_cancelled_by_keyboard(page, server, long_one):
-    page.goto(address(long_one))
-    settle(page)
+    visit(page, address(long_one))
     expect(page.locator(".job")).to_contain_text("would take about")
     assert not job_processes(server.process.pid)
     button(page, "Start").press("Enter")
@@ -50,7 +53,7 @@ def test_a_job_is_offered_followed_across_a_reload_and_cancelled_by_keyboard(pag
     page.reload()
     settle(page)
     expect(page.locator(".job")).to_contain_text("left.")
-    assert not Axe().run(page).response["violations"]
+    assert not violations(page)
     (process,) = job_processes(server.process.pid)
     button(page, "Cancel").press("Enter")
     expect(page.locator(".job")).to_contain_text("The job was cancelled.")
@@ -59,14 +62,12 @@ def test_a_job_is_offered_followed_across_a_reload_and_cancelled_by_keyboard(pag
 
 
 def test_killing_the_server_interrupts_its_job_and_keeps_finished_results(page, server, long_one):
-    page.goto(address(SHORT_JOB))
-    settle(page)
+    visit(page, address(SHORT_JOB))
     button(page, "Start").click()
     expect(page.get_by_role("link", name="JSON")).to_be_visible()
     finished = page.request.get(f"/api/{WIDGET}", params=SHORT_JOB).json()
 
-    page.goto(address(long_one | {"seed": 1}))
-    settle(page)
+    visit(page, address(long_one | {"seed": 1}))
     button(page, "Start").click()
     expect(page.locator(".job-curve")).to_be_visible()
     (process,) = job_processes(server.process.pid)

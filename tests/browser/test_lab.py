@@ -2,10 +2,9 @@ import re
 
 import numpy as np
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.harness import settle
+from tests.browser.harness import settle, violations, visit
 from tests.server import Server
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -18,11 +17,6 @@ def strict(tmp_path_factory):
     flags = ["--limit", "request_seconds=0.2", "--limit", "upload_mb=2"]
     with Server(tmp_path_factory.mktemp("strict"), *flags) as running:
         yield running
-
-
-def visit(page, address="/lab"):
-    page.goto(address)
-    settle(page)
 
 
 def press(scope, name):
@@ -70,8 +64,8 @@ def test_a_pasted_text_drives_the_essay_and_a_refusal_loses_nothing(page):
 
 
 @pytest.mark.parametrize("scripts", [True, False])
-def test_topics_are_pasted_with_or_without_scripts(new_page, scripts):
-    page = new_page(java_script_enabled=scripts)
+def test_topics_are_pasted_with_or_without_scripts(page, new_page, scripts):
+    page = page if scripts else new_page(java_script_enabled=False)
     page.goto("/lab")
     page.get_by_text("Or paste two or more topics").click()
     for number, (name, text) in enumerate(
@@ -132,8 +126,9 @@ def test_a_file_past_the_limit_is_refused_with_or_without_scripts(new_page, stri
         expect(form).to_contain_text("The limit on the size of an upload is 2 MB")
 
 
-def test_an_upload_shows_its_progress_and_can_be_cancelled(page):
-    visit(page)
+def test_an_upload_shows_its_progress_and_can_be_cancelled(new_page):
+    page = new_page()
+    visit(page, "/lab")
     network = page.context.new_cdp_session(page)
     network.send("Network.enable")
     slow = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": 20_000}
@@ -148,7 +143,7 @@ def test_an_upload_shows_its_progress_and_can_be_cancelled(page):
 
 
 def test_a_dropped_file_is_previewed_read_again_renamed_and_deleted(page):
-    visit(page)
+    visit(page, "/lab")
     dropped = page.evaluate_handle(
         """(bytes) => {
           const transfer = new DataTransfer();
@@ -177,23 +172,23 @@ def test_a_dropped_file_is_previewed_read_again_renamed_and_deleted(page):
     expect(page.locator("main")).to_contain_text("added nothing yet")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_lab_in_use_passes_axe_and_fits_a_phone(new_page, scheme):
-    page = new_page(color_scheme=scheme, viewport={"width": 390, "height": 800})
+def test_a_lab_in_use_passes_axe_and_fits_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 800})
     page.goto("/lab")
     press(choose(page, "corpus", {f"{'sea' * 40}.txt": b"the wave", "sky.txt": b"the star"}), "Upload")
     press(choose(page, "vectors", {"v.txt": b"ice 1 0.5\nsteam -1 0.25\nice 0 0\n"}), "Upload")
     expect(page.locator("#vectors-read")).to_contain_text("“ice” twice")
     settle(page)
     page.evaluate("document.querySelectorAll('.card details').forEach((each) => (each.open = true))")
-    found = Axe().run(page)
-    assert not found.violations_count, found.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    for scheme in "light", "dark":
+        page.emulate_media(color_scheme=scheme)
+        assert not violations(page), scheme
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_a_paste_waits_out_a_stopped_server_and_outlives_a_restart(new_page, strict):
     page = new_page(base_url=strict.url)
-    visit(page)
+    visit(page, "/lab")
     page.get_by_label("Your text").fill("kept through a restart")
     press(page, "Use this text")
     settle(page)

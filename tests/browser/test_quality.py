@@ -2,13 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import drag, readout, settle
-
-
-def visit(page, name):
-    page.goto("/quality")
-    settle(page)
-    return page.locator(f"#{name}")
+from tests.browser.harness import drag, readout, visit
 
 
 def type_in(widget, label, text):
@@ -27,7 +21,7 @@ def upload(page, summary, text):
 
 
 def test_an_analogy_with_and_without_the_rule(page):
-    widget = visit(page, "analogy")
+    widget = visit(page, "/quality").locator("#analogy")
     answer = widget.locator(".verdict strong")
     expect(answer).to_have_text("queen")
     page.get_by_role("link", name="a plural").click()
@@ -42,7 +36,7 @@ def test_an_analogy_with_and_without_the_rule(page):
 
 
 def test_cutting_the_vocabulary_cuts_the_coverage(page):
-    widget = visit(page, "analogies")
+    widget = visit(page, "/quality").locator("#analogies")
     drag(page, widget.get_by_role("slider"), 0.2)
     expected = page.request.get("/api/analogies?commonest=3000").json()["overall"]
     expect(readout(widget, "Coverage")).to_contain_text(f"{expected['asked']:,} of 19,544")
@@ -51,7 +45,7 @@ def test_cutting_the_vocabulary_cuts_the_coverage(page):
 
 
 def test_similarity_sets_fetched_unfetched_and_your_own(page):
-    widget = visit(page, "similarity")
+    widget = visit(page, "/quality").locator("#similarity")
     widget.get_by_label("Pairs", exact=True).select_option("simlex-999")
     widget.get_by_label("Dimensions").select_option("true")
     expected = page.request.get("/api/similarity?pairs=simlex-999&normalise=true").json()["score"]
@@ -66,7 +60,7 @@ def test_similarity_sets_fetched_unfetched_and_your_own(page):
 
 
 def test_tagging_a_sentence_after_training_on_your_own_file(page):
-    widget = visit(page, "entities")
+    widget = visit(page, "/quality").locator("#entities")
     expect(widget.locator("code")).to_have_text("glovelab fetch wikigold")
     names = {"LOC": "France Spain Italy Germany China", "PER": "John Mary Peter George Anne"}
     lines = [f"see O\n{name} I-{kind}\n\n" for kind in names for name in names[kind].split()]
@@ -79,7 +73,7 @@ def test_tagging_a_sentence_after_training_on_your_own_file(page):
 
 
 def test_what_vectors_get_wrong(page):
-    senses = visit(page, "senses")
+    senses = visit(page, "/quality").locator("#senses")
     page.get_by_role("link", name="bank", exact=True).click()
     senses.scroll_into_view_if_needed()
     expect(senses.locator(".canvas")).to_contain_text("cosine with river")

@@ -5,13 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import drag, readout, settle
+from tests.browser.harness import drag, readout, visit
 
 
 def opened(page, path, name):
-    page.goto(path)
-    settle(page)
-    return page.locator(f"#{name}")
+    return visit(page, path).locator(f"#{name}")
 
 
 def slider(widget, label):
@@ -75,8 +73,8 @@ def test_a_sweep_can_vary_something_else(page):
     expect(widget.locator(".legend").first).to_contain_text("left only")
 
 
-def test_the_claims_fit_a_phone(new_page):
-    page = new_page(viewport={"width": 390, "height": 800})
+def test_the_claims_fit_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 800})
     widget = opened(page, "/embed/claims", "claims")
     expect(widget.locator("[data-verdict]")).to_have_count(16)
     assert page.evaluate("document.documentElement.scrollWidth") == 390

@@ -1,15 +1,13 @@
-import json
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from glovelab.cli import run
 from glovelab.teaching.worksheet import Worksheet, worksheet_code
-from tests.browser.harness import drag, readout, settle
+from tests.browser.harness import drag, readout, settle, violations, visit
 
 SHEET = "sheet_seed=a&students=2"
 STUDENTS = f"/worksheet?code={worksheet_code('a')}"
@@ -23,8 +21,7 @@ def answer(page, name, typed):
 
 
 def test_an_answer_is_checked_and_progress_is_kept(page):
-    page.goto("/weighting?alpha=1")
-    settle(page)
+    visit(page, "/weighting?alpha=1")
     exercise = page.locator("#exercise-weight")
     expect(exercise).to_contain_text("X = 0.5")
     expect(answer(page, "weight", "1/2")).to_contain_text("did not divide by the cap")
@@ -43,8 +40,7 @@ def test_an_answer_is_checked_and_progress_is_kept(page):
 def test_exercises_follow_the_settings_but_not_during_a_drag(new_page):
     page, asked = new_page(viewport={"width": 1280, "height": 500}), []
     page.on("request", lambda request: "/exercises/" in request.url and asked.append(request.url))
-    page.goto("/weighting")
-    settle(page)
+    visit(page, "/weighting")
     expect(answer(page, "place-cap", "6,5")).to_contain_text("Right.")
     drag(page, page.locator("#weighting [data-setting=cap] [type=range]"), 0)
     assert len(asked) == 1
@@ -69,8 +65,7 @@ def test_keys_step_through_a_talk_but_a_control_keeps_its_own(page):
         expect(page.locator(".slide-number")).to_have_text(slide)
         settle(page)
 
-    page.goto("/present?slides=weighting,ratio,weighting&controls=reach,first")
-    settle(page)
+    visit(page, "/present?slides=weighting,ratio,weighting&controls=reach,first")
     page.get_by_role("slider").focus()
     press("ArrowRight", "1 of 3")
     expect(page.locator("[name=reach]")).to_have_value("3")
@@ -98,11 +93,11 @@ def course_site(tmp_path):
 
 
 @pytest.mark.parametrize("plain_http", [False, True])
-def test_the_copied_embed_code_works_on_another_site(page, course_site, tmp_path, plain_http):
+def test_the_copied_embed_code_works_on_another_site(new_page, course_site, tmp_path, plain_http):
+    page = new_page()
     if plain_http:
         page.add_init_script("delete Navigator.prototype.clipboard")
-    page.goto(f"/weighting?cap={7.5 if plain_http else 9}&controls=cap")
-    settle(page)
+    visit(page, f"/weighting?cap={7.5 if plain_http else 9}&controls=cap")
     page.get_by_role("button", name="Copy embed code").click()
     expect(page.locator("#announcer")).to_have_text("Copied")
     box = page.locator("#exercise-weight").get_by_role("textbox")
@@ -153,12 +148,10 @@ def test_each_printed_sheet_is_one_leaf(page):
         f"{STUDENTS}&student=1&answer.cell=x&download=1",
     ],
 )
-def test_the_teacher_s_pages_pass_axe_and_fit_a_phone(new_page, path):
-    page = new_page(viewport={"width": 390, "height": 800})
-    page.goto(path)
-    settle(page)
+def test_the_teacher_s_pages_pass_axe_and_fit_a_phone(page, path):
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(page, path)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     for scheme in "light", "dark":
         page.emulate_media(color_scheme=scheme)
-        violations = Axe().run(page).response["violations"]
-        assert not violations, json.dumps(violations)[:2000]
+        assert not violations(page), scheme

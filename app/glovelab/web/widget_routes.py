@@ -1,6 +1,7 @@
 """The generated routes: each part's page, and each widget's JSON and stand-alone page."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -19,6 +20,7 @@ _ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
+@cache
 def router() -> APIRouter:
     """Return a router with a route for each part of the essay, one for each widget's JSON, and /embed."""
     routes = APIRouter()
