@@ -1,3 +1,4 @@
+import gc
 import json
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,6 +14,11 @@ from glovelab.web.app import create_app
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """What has been imported lives to the end, so the garbage collector need not keep scanning it."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -13,7 +14,8 @@ APP = Path(__file__).parents[1] / "app"
 
 
 def connect(url, **options):
-    return httpx.Client(base_url=url, trust_env=False, timeout=120, **options)
+    """A client for a server on this machine. That speaks plain HTTP, so no certificates are loaded."""
+    return httpx.Client(base_url=url, trust_env=False, verify=False, timeout=120, **options)
 
 
 def eventually(find):
@@ -40,18 +42,28 @@ class Server:
         command = [sys.executable, "-m", "glovelab", self.command, *self.flags]
         self.process = subprocess.Popen(command, env=os.environ | self.env, stdout=subprocess.DEVNULL)
         deadline = time.monotonic() + 240
-        while self.process.poll() is None and time.monotonic() < deadline:
-            try:
-                httpx.get(f"{self.url}/healthz", timeout=120, trust_env=False)
-                return self
-            except httpx.TransportError:
-                time.sleep(0.1)
+        with connect(self.url) as client:
+            while self.process.poll() is None and time.monotonic() < deadline:
+                try:
+                    client.get("/healthz")
+                    return self
+                except httpx.TransportError:
+                    time.sleep(0.05)
         self.stop()
         raise RuntimeError("The server did not start.")
 
     def stop(self, *, kill=False):
         self.process.kill() if kill else self.process.terminate()
         self.process.wait(60)
+
+    @contextmanager
+    def stopped(self, *, kill=False):
+        """Stop for the length of the block, and start again however it ends."""
+        self.stop(kill=kill)
+        try:
+            yield
+        finally:
+            self.start()
 
     def __enter__(self):
         return self.start()

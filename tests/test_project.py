@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -68,6 +69,15 @@ def test_the_wheel_serves_the_whole_site_from_anywhere(tmp_path):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    # numba would take ten seconds to compile the kernels again. It trusts its cache by each source's date.
+    kernels, installed = (
+        package / "glove" / "kernels" for package in (PACKAGE, tmp_path / "site" / "glovelab")
+    )
+    for source in installed.glob("*.py"):
+        shutil.copystat(kernels / source.name, source)
+    (installed / "__pycache__").mkdir()
+    for compiled in kernels.glob("__pycache__/*.nb?"):
+        shutil.copy(compiled, installed / "__pycache__")
     script = """
 import re
 from glovelab.resources import STATIC

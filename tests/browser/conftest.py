@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.harness import launch
+from tests.job_samples import SHORT_REQUEST_LIMIT
 from tests.server import Server
 
 PATIENCE_MS = 60_000
@@ -52,6 +53,15 @@ def pages():
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("served")) as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def strict_server(tmp_path_factory):
+    """A server on which almost any fit is a job, and 2 MB is the most to upload. A test may restart it."""
+    with Server(
+        tmp_path_factory.mktemp("strict"), "--limit", "upload_mb=2", env=SHORT_REQUEST_LIMIT
+    ) as running:
         yield running
 
 

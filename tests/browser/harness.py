@@ -80,15 +80,15 @@ def violations(page, **options):
     )
 
 
-def drag(page, slider, share):
-    """Take a slider by its thumb, and pull it to this share of its track."""
+def drag(page, slider, share, steps=5):
+    """Take a slider by its thumb, and pull it to this share of its track in so many moves."""
     slider.scroll_into_view_if_needed()
     box = slider.bounding_box()
     at = slider.evaluate("range => (range.value - range.min) / (range.max - range.min)")
     left, track, y = box["x"] + 8, box["width"] - 16, box["y"] + box["height"] / 2
     page.mouse.move(left + at * track, y)
     page.mouse.down()
-    page.mouse.move(left + share * track, y, steps=5)
+    page.mouse.move(left + share * track, y, steps=steps)
     page.mouse.up()
     settle(page)
 

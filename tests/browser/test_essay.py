@@ -2,14 +2,12 @@
 
 import re
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
 from glovelab.render.contents import ESSAY
 from glovelab.render.typesetting import fixed, num
 from tests.browser.harness import drag, readout, settle, visit
-from tests.server import Server
 
 
 def slider(page, widget, setting):
@@ -40,9 +38,9 @@ def test_every_slider_changes_what_its_widget_shows(page, part):
     assert sliders
     for widget, setting in sliders:
         before, value = shown(page, widget), box(page, widget, setting).input_value()
-        drag(page, slider(page, widget, setting), 0.2 if setting != "cap" else 0.3)
+        drag(page, slider(page, widget, setting), 0.2 if setting != "cap" else 0.3, steps=1)
         if box(page, widget, setting).input_value() == value:
-            drag(page, slider(page, widget, setting), 0.5)
+            drag(page, slider(page, widget, setting), 0.5, steps=1)
         assert shown(page, widget) != before, (widget, setting)
         page.locator("#reset").click()
         settle(page)
@@ -50,11 +48,11 @@ def test_every_slider_changes_what_its_widget_shows(page, part):
 
 
 @pytest.mark.parametrize("setting", ["reach", "width", "cap", "alpha", "passes", "rate"])
-def test_a_drag_ends_on_the_engines_number_for_the_last_value(page, server, setting):
+def test_a_drag_ends_on_the_engines_number_for_the_last_value(page, setting):
     visit(page, "/")
     drag(page, slider(page, "fit", setting), 0.35)
     value = box(page, "fit", setting).input_value()
-    found = httpx.get(f"{server.url}/api/fit", params={setting: value}, trust_env=False).json()
+    found = page.request.get("/api/fit", params={setting: value}).json()
     expect(readout(page, "Objective at rest")).to_contain_text(num(found["at_rest"], 4))
     expect(page.locator("#fit-prose-1")).to_contain_text(f"The gap, {fixed(found['separation'], 3)}")
     expect(page).to_have_url(re.compile(rf"\?{setting}={value}$"))
@@ -195,15 +193,13 @@ def test_the_keyboard_reaches_every_control_and_changes_are_announced(page):
     expect(page.locator("#announcer")).to_contain_text("Objective at rest")
 
 
-def test_the_page_says_when_the_server_goes_and_recovers(page, tmp_path):
-    with Server(tmp_path) as own:
-        visit(page, f"{own.url}/table")
-        own.stop()
+def test_the_page_says_when_the_server_goes_and_recovers(page, strict_server):
+    visit(page, f"{strict_server.url}/table")
+    with strict_server.stopped():
         box(page, "pencil", "text").fill("up down up")
         expect(page.locator("#connection")).to_contain_text("not answering")
-        own.start()
-        expect(readout(page.locator("#pencil"), "Total")).to_have_text("5")
-        expect(page.locator("#connection")).to_be_empty()
+    expect(readout(page.locator("#pencil"), "Total")).to_have_text("5")
+    expect(page.locator("#connection")).to_be_empty()
 
 
 def test_without_javascript_the_forms_and_phrases_work(new_page):

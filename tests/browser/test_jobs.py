@@ -1,25 +1,22 @@
 from urllib.parse import urlencode
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import settle, violations, visit
 from tests.job_samples import (
     SHORT_JOB,
-    SHORT_REQUEST_LIMIT,
     WIDGET,
     endless_job_settings,
     has_ended,
     job_processes,
 )
-from tests.server import Server, eventually
+from tests.server import connect, eventually
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("jobs"), env=SHORT_REQUEST_LIMIT) as running:
-        yield running
+@pytest.fixture
+def server(strict_server):
+    return strict_server
 
 
 @pytest.fixture
@@ -29,7 +26,7 @@ def page(new_page):
 
 @pytest.fixture
 def long_one(server):
-    with httpx.Client(base_url=server.url, trust_env=False) as client:
+    with connect(server.url) as client:
         return endless_job_settings(client)
 
 
@@ -44,7 +41,7 @@ def button(page, name):
 def test_a_job_is_offered_followed_across_a_reload_and_cancelled_by_keyboard(page, server, long_one):
     visit(page, address(long_one))
     expect(page.locator(".job")).to_contain_text("would take about")
-    assert not job_processes(server.process.pid)
+    eventually(lambda: not job_processes(server.process.pid))  # another test's may still be ending
     button(page, "Start").press("Enter")
     expect(button(page, "Cancel")).to_be_focused()
     curve = page.locator(".job-curve polyline")
@@ -71,11 +68,10 @@ def test_killing_the_server_interrupts_its_job_and_keeps_finished_results(page, 
     button(page, "Start").click()
     expect(page.locator(".job-curve")).to_be_visible()
     (process,) = job_processes(server.process.pid)
-    server.stop(kill=True)
-    expect(page.locator(".job")).to_contain_text("not answering")
-    eventually(lambda: has_ended(process))
+    with server.stopped(kill=True):
+        expect(page.locator(".job")).to_contain_text("not answering")
+        eventually(lambda: has_ended(process))
 
-    server.start()
     expect(page.locator(".job")).to_contain_text("The server stopped before this was done.")
     assert page.request.get(f"/api/{WIDGET}", params=SHORT_JOB).json() == finished
     button(page, "Start again").click()

@@ -5,18 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import settle, violations, visit
-from tests.server import Server
 
 MARKUP = "<img src=x onerror=alert(1)>"
 AN_UPLOAD = re.compile(r"corpus=[0-9a-f]{20}")
-
-
-@pytest.fixture(scope="module")
-def strict(tmp_path_factory):
-    """A server on which a modest fit is a job, and a modest file is too big."""
-    flags = ["--limit", "request_seconds=0.2", "--limit", "upload_mb=2"]
-    with Server(tmp_path_factory.mktemp("strict"), *flags) as running:
-        yield running
 
 
 def press(scope, name):
@@ -86,11 +77,11 @@ def test_topics_are_pasted_with_or_without_scripts(page, new_page, scripts):
     expect(page.locator("main img")).to_have_count(0)
 
 
-def test_upload_train_reload_query_and_download_into_gensim(new_page, strict):
+def test_upload_train_reload_query_and_download_into_gensim(new_page, strict_server):
     from gensim.models import KeyedVectors
 
-    page = new_page(base_url=strict.url)
-    visit(page, "/lab?passes=400")
+    page = new_page(base_url=strict_server.url)
+    visit(page, "/lab?passes=60")
     press(choose(page, "corpus", {"subjects.txt": two_subjects(4000)}), "Upload")
     expect(page.locator(".reading")).to_contain_text("Read as UTF-8")
     expect(page.locator("#corpus-view")).to_contain_text("80,000")
@@ -117,9 +108,9 @@ def test_upload_train_reload_query_and_download_into_gensim(new_page, strict):
     assert [word for word, _ in vectors.most_similar("sky7", topn=5)] == nearest[:5]
 
 
-def test_a_file_past_the_limit_is_refused_with_or_without_scripts(new_page, strict):
+def test_a_file_past_the_limit_is_refused_with_or_without_scripts(new_page, strict_server):
     for scripts in (True, False):
-        page = new_page(base_url=strict.url, java_script_enabled=scripts)
+        page = new_page(base_url=strict_server.url, java_script_enabled=scripts)
         page.goto("/lab")
         form = choose(page, "corpus", {"big.txt": b"a b\n" * 2_000_000})
         form.get_by_role("button", name="Upload", exact=True).click()
@@ -186,17 +177,16 @@ def test_a_lab_in_use_passes_axe_and_fits_a_phone(page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-def test_a_paste_waits_out_a_stopped_server_and_outlives_a_restart(new_page, strict):
-    page = new_page(base_url=strict.url)
+def test_a_paste_waits_out_a_stopped_server_and_outlives_a_restart(new_page, strict_server):
+    page = new_page(base_url=strict_server.url)
     visit(page, "/lab")
     page.get_by_label("Your text").fill("kept through a restart")
     press(page, "Use this text")
     settle(page)
-    strict.stop(kill=True)
-    page.get_by_label("Your text").fill("typed while it was away")
-    page.get_by_role("button", name="Use this text").click()
-    expect(page.locator("#paste")).to_contain_text("the server is not answering")
-    strict.start()
+    with strict_server.stopped(kill=True):
+        page.get_by_label("Your text").fill("typed while it was away")
+        page.get_by_role("button", name="Use this text").click()
+        expect(page.locator("#paste")).to_contain_text("the server is not answering")
     press(page, "Use this text")
     page.locator(".library").get_by_role("link", name="kept through a restart").click()
     expect(page.locator("#corpus-view")).to_contain_text("restart")

@@ -145,6 +145,12 @@ def blocked_cell_orders(optimizer, table, passes):
     return np.array(orders, np.int64).reshape(passes, table.filled)
 
 
+def assert_close(found, expected, *, relative, absolute):
+    """Compare as `pytest.approx` does, which takes seconds for arrays of this size."""
+    np.testing.assert_array_less(abs(found - expected), np.maximum(relative * abs(expected), absolute))
+    assert np.isfinite(found).all()
+
+
 def assert_same_steps(table, settings, *, scale=1):
     """Assert that the blocked optimizer takes the steps that the exact kernel takes in the same order.
 
@@ -159,9 +165,10 @@ def assert_same_steps(table, settings, *, scale=1):
     orders = blocked_cell_orders(blocked, table, settings.passes)
     losses = exact.run_passes(orders, reference.examples, reference.parameters, reference.sums, settings)
     assert blocked.run_passes(settings.passes) == pytest.approx(losses, rel=1e-4)
-    assert flatten(blocked.parameters) == pytest.approx(flatten(reference.parameters), rel=1e-4, abs=2e-4)
-    assert flatten(blocked.sums)[: 2 * reference.sums.word.size] == pytest.approx(
-        flatten(reference.sums)[: 2 * reference.sums.word.size], rel=1e-3, abs=1e-6
+    assert_close(flatten(blocked.parameters), flatten(reference.parameters), relative=1e-4, absolute=2e-4)
+    vectors = slice(2 * reference.sums.word.size)
+    assert_close(
+        flatten(blocked.sums)[vectors], flatten(reference.sums)[vectors], relative=1e-3, absolute=1e-6
     )
     assert blocked.loss_and_scale() == pytest.approx(reference.loss_and_scale(), rel=1e-4)
 

@@ -17,20 +17,35 @@ MARKUP = "<img src=x onerror=alert(1)>"
 PATHS = [part.path for part in PARTS.values()]
 ESSAY_WIDGETS = [name for name, each in widgets().items() if ".essay." in each.compute.__module__]
 
+FEW_WORDS = {"compare": "other"}
 EDGE_CASES = {
-    "two words": {"text": "a b"},
-    "three words at width 2": {"text": "a b a", "width": 2},
-    "a word with no company": {"text": "alone\nalone\nalone\nb c", "side": "left"},
-    "one word": {"text": "a a a"},
-    "no pair": {"text": "a\nb"},
-    "no words": {"text": "?!"},
-    "other scripts": {"text": "नमस्ते दुनिया नमस्ते\nمرحبا بالعالم don't 42"},
-    "the least of everything": {"reach": 1, "width": 1, "passes": 1, "alpha": 0, "cap": 1e-6, "rate": 1e-12},
-    "the most of most things": {"reach": 20, "alpha": 1, "cap": 1e12, "rule": "stanford", "order": "blocked"},
-    "few words left": {"min_count": 12, "side": "left", "distance": "uniform"},
-    "divergence": {"rate": 1e12},
-    "a cap too small to divide by": {"cap": 5e-324},
+    "two words": ({"text": "a b"}, FEW_WORDS),
+    "three words at width 2": ({"text": "a b a", "width": 2}, FEW_WORDS),
+    "a word with no company": (
+        {"text": "alone\nalone\nalone\nb c", "side": "left"},
+        FEW_WORDS | {"derivation": "second", "ratio": "second"},
+    ),
+    "other scripts": ({"text": "नमस्ते दुनिया नमस्ते\nمرحبا بالعالم don't 42"}, FEW_WORDS),
+    "the least of everything": (
+        {"reach": 1, "width": 1, "passes": 1, "alpha": 0, "cap": 1e-6, "rate": 1e-12},
+        {"rotation": "width"},
+    ),
+    "the most of most things": (
+        {"reach": 20, "alpha": 1, "cap": 1e12, "rule": "stanford", "order": "blocked"},
+        {},
+    ),
+    "few words left": ({"min_count": 12, "side": "left", "distance": "uniform"}, FEW_WORDS),
+    "a cap too small to divide by": ({"cap": 5e-324}, {}),
 }
+"""Settings that can be fitted. With each, the widgets that refuse them and the setting that each blames."""
+
+IMPOSSIBLE = {
+    "one word": ({"text": "a a a"}, "text", "The vocabulary is one word"),
+    "no pair": ({"text": "a\nb"}, "split", "No pair of words is within reach"),
+    "no words": ({"text": "?!"}, "text", "There are no words"),
+    "divergence": ({"rate": 1e12}, "rate", "diverged at rate"),
+}
+"""Settings that cannot be fitted. With each, the setting to blame and a part of the message."""
 
 
 def parse_strict_json(text):
@@ -43,7 +58,9 @@ def parse_strict_json(text):
 
 
 def figures_in(html):
-    return [parse_strict_json(unescape(spec)) for spec in re.findall(r"data-figure='([^']*)'", html)]
+    specs = re.findall(r"data-figure='([^']*)'", html)
+    assert len(specs) == html.count('class="canvas')
+    return [parse_strict_json(unescape(spec)) for spec in specs]
 
 
 def prose_of(html):
@@ -54,13 +71,11 @@ def prose_of(html):
 @pytest.mark.parametrize("name", widgets())
 def test_one_declaration_gives_json_a_fragment_and_a_page(client, name):
     api_response, page = client.get(f"/api/{name}"), client.get(f"/embed/{name}")
-    assert page.status_code == 200 and page.text.lstrip().startswith("<!doctype html>")
     fragment = client.get(f"/embed/{name}", headers={"HX-Request": "true"})
+    assert (api_response.status_code, page.status_code, fragment.status_code) == (200, 200, 200)
+    assert page.text.lstrip().startswith("<!doctype html>")
     assert "<html" not in fragment.text and "HX-Request" in fragment.headers["vary"]
-    if api_response.status_code == 409:
-        assert api_response.json()["seconds"] > 0 and "would take" in fragment.text
-        return
-    assert fragment.text in page.text
+    assert '<div class="tools">' in fragment.text and fragment.text in page.text
     explicit = {
         key: value
         for key, value in parse_strict_json(api_response.text)["settings"].items()
@@ -81,17 +96,47 @@ def test_a_misspelt_setting_is_refused(client, name):
     )
 
 
-@pytest.mark.parametrize("case", EDGE_CASES)
-def test_an_edge_case_gets_a_result_or_an_error_message(client, case):
+def refusals(client, query):
+    """Ask every widget, and return the error of each that refuses. The others must give a result."""
+    errors = {}
     for name in widgets():
-        response = client.get(f"/api/{name}", params=EDGE_CASES[case])
-        assert response.status_code in (200, 409, 422), name
-        assert parse_strict_json(response.text).keys() & {"settings", "detail"}, name
+        response = client.get(f"/api/{name}", params=query)
+        body = parse_strict_json(response.text)
+        if response.status_code == 422:
+            errors[name] = body
+        else:
+            assert (response.status_code, "settings" in body) == (200, True), name
+    return errors
+
+
+def assert_only_finite_numbers(page):
+    figures_in(page.text)
+    assert not re.search(r"(?<![\w“])(nan|inf|None)\b(?! of)", prose_of(page.text)), page.url
+
+
+@pytest.mark.parametrize("case", EDGE_CASES)
+def test_an_edge_case_gets_a_result_from_all_but_the_widgets_that_cannot_use_it(client, case):
+    query, blamed = EDGE_CASES[case]
+    assert {name: error["setting"] for name, error in refusals(client, query).items()} == blamed
     for path in PATHS:
-        page = client.get(path, params=EDGE_CASES[case])
-        assert page.status_code in (200, 422), path
-        figures_in(page.text)
-        assert not re.search(r"(?<![\w“])(nan|inf|None)\b(?! of)", prose_of(page.text)), path
+        page = client.get(path, params=query)
+        assert page.status_code == 200, path
+        assert_only_finite_numbers(page)
+
+
+@pytest.mark.parametrize("case", IMPOSSIBLE)
+def test_every_refusal_of_impossible_settings_gives_the_same_reason(client, case):
+    query, setting, message = IMPOSSIBLE[case]
+    errors = refusals(client, query)
+    assert "fit" in errors and "nearby" not in errors  # which shows English vectors, and needs no fit
+    assert {(error["setting"], message in error["detail"]) for error in errors.values()} == {(setting, True)}
+    for path in PATHS:
+        page = client.get(path, params=query)
+        refusing = errors.keys() & set(re.findall(r'<section class="widget[^>]* id="(\w+)"', page.text))
+        assert page.status_code in ((200, 422) if refusing else (200,)), path
+        assert not refusing or message in page.text, path
+        assert_only_finite_numbers(page)
+    assert message in client.get("/", params=query).text
 
 
 @pytest.mark.parametrize("path", PATHS)
@@ -111,7 +156,7 @@ def test_every_link_in_the_prose_works(client, path):
         only = f"{'&' if '?' in address else '?'}only={anchor}" if "?" in address and anchor else ""
         response = client.get(address + only)
         assert response.status_code == 200, link
-        assert only or not anchor or f'id="{anchor}"' in response.text, link
+        assert not anchor or f'id="{anchor}"' in client.get(address.partition("?")[0]).text, link
 
 
 def test_pasted_topics_work_on_every_page_and_are_escaped(client):

@@ -182,7 +182,8 @@ def test_enormous_words_do_not_make_an_enormous_reply(client, upload):
     vectors = upload(words, np.random.default_rng(0).normal(size=(80, 5)))
     for name in WIDGETS:
         query = {"vectors": vectors} | {"nearby": {"count": 60}, "compare": {"other": vectors}}.get(name, {})
-        assert len(client.get(f"/embed/{name}", params=query).content) < 1e6
+        page = client.get(f"/embed/{name}", params=query)
+        assert (page.status_code, len(page.content) < 1e6) == (200, True), name
 
 
 def test_completions_follow_the_vocabulary_in_use(client):
