@@ -18,6 +18,8 @@ from glovelab.widgets.relatives.contest_widget import ContestResult
 from tests.server import APP, Server, connect, eventually
 from tests.text_samples import TOY
 
+pytestmark = pytest.mark.slow
+
 NO_GENSIM = "needs gensim, which is not installed. To get it, install GloveLab on Python 3.13"
 NO_CRFSUITE = "needs python-crfsuite, which is not installed. To get it, install GloveLab on Python 3.12"
 

@@ -10,6 +10,8 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 import glovelab
 from glovelab.widgets import widgets
 
@@ -65,6 +67,7 @@ client = TestClient(create_app(from_environment()), base_url="http://localhost")
 """
 
 
+@pytest.mark.slow
 def test_the_wheel_serves_the_whole_site_from_anywhere(tmp_path):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)
@@ -91,6 +94,7 @@ print(STATIC, {client.get(path).status_code for path in [*assets, *(part.path fo
     ]
 
 
+@pytest.mark.slow
 def test_the_documented_way_to_add_a_widget_works(tmp_path):
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     module, template = (re.search(rf"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("python", "jinja"))

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.harness import launch
+from tests.browser.harness import SHELL, launch
 from tests.job_samples import SHORT_REQUEST_LIMIT
 from tests.server import Server
 
@@ -46,7 +46,7 @@ class Pages:
 
 @pytest.fixture(scope="package")
 def pages():
-    with sync_playwright() as playwright, launch(playwright) as browser:
+    with sync_playwright() as playwright, launch(playwright, SHELL) as browser:
         yield Pages(browser)
 
 

@@ -7,26 +7,21 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import Error
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # no figure uses WebGL
-NAMES = (
-    "chromium-headless-shell",
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-)
+SHELL = "chromium-headless-shell"
+"""Chromium without its windows, which opens a page for half the work. Benchmarks use the whole browser."""
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 MAC = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
 
 
-def system_chromium():
-    return next(filter(None, map(shutil.which, (os.environ.get("GLOVELAB_CHROMIUM", ""), *NAMES, MAC))), None)
+def system_chromium(*preferred):
+    names = (os.environ.get("GLOVELAB_CHROMIUM", ""), *preferred, *NAMES, MAC)
+    return next(filter(None, map(shutil.which, names)), None)
 
 
-def launch(playwright):
-    """The system's Chromium, or else the one that Playwright installed."""
+def launch(playwright, *preferred):
+    """Start the system's Chromium, trying any `preferred` names first, or else Playwright's own."""
     try:
-        return playwright.chromium.launch(executable_path=system_chromium(), args=QUIET + NO_GPU)
+        return playwright.chromium.launch(executable_path=system_chromium(*preferred), args=QUIET)
     except Error as error:
         raise RuntimeError(
             "The browser tests need Chromium. Install it (apt install chromium, dnf install chromium or "

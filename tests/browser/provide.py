@@ -5,15 +5,15 @@ import sys
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.harness import launch, system_chromium
+from tests.browser.harness import SHELL, launch, system_chromium
 
 if __name__ == "__main__":
-    if not system_chromium():
+    if not system_chromium(SHELL):
         subprocess.run(
             [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"], check=False
         )
     with sync_playwright() as playwright:
         try:
-            launch(playwright).close()
+            launch(playwright, SHELL).close()
         except RuntimeError as error:
             sys.exit(str(error))

@@ -17,12 +17,18 @@ def press(scope, name):
         scope.get_by_role("button", name=name, exact=True).click()
 
 
-def choose(page, kind, files):
-    form = page.locator(f'form[action*="/upload/{kind}"]')
-    form.locator("[type=file]").set_input_files(
-        [{"name": name, "mimeType": "text/plain", "buffer": content} for name, content in files.items()]
-    )
-    return form
+@pytest.fixture
+def choose(tmp_path):
+    """choose(page, "corpus", {name: content}) saves these files, picks them in that form, and returns it."""
+
+    def pick(page, kind, files):
+        for name, content in files.items():
+            (tmp_path / name).write_bytes(content)
+        form = page.locator(f'form[action*="/upload/{kind}"]')
+        form.locator("[type=file]").set_input_files([tmp_path / name for name in files])
+        return form
+
+    return pick
 
 
 def chosen_corpus(page):
@@ -77,7 +83,7 @@ def test_topics_are_pasted_with_or_without_scripts(page, new_page, scripts):
     expect(page.locator("main img")).to_have_count(0)
 
 
-def test_upload_train_reload_query_and_download_into_gensim(new_page, strict_server):
+def test_upload_train_reload_query_and_download_into_gensim(new_page, strict_server, choose):
     from gensim.models import KeyedVectors
 
     page = new_page(base_url=strict_server.url)
@@ -108,7 +114,7 @@ def test_upload_train_reload_query_and_download_into_gensim(new_page, strict_ser
     assert [word for word, _ in vectors.most_similar("sky7", topn=5)] == nearest[:5]
 
 
-def test_a_file_past_the_limit_is_refused_with_or_without_scripts(new_page, strict_server):
+def test_a_file_past_the_limit_is_refused_with_or_without_scripts(new_page, strict_server, choose):
     for scripts in (True, False):
         page = new_page(base_url=strict_server.url, java_script_enabled=scripts)
         page.goto("/lab")
@@ -117,7 +123,7 @@ def test_a_file_past_the_limit_is_refused_with_or_without_scripts(new_page, stri
         expect(form).to_contain_text("The limit on the size of an upload is 2 MB")
 
 
-def test_an_upload_shows_its_progress_and_can_be_cancelled(new_page):
+def test_an_upload_shows_its_progress_and_can_be_cancelled(new_page, choose):
     page = new_page()
     visit(page, "/lab")
     network = page.context.new_cdp_session(page)
@@ -163,7 +169,7 @@ def test_a_dropped_file_is_previewed_read_again_renamed_and_deleted(page):
     expect(page.locator("main")).to_contain_text("added nothing yet")
 
 
-def test_a_lab_in_use_passes_axe_and_fits_a_phone(page):
+def test_a_lab_in_use_passes_axe_and_fits_a_phone(page, choose):
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto("/lab")
     press(choose(page, "corpus", {f"{'sea' * 40}.txt": b"the wave", "sky.txt": b"the star"}), "Upload")

@@ -98,6 +98,7 @@ def test_a_class_is_given_only_addresses_that_it_can_reach(monkeypatch):
     assert "no network" in serving.greeting("0.0.0.0", 8000)[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("workers", "stop"), [(1, "interrupt"), (2, "kill")])
 def test_the_printed_address_answers_and_nothing_outlives_the_server(workers, stop):
     if stop == "interrupt" and sys.platform == "win32":

@@ -90,6 +90,7 @@ def test_plain_training_equals_glove_fit():
     )
 
 
+@pytest.mark.slow
 def test_threads_compression_folders_and_standard_input_change_no_byte(run, folder):
     lines = TEXT.splitlines()
     (folder / "parts/deeper").mkdir(parents=True)
@@ -129,6 +130,7 @@ def test_resuming_ends_with_the_very_same_bytes(run, folder, monkeypatch, flags,
     assert folder_contents(folder / "broken") == folder_contents(folder / "whole")
 
 
+@pytest.mark.slow
 def test_a_killed_run_with_a_torn_checkpoint_resumes_from_the_one_before(run, folder):
     script = """
 import os, glovelab
@@ -194,6 +196,7 @@ def test_past_the_memory_allowed_cells_stay_on_disk_and_nothing_else_changes(run
     assert folder_contents(folder / "tight-count") == folder_contents(folder / "roomy-count")
 
 
+@pytest.mark.slow
 def test_a_text_on_one_line_is_all_counted_without_being_held_in_memory(folder, monkeypatch):
     monkeypatch.setattr(counting, "MIN_SEGMENT_TOKENS", 1 << 20)
     glovelab.count(text="a b", out="warm")
@@ -285,6 +288,7 @@ def test_the_python_api(folder):
         glovelab.train(text="")
 
 
+@pytest.mark.slow
 def test_the_python_api_loads_no_web_stack():
     script = "import sys; from glovelab import *; print(*sys.modules)"
     loaded = set(run_python("-c", script, text=True).stdout.split())

@@ -26,6 +26,7 @@ def test_the_standard_set_is_complete():
     assert [section.kind for section in sections] == ["semantic"] * 5 + ["syntactic"] * 9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("commonest", [None, 1200])
 def test_scores_match_gensim_even_with_words_in_two_cases(synthetic_vectors, commonest):
     capitals = Vectors(

@@ -264,6 +264,7 @@ def run_in_subprocess(script, **environment):
     return json.loads(process.stdout)
 
 
+@pytest.mark.slow
 def test_everything_runs_as_plain_python_with_the_same_result():
     script = f"""
 from glovelab.glove import cooccurrence, corpus, fit
@@ -281,6 +282,7 @@ print([fit.fit(table, settings).parameters.vectors.tolist() for settings in case
     assert interpreted[3:] == pytest.approx(compiled[3:], abs=1e-5)
 
 
+@pytest.mark.slow
 def test_kernels_compile_where_nothing_is_writable():
     script = """
 from numba.core import caching

@@ -78,6 +78,7 @@ def test_evicted_tokens_are_computed_again(data_dir):
     assert open_corpus(item).length == 12_000
 
 
+@pytest.mark.slow
 def test_a_big_text_is_read_in_another_process_and_its_errors_come_back(monkeypatch):
     monkeypatch.setattr(subprocesses, "MIN_SUBPROCESS_BYTES", 10)
     forbid_tokenising(monkeypatch)

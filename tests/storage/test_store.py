@@ -128,6 +128,7 @@ for _ in range(40):
 """
 
 
+@pytest.mark.slow
 def test_processes_adding_and_deleting_one_text_never_take_it_from_each_other(data_dir):
     with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
         for future in [pool.submit(exec, ADD_AND_DELETE, {"owner": owner}) for owner in ("me", "you")]:

@@ -95,6 +95,7 @@ def test_typed_text_arrives_unchanged_and_as_data(download):
     assert ast.literal_eval(texts) == {"text": AWKWARD_TEXT}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "settings"),
     [

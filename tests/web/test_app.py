@@ -9,6 +9,8 @@ from glovelab.web.app import create_app
 from tests.job_samples import SHORT_JOB
 from tests.server import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def client_of(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 from html import unescape
 from urllib.parse import urlencode
 
@@ -114,6 +115,7 @@ def assert_only_finite_numbers(page):
     assert not re.search(r"(?<![\w“])(nan|inf|None)\b(?! of)", prose_of(page.text)), page.url
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", EDGE_CASES)
 def test_an_edge_case_gets_a_result_from_all_but_the_widgets_that_cannot_use_it(client, case):
     query, blamed = EDGE_CASES[case]
@@ -147,16 +149,19 @@ def test_no_two_sentences_run_together(client, path):
     )
 
 
-@pytest.mark.parametrize("path", PATHS)
-def test_every_link_in_the_prose_works(client, path):
-    html = client.get(path).text
-    prose = re.sub(r'<section class="widget.*?</section>', "", html, flags=re.S)
-    for link in sorted(set(re.findall(r'<a (?:class="set" )?href="(/[^"]*)"', prose))):
-        address, _, anchor = unescape(link).partition("#")
-        only = f"{'&' if '?' in address else '?'}only={anchor}" if "?" in address and anchor else ""
-        response = client.get(address + only)
-        assert response.status_code == 200, link
-        assert not anchor or f'id="{anchor}"' in client.get(address.partition("?")[0]).text, link
+@pytest.mark.slow
+def test_every_link_in_the_prose_works(client):
+    get = cache(client.get)
+    for path in PATHS:
+        prose = re.sub(r'<section class="widget.*?</section>', "", get(path).text, flags=re.S)
+        links = re.findall(r'<a (?:class="set" )?href="(/[^"]*)"', prose)
+        assert links, path
+        for link in links:
+            address, _, anchor = unescape(link).partition("#")
+            target, _, query = address.partition("?")
+            only = f"&only={anchor}" if query and anchor else ""
+            assert get(address + only).status_code == 200, (path, link)
+            assert not anchor or f'id="{anchor}"' in get(target).text, (path, link)
 
 
 def test_pasted_topics_work_on_every_page_and_are_escaped(client):
@@ -180,6 +185,7 @@ def patient_app():
     return create_app(from_environment(request_seconds=600))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ESSAY_WIDGETS)
 def test_the_essay_works_on_real_text_within_a_megabyte(client, site, patient_app, name):
     site.app = patient_app

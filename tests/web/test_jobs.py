@@ -11,6 +11,8 @@ from glovelab.storage import store
 from tests.job_samples import SHORT_JOB, WIDGET, endless_job_settings, job_processes
 from tests.server import eventually
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).parents[1] / "stored" / "jobs-1"
 
 

@@ -96,6 +96,7 @@ def test_a_text_with_unk_trains_and_its_export_loads(paste, exported):
     assert {"a", "b", "unk"} <= set(exported(paste("a <unk> b")).words)
 
 
+@pytest.mark.slow
 def test_seventeen_million_words_on_one_line_are_all_counted(client, api, configure):
     configure(request_seconds=600)
     packed = gzip.compress(b"a b " * 500_000) * 17

@@ -16,6 +16,8 @@ from glovelab.config import Config, from_environment, using_config
 from glovelab.jobs import job_records
 from glovelab.web.app import create_app
 
+pytestmark = pytest.mark.slow
+
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 HOST = {"Host": "localhost"}
 CONFIG = {
