@@ -112,6 +112,7 @@ def test_the_printed_address_answers_and_nothing_outlives_the_server(workers, st
             url = next(word for line in server.stdout for word in line.split() if word.startswith("http"))
             assert httpx.get(f"{url}healthz", trust_env=False, timeout=60).json() == {"status": "ok"}
             children = psutil.Process(server.pid).children()
+            assert workers == 1 or len(children) >= workers
             server.kill() if stop == "kill" else server.send_signal(signal.SIGINT)
             eventually(lambda: all(map(has_ended, children)))
             assert "Traceback" not in server.communicate(timeout=60)[1]

@@ -179,12 +179,16 @@ def test_degenerate_vectors_get_a_result_or_a_message(client, upload, matrix):
 
 def test_enormous_words_do_not_make_an_enormous_reply(client, upload):
     words = [f"{number}{'x' * 900}" for number in range(80)]
-    vectors = upload(words, np.random.default_rng(0).normal(size=(80, 5)))
+    vectors = upload([*words, "short"], np.random.default_rng(0).normal(size=(81, 5)))
+    queries = {
+        "nearby": {"count": 60},
+        "map": {"lists": f"{words[0]} short"},
+        "axes": {"words": f"{words[0]} short"},
+        "compare": {"other": vectors},
+    }
     for name in WIDGETS:
-        query = {"vectors": vectors} | {"nearby": {"count": 60}, "compare": {"other": vectors}}.get(name, {})
-        page = client.get(f"/embed/{name}", params=query)
-        # A map leaves long words out of the lists that it picks, and so has none to show.
-        assert (page.status_code, len(page.content) < 1e6) == (422 if name == "map" else 200, True), name
+        page = client.get(f"/embed/{name}", params={"vectors": vectors} | queries.get(name, {}))
+        assert (page.status_code, len(page.content) < 1e6) == (200, True), name
 
 
 def test_completions_follow_the_vocabulary_in_use(client):
