@@ -1,4 +1,4 @@
-"""The examples of docs/hosting.md, run as they stand but for their ports and the length of a job."""
+"""The examples of docs/hosting.md, run as they stand but for their ports."""
 
 import re
 import shlex
@@ -108,10 +108,10 @@ def test_servers_on_one_folder_share_uploads_jobs_and_results(server):
 
 def test_the_program_that_runs_a_job(server):
     (program,) = examples("python")
-    program, names = program.replace('"passes": 40', '"passes": 4'), {}
+    names = {}
     exec(program.replace(':8000"', f':{server.port}/glove", trust_env=False, timeout=120'), names)
-    assert (names["job"]["state"], len(names["job"]["losses"])) == ("done", 4)
-    assert names["result"]["settings"]["passes"] == 4
+    assert (names["job"]["state"], len(names["job"]["losses"])) == ("done", 40)
+    assert names["result"]["settings"]["passes"] == 40
 
 
 def test_the_public_server_answers_to_its_name_and_stores_nothing(tmp_path):

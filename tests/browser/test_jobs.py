@@ -21,6 +21,7 @@ def server(strict_server):
 
 @pytest.fixture
 def page(new_page):
+    """A page on the strict server. The shared tab belongs to the other one."""
     return new_page()
 
 
@@ -39,9 +40,10 @@ def button(page, name):
 
 
 def test_a_job_is_offered_followed_across_a_reload_and_cancelled_by_keyboard(page, server, long_one):
+    eventually(lambda: not job_processes(server.process.pid))  # another test's may still be ending
     visit(page, address(long_one))
     expect(page.locator(".job")).to_contain_text("would take about")
-    eventually(lambda: not job_processes(server.process.pid))  # another test's may still be ending
+    assert not job_processes(server.process.pid)
     button(page, "Start").press("Enter")
     expect(button(page, "Cancel")).to_be_focused()
     curve = page.locator(".job-curve polyline")
