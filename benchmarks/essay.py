@@ -74,8 +74,7 @@ def in_chromium(url: str) -> tuple[float, float, float]:
     """The median time from slider to paint, and the first page's kilobytes without and with Plotly."""
     with sync_playwright() as playwright:
         page = harness.launch(playwright).new_page(viewport={"width": 1280, "height": 900})
-        page.goto(url)
-        harness.settle(page)
+        harness.visit(page, url)
         sizes = page.evaluate(TRANSFERS)
         repaints = []
         for stop in range(16):

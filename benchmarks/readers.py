@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
-from tests.browser.harness import launch, settle
+from tests.browser.harness import launch, settle, visit
 
 MOVES_A_SLIDER = 5
 
@@ -43,8 +43,7 @@ def sliders(url: str, paths: Sequence[str]) -> list[Slider]:
         )
         found = []
         for path in paths:
-            page.goto(url + path)
-            settle(page)
+            visit(page, url + path)
             found += [
                 _probe_slider(page, path, each, asked)
                 for each in page.locator(".widget [type=range]:visible").all()

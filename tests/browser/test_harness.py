@@ -8,9 +8,9 @@ from tests.browser.harness import violations
 def test_axe_finds_text_that_is_too_faint(page):
     page.set_content('<p style="color: #ccc">faint</p><p>clear</p>')
     found = violations(page, runOnly=["wcag2aa"])
-    assert list(found) == ["color-contrast"] and ["faint" in each for each in found["color-contrast"]] == [
-        True
-    ]
+    assert list(found) == ["color-contrast"]
+    (element,) = found["color-contrast"]
+    assert "faint" in element
 
 
 def test_console_errors_and_missing_files_are_faults(page, pages):

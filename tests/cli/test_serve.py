@@ -5,7 +5,6 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
-import httpx
 import psutil
 import pytest
 
@@ -13,7 +12,7 @@ from glovelab import cli
 from glovelab.config import Limits, from_environment
 from glovelab.web import serving
 from tests.job_samples import has_ended
-from tests.server import APP, eventually
+from tests.server import APP, connect, eventually
 
 
 @pytest.fixture
@@ -110,7 +109,8 @@ def test_the_printed_address_answers_and_nothing_outlives_the_server(workers, st
     ) as server:
         try:
             url = next(word for line in server.stdout for word in line.split() if word.startswith("http"))
-            assert httpx.get(f"{url}healthz", trust_env=False, timeout=60).json() == {"status": "ok"}
+            with connect(url) as client:
+                assert client.get("/healthz").json() == {"status": "ok"}
             children = psutil.Process(server.pid).children()
             assert workers == 1 or len(children) >= workers
             server.kill() if stop == "kill" else server.send_signal(signal.SIGINT)
