@@ -19,6 +19,7 @@ from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.kernels import counting
 from glovelab.resources import CORPUS
 from glovelab.training import checkpoints, in_memory, memory_plan
+from glovelab.training.outputs import EXTRA_FORMATS
 from glovelab.training.recipe import PLAIN, TUNED
 from tests.text_samples import two_topics, zipf_text
 
@@ -230,6 +231,16 @@ def test_unk_and_markup_train_export_and_load(run, folder, tokens):
     assert KeyedVectors.load_word2vec_format("out/word2vec.txt")["b"] == pytest.approx(
         loaded[0]["b"], abs=1e-6
     )
+
+
+def test_each_extra_format_is_a_different_file_of_the_same_vectors(folder):
+    vectors = glovelab.train(text="ice is cold and steam is hot", out="out", also=EXTRA_FORMATS)
+    paths = [folder / "out" / extra.file for extra in EXTRA_FORMATS.values()]
+    assert len({path.read_bytes() for path in paths}) == len(EXTRA_FORMATS)
+    for path in paths:
+        read = glovelab.read_vectors(path)
+        assert read.words == vectors.words
+        assert read.matrix == pytest.approx(vectors.matrix, abs=1e-6)
 
 
 def test_text_that_needs_segmenting_gets_a_notice_even_when_quiet(run, folder):

@@ -9,10 +9,15 @@ import typer
 import glovelab
 from glovelab.cli import build_app, run
 from glovelab.cli.setting_flags import flag_name
+from glovelab.training.outputs import EXTRA_FORMATS
 from glovelab.training.recipe import Recipe
 from tests.text_samples import TOY
 
 PAGE = (Path(__file__).parents[2] / "docs" / "training.md").read_text("utf-8")
+
+
+def flags_of(command):
+    return {each.name: each for each in typer.main.get_command(build_app()).commands[command].params}
 
 
 def test_the_examples_run(tmp_path, monkeypatch):
@@ -39,6 +44,14 @@ def test_the_table_of_settings_is_their_declarations():
         assert row in PAGE.splitlines(), row
 
 
+def test_every_extra_format_is_in_the_help_and_on_the_page():
+    also = flags_of("train")["also"]
+    for name, extra in EXTRA_FORMATS.items():
+        assert name in re.split(r"[ ,]", also.help)
+        assert f"`--also {name}`" in PAGE
+        assert f"`{extra.file}`" in PAGE
+
+
 def test_every_python_name_is_stated():
     assert all(f"`{name}" in PAGE for name in glovelab.__all__)
 
@@ -47,7 +60,7 @@ def test_every_python_name_is_stated():
     ("command", "reach", "presets"), [("train", "(5 / 15)", ["tuned", "plain"]), ("count", "(15)", ["plain"])]
 )
 def test_every_flag_is_on_the_page_and_the_help_gives_aliases_and_defaults(command, reach, presets):
-    flags = {each.name: each for each in typer.main.get_command(build_app()).commands[command].params}
+    flags = flags_of(command)
     assert all(f"`{flag.opts[0]}" in PAGE for name, flag in flags.items() if name != "sources")
     assert flags["reach"].help.endswith(f"Also --window. {reach}")
     for name in flags.keys() & Recipe.specs().keys():

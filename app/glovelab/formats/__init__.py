@@ -1,10 +1,16 @@
 """File formats, one to a module, each with its reader beside its writer.
 
-A new vector format goes in a module of its own, modelled on `word2vec_format`: a test that recognises a
-file by its first bytes, a reader that yields a `vector_batches.Batch` at a time, and a writer. Add the test
-and the reader to `_read_batches` in `vector_files`, through which every vector file is read. For
-`train --also` to write it, add it to `EXTRA_FORMATS` and `train` in `training.trainer`, and its file name
-to `OUTPUT_FILES` in `training.request`.
+To add a vector format:
+
+1. Give it a module with a test that recognises a file by its first bytes, a reader that yields a
+   `vector_batches.Batch` at a time, and a writer. The models are `word2vec_format` for a binary format, and
+   `glove_text` for text, which it reads through `text_file.TextFile` because any encoding may arrive.
+2. To read it, add the test and the reader to `_read_batches` in `vector_files`. Every command and upload
+   reads through that. List it in docs/evaluation.md.
+3. For `train --also`, add a line to `EXTRA_FORMATS` in `training.outputs`. Name it in that flag's help and
+   in docs/training.md.
+4. For a download in the browser, add a line to `FORMATS` in `widgets.explorer.export_widget`, and a row to
+   docs/exports.md.
 
 `text_file`, `spreadsheet`, `decimals`, `vector_batches` and `atomic` hold what the formats share.
 """

@@ -6,6 +6,7 @@
     memory_plan     the memory that the run needs, and whether the matrix stays on disk
     plan            saves the matrix and builds the optimizer, or restores both to resume
     checkpoints     the run's working folder, with a checkpoint after each pass
+    outputs         the files that a run writes, and the formats of `--also`
     progress        the callbacks through which a run reports
 
 `subsampling`, `negatives` and `postprocessing` are steps that the GloVe paper does not have. `in_memory`

@@ -25,8 +25,9 @@ from glovelab.training import sources
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.in_memory import count_with_recipe
 from glovelab.training.memory_plan import MemoryPlan
+from glovelab.training.outputs import COUNTED_RECORD
 from glovelab.training.recipe import COUNTING_SETTINGS, Recipe
-from glovelab.training.request import COUNTED_RECORD, TrainingRequest
+from glovelab.training.request import TrainingRequest
 from glovelab.training.subsampling import keep_probabilities
 
 _TOKENISING_SETTINGS = ("split", "tokens")

@@ -1,4 +1,4 @@
-"""What `train` or `count` was asked to do, and the names of the files that they write."""
+"""What `train` or `count` was asked to do."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,29 +7,14 @@ from typing import Any
 
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary
-from glovelab.formats.cooccurrence_binary import COOCCURRENCE_FILE
 from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.kernels.threads import cpu_count
 from glovelab.glove.tokenize import Text
 from glovelab.training import sources
+from glovelab.training.outputs import COUNTED_RECORD, OUTPUT_FILES, TRAINED_RECORD
 from glovelab.training.progress import ProgressListener
 from glovelab.training.recipe import TUNED, Recipe, make_recipe
-
-COUNTED_RECORD = "counted.json"
-"""The record that `count` writes."""
-TRAINED_RECORD = "settings.json"
-"""The record that `train` writes."""
-OUTPUT_FILES = (
-    VOCAB_FILE,
-    COOCCURRENCE_FILE,
-    COUNTED_RECORD,
-    TRAINED_RECORD,
-    "vectors.txt",
-    "vectors.bin",
-    "word2vec.txt",
-    "word2vec.bin",
-)
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from glovelab.errors import GloveLabError
-from glovelab.formats import (
-    cooccurrence_binary,
-    glove_binary,
-    glove_text,
-    vocab_text,
-    word2vec_format,
-)
+from glovelab.formats import cooccurrence_binary, glove_text, vocab_text
 from glovelab.formats.cooccurrence_binary import COOCCURRENCE_FILE
 from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.fit import DivergedError, optimize, require_pairs
@@ -28,16 +22,22 @@ from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.counts import read_counts
 from glovelab.training.memory_plan import allowed_bytes, plan_memory
+from glovelab.training.outputs import (
+    COUNTED_RECORD,
+    EXTRA_FILES,
+    EXTRA_FORMATS,
+    OUTPUT_FILES,
+    TRAINED_RECORD,
+    VECTORS_FILE,
+)
 from glovelab.training.plan import RunPlan, prepare, restore
 from glovelab.training.postprocessing import postprocess
 from glovelab.training.progress import ProgressListener
 from glovelab.training.recipe import COUNTING_SETTINGS, PLAIN
-from glovelab.training.request import COUNTED_RECORD, OUTPUT_FILES, TRAINED_RECORD, TrainingRequest
+from glovelab.training.request import TrainingRequest
 
 FORMAT = 1
 """The format version of counted.json and settings.json."""
-EXTRA_FORMATS = {"glove-binary": "vectors.bin", "word2vec": "word2vec.txt", "word2vec-binary": "word2vec.bin"}
-"""The file name of each format that `also` can ask for."""
 
 
 @dataclass(frozen=True)
@@ -134,16 +134,14 @@ def train(
             return vectors, RunOutput(record, [])
 
         folder = workspace.folder
-        extras = [name for extra, name in EXTRA_FORMATS.items() if extra in {*also, *plan.also}]
+        extras = [extra for name, extra in EXTRA_FORMATS.items() if name in {*also, *plan.also}]
         vocab_text.write_vocab(folder / VOCAB_FILE, plan.words, plan.counts)
-        glove_text.write_glove(folder / "vectors.txt", vectors)
-        for name in extras:
-            if name == "vectors.bin":
-                glove_binary.write_glove_binary(folder / name, parameters)
-            else:
-                word2vec_format.write_word2vec(folder / name, vectors, binary=name.endswith(".bin"))
+        glove_text.write_glove(folder / VECTORS_FILE, vectors)
+        for extra in extras:
+            extra.write(folder / extra.file, vectors, parameters)
         vocab_files = [] if plan.in_place else [VOCAB_FILE]
-        return vectors, _publish(workspace, [*vocab_files, "vectors.txt", *extras, TRAINED_RECORD], record)
+        names = [*vocab_files, VECTORS_FILE, *(extra.file for extra in extras), TRAINED_RECORD]
+        return vectors, _publish(workspace, names, record)
 
 
 def _fit(
@@ -237,6 +235,6 @@ def _publish(workspace: Workspace, names: list[str], record: dict[str, Any]) -> 
     (workspace.folder / names[-1]).write_text(json.dumps(record, indent=2) + "\n", "utf-8")
     old, new = workspace.out / VOCAB_FILE, workspace.folder / VOCAB_FILE
     same_words = VOCAB_FILE not in names or (old.exists() and filecmp.cmp(old, new, shallow=False))
-    outdated = OUTPUT_FILES if not same_words else EXTRA_FORMATS.values() if TRAINED_RECORD in names else ()
+    outdated = OUTPUT_FILES if not same_words else EXTRA_FILES if TRAINED_RECORD in names else ()
     workspace.publish(names, stale=[name for name in outdated if name not in names])
     return RunOutput(record, names)
