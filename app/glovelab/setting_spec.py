@@ -1,6 +1,7 @@
 """How a setting is declared: as a dataclass field, with its help, aliases, range and defaults.
 
-Flags, Python keywords, URL parameters and the table in the manual are all made from these declarations.
+Flags and Python keywords are made from these declarations. `pipeline.settings` makes URL parameters of
+some, and a test compares the table in docs/training.md with them.
 """
 
 import math
@@ -82,7 +83,8 @@ def setting(
     """Declare a field of a `SettingGroup`.
 
     `default` is the essay's, and that of each `Preset` not named in `presets`. The value must be greater than
-    `gt`, or else from `ge` to `le`. An `extension` is a step that is not in the paper, and is off at 0.
+    `gt`, or else from `ge` to `le`. An `extension` is a step that is not in the paper. It is off at 0,
+    and `--plain` refuses any other value.
     """
     defaults: dict[Any, Any] = dict.fromkeys(get_args(Preset), default) | presets
     return field(

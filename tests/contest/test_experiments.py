@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 from glovelab.contest.baselines import BASELINES, SWEEP_BASE
 from glovelab.contest.experiments import MIN_WORDS_TO_TUNE, ExperimentRunner, PlannedRun, Run, plan
 from glovelab.contest.methods import settings_of
 from glovelab.datasets.evaluation_sets import standard_questions
 from glovelab.evaluate.scoring import EvaluationSuite, Score
 from glovelab.glove.corpus import from_text
+from glovelab.training.recipe import TUNED
 
 
 def test_the_trial_with_the_best_validation_score_is_chosen_whatever_its_other_scores():
@@ -32,6 +35,14 @@ def test_a_prefix_with_no_pair_has_a_reason_and_no_scores():
     first, *_, last = (runner.execute(planned, []) for planned in plan("size", 8, []))
     assert (first.marks, "No pair" in first.reason) == ({}, True)
     assert (last.marks, last.reason, last.words) == ({"words": Score(8)}, None, 8)
+
+
+def test_a_run_stored_before_an_extension_existed_is_found_while_that_is_off():
+    settings = settings_of(TUNED)
+    del settings["whiten"]
+    stored = Run("contest", "glove-train", 1.0, settings, 8, 1, 123.0, {})
+    off, on = (PlannedRun("contest", "glove-train", replace(TUNED, whiten=value)) for value in (0, 0.4))
+    assert (off.find_in([stored]), on.find_in([stored])) == (stored, None)
 
 
 def test_vectors_that_two_sweeps_share_are_made_once():

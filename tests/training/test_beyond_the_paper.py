@@ -12,7 +12,7 @@ from glovelab.glove.tokenize import BREAK
 from glovelab.training.in_memory import train_in_memory
 from glovelab.training.negatives import add_negatives
 from glovelab.training.postprocessing import postprocess
-from glovelab.training.recipe import PLAIN, TUNED
+from glovelab.training.recipe import EXTENSIONS, PLAIN, TUNED
 from glovelab.training.subsampling import subsample
 from tests.text_samples import two_topics, zipf_text
 
@@ -62,6 +62,15 @@ def test_postprocessing_centres_drops_components_and_whitens():
     assert variances(drop_components=2) == pytest.approx([0, 0, *raw[:2]], abs=1e-9)
     assert variances(whiten=1.0) == pytest.approx(raw[-1])
     assert variances(whiten=0.5) == pytest.approx(np.sqrt(raw * raw[-1]))
+
+
+@pytest.mark.parametrize("name", EXTENSIONS)
+def test_each_extension_changes_the_vectors(name):
+    """A setting that is declared gets a flag, whether or not anything reads it."""
+    off = replace(PLAIN, width=4, passes=1, shift=0.25 if name == "empties" else 0)
+    on = replace(off, **{name: getattr(TUNED, name) or 1})
+    before, after = (train_in_memory(two_topics(), recipe).matrix for recipe in (off, on))
+    assert not np.allclose(before, after)
 
 
 @pytest.mark.parametrize("width", [1, 100])

@@ -18,6 +18,7 @@ from glovelab.contest.methods import GloveSettings, Method, MethodSettings, make
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.scoring import EvaluationSuite, Scores, validation_score
 from glovelab.glove.corpus import Corpus, from_text
+from glovelab.training.recipe import EXTENSIONS
 
 SweptSetting = Literal["width", "reach", "size"]
 Experiment = Literal["contest", "width", "reach", "size"]
@@ -59,7 +60,10 @@ class PlannedRun:
     def duplicates(self, run: Run) -> bool:
         """Return whether this would train and score the same vectors as `run`. Sweeps share some runs."""
         same_tests = run.round == self.round or {run.round, self.round} <= set(get_args(SweptSetting))
-        return same_tests and (run.share, run.settings) == (self.share, settings_of(self.method))
+        settings = settings_of(self.method)
+        # An extension that a stored run does not list was added since, so that run had it off.
+        stored = {name: 0 for name in EXTENSIONS if name in settings} | run.settings
+        return same_tests and (run.share, stored) == (self.share, settings)
 
     def find_in(self, runs: Sequence[Run]) -> Run | None:
         """Return the finished run for this plan, or None if `runs` does not hold it."""
