@@ -24,7 +24,7 @@ import httpx
 import numpy as np
 import psutil
 
-from glovelab.config import MB
+from glovelab.config import MB, limits
 from glovelab.formats.text_file import TextFile
 from glovelab.formats.vector_files import read_vectors
 from glovelab.glove.corpus import from_text
@@ -123,8 +123,9 @@ def main() -> None:
         text = write_text(here / "text.txt", options.text_mb)
         vectors = write_vectors(here / "vectors.txt", options.vectors_mb)
         (here / "distinct.txt").write_text(" ".join(f"w{number}" for number in range(3_000_000)))
+        huge_mb = int(limits().upload_mb) + 1
         with (here / "huge.txt").open("wb") as huge:
-            huge.truncate(2501 * MB)
+            huge.truncate(huge_mb * MB)
         bomb = write_bomb(here / "bomb.gz", b"ice and steam are water\n", 2000)
         rows = write_bomb(here / "rows.gz", b"ice" + b" 0.123456" * 300 + b"\n", 2000)
 
@@ -142,7 +143,7 @@ def main() -> None:
             stored = upload(
                 *running, f"{options.vectors_mb:,} MB of vectors", VECTORS, vectors, vectors_alone
             )
-            upload(*running, "2,501 MB", CORPORA, here / "huge.txt")
+            upload(*running, f"{huge_mb:,} MB", CORPORA, here / "huge.txt")
             upload(*running, "2,000 MB of text, packed", CORPORA, bomb)
             upload(*running, "3 million distinct words", CORPORA, here / "distinct.txt")
         with server(options.cap_mb, unpacked_mb=200, disk_mb=store.used_bytes() // MB + 20) as running:

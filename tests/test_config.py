@@ -13,6 +13,7 @@ from glovelab.config import (
     require_within_limit,
 )
 from glovelab.errors import GloveLabError, LimitError
+from glovelab.pipeline.settings import MAX_TEXT_LENGTH
 
 MANUAL = Path(__file__).parents[1] / "docs" / "limits.md"
 
@@ -47,3 +48,10 @@ def test_the_manual_states_every_limit_at_its_default(monkeypatch):
         re.findall(r"^\| `(\w+)` \| (.+?) \|", MANUAL.read_text("utf-8").split("\n## ")[1], re.MULTILINE)
     )
     assert rows == {name: format_limit(name) for name in get_args(LimitName)} | {"read_only": "off"}
+
+
+def test_typed_text_is_refused_just_past_the_documented_length(client):
+    assert f"limit of {MAX_TEXT_LENGTH:,} characters" in MANUAL.read_text("utf-8")
+    longest = ("a b " * MAX_TEXT_LENGTH)[:MAX_TEXT_LENGTH]
+    assert client.get("/api/corpus", params={"text": longest}).status_code == 200
+    assert client.get("/api/corpus", params={"text": f"{longest}c"}).status_code == 422

@@ -37,7 +37,10 @@ class ServerLimitError(LimitError):
 
 
 class Limits(BaseModel):
-    """The server's limits. Each description completes the sentence "The limit on … is"."""
+    """The limits that a host can set. Each description completes the sentence "The limit on … is".
+
+    The ranges of a page's settings, and the length of its typed text, are in `pipeline.settings`.
+    """
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
 

@@ -33,6 +33,7 @@ LARGE_DEFAULTS: dict[str, Value] = {
 """What a corpus that is not small takes for the settings that are not given."""
 
 MAX_TEXT_LENGTH = 2000
+"""The most characters that a reader may type into a widget. They travel in the page's address."""
 
 Word = Annotated[str | None, Field(max_length=200)]
 """A word that the reader may name. Left out, the widget picks one, and its result says which."""

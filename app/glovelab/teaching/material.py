@@ -16,7 +16,7 @@ from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.tokenize import BREAK
 from glovelab.jobs import work
 from glovelab.pipeline import example_words, stages
-from glovelab.pipeline.settings import MAX_TEXT_LENGTH, SHARED_SETTINGS, URL_ALIASES, Value, VectorSettings
+from glovelab.pipeline.settings import SHARED_SETTINGS, URL_ALIASES, Value, VectorSettings
 from glovelab.setting_spec import resolve_aliases
 
 T = TypeVar("T")
@@ -26,6 +26,11 @@ Line = tuple[int, ...]
 MAX_LINE_LENGTH = 11
 MAX_FITS = 5
 """No question runs more fits than this."""
+PASSAGE_LENGTH = 2000
+"""How many characters of a large corpus the questions use. They must fit in the `text` setting.
+
+A change would alter the answers to worksheets that are already handed out.
+"""
 
 
 class SeededRandom:
@@ -153,10 +158,10 @@ def cells_as_dict(table: CooccurrenceMatrix) -> dict[tuple[int, int], float]:
 
 
 def _middle_passage(corpus: Corpus) -> str:
-    """Return as much text as the `text` setting holds, starting at the middle of the corpus.
+    """Return up to `PASSAGE_LENGTH` characters of text, starting at the middle of the corpus.
 
     The start is avoided because a book begins with its contents and licence.
     """
-    ranks = corpus.tokens[len(corpus.tokens) // 2 :][:MAX_TEXT_LENGTH].tolist()
+    ranks = corpus.tokens[len(corpus.tokens) // 2 :][:PASSAGE_LENGTH].tolist()
     text = "".join("\n" if rank == BREAK else f"{corpus.words[rank]} " for rank in ranks)
-    return text[:MAX_TEXT_LENGTH].rpartition(" ")[0].replace(" \n", "\n").strip()
+    return text[:PASSAGE_LENGTH].rpartition(" ")[0].replace(" \n", "\n").strip()
