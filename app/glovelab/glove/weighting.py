@@ -1,6 +1,7 @@
 """The weighting function f, which says how much each cell's error counts in the loss.
 
-`kernels.blocked` computes the same function from ln X, so a change here must be made there too.
+`_fill_weights` in `kernels.blocked` and `weight` in `teaching.take_home.plain` compute the same function, and
+tests hold all three equal. docs/architecture.md lists what else depends on it.
 """
 
 import numpy as np

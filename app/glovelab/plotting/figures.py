@@ -25,11 +25,11 @@ DIVERGING = [[0, "var(--below)"], [0.5, "var(--level)"], [1, "var(--above)"]]
 
 @dataclass(frozen=True)
 class Figure:
-    """A Plotly figure, with a text summary and a data table for readers who cannot see it."""
+    """A Plotly figure, with a summary and a data table, which also serve readers who cannot see it."""
 
     title: str
     summary: str
-    """What the figure shows, in a sentence, for a reader who cannot see it."""
+    """What the figure shows, in a sentence that is printed under it."""
     traces: Sequence[Spec]
     layout: Spec = field(default_factory=dict)
     height: int = 280
