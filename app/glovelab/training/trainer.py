@@ -110,8 +110,8 @@ def train(
     Write vocab.txt, vectors.txt, settings.json and the `EXTRA_FORMATS` named by `also` in `out`. If `write`
     is false, save no checkpoints and keep no files.
     """
-    for extra in set(also) - set(EXTRA_FORMATS):
-        raise GloveLabError(f"also is {extra!r}, but must be {' or '.join(EXTRA_FORMATS)}.", setting="also")
+    for name in set(also) - set(EXTRA_FORMATS):
+        raise GloveLabError(f"also is {name!r}, but must be {' or '.join(EXTRA_FORMATS)}.", setting="also")
     allowed, listener = _check_request(request, resume=resume), request.listener
     with Workspace(out) as workspace:
         if resume and workspace.resumable:
