@@ -17,6 +17,8 @@ from glovelab.formats.vector_batches import (
 )
 from glovelab.glove.model import Parameters
 
+BINARY_VECTORS_FILE = "vectors.bin"
+
 
 def is_glove_binary(head: bytes) -> bool:
     """Return whether a file's first bytes look like float64 parameters.

@@ -21,6 +21,8 @@ from glovelab.formats.vector_batches import Batch, Notify
 from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 
+VECTORS_FILE = "vectors.txt"
+
 _MAX_LINE_LENGTH = 1 << 20
 _SAMPLE_LINES = 20
 _NUMBER = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE)

@@ -13,10 +13,11 @@ from typing import IO, Any
 import numpy as np
 
 from glovelab.errors import GloveLabError, LimitError
-from glovelab.formats.glove_binary import glove_binary_batches, is_glove_binary
-from glovelab.formats.glove_text import text_batches
+from glovelab.formats.glove_binary import BINARY_VECTORS_FILE, glove_binary_batches, is_glove_binary
+from glovelab.formats.glove_text import VECTORS_FILE, text_batches
 from glovelab.formats.text_file import TextFile, unpack
 from glovelab.formats.vector_batches import Batch, Notify
+from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.formats.word2vec_format import (
     is_word2vec_binary,
     word2vec_batches,
@@ -52,7 +53,9 @@ def read_vectors(
     `name` is what messages call the file, and `on_notice` is given a warning for each minor problem.
     """
     if path.is_dir():
-        path = next(filter(Path.exists, [path / "vectors.txt", path / "vectors.bin"]), path / "vectors.txt")
+        path = next(
+            filter(Path.exists, [path / VECTORS_FILE, path / BINARY_VECTORS_FILE]), path / VECTORS_FILE
+        )
     name, notify = name or path.name, on_notice or (lambda notice: None)
     builder = _VectorsBuilder(name, max_words)
     try:
@@ -112,7 +115,7 @@ def _open_vector_stream(path: Path, name: str) -> Iterator[tuple[str, IO[bytes]]
     name = name if archive == path else archive.name
     members = [member.removesuffix(f" in {name}") for member, _ in unpack(archive, name)]
     if archive == path:
-        candidates = [member for member in members if PurePosixPath(member).name == "vectors.txt"] or [
+        candidates = [member for member in members if PurePosixPath(member).name == VECTORS_FILE] or [
             member for member in members if not re.search(r"(?i)(^|/)(readme|licen[cs]e|vocab)", member)
         ]
     else:
@@ -151,7 +154,7 @@ def _read_batches(
         read(header.end())
         return word2vec_batches(read, name, count=int(header[1]), width=int(header[2]))
     if is_glove_binary(head):
-        return glove_binary_batches(read, name, path.with_name("vocab.txt"))
+        return glove_binary_batches(read, name, path.with_name(VOCAB_FILE))
     for signature, kind in _UNSUPPORTED_FORMATS.items():
         if head.startswith(signature):
             raise GloveLabError(f"{name} is {kind}.")

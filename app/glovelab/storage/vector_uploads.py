@@ -6,7 +6,10 @@ from pathlib import Path
 
 from glovelab.config import MB, limit_error, limits, require_writable
 from glovelab.errors import GloveLabError, LimitError
+from glovelab.formats.glove_binary import BINARY_VECTORS_FILE
+from glovelab.formats.glove_text import VECTORS_FILE
 from glovelab.formats.vector_files import read_vectors
+from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.vectors import Vectors
 from glovelab.storage import owners, store
 from glovelab.storage.owners import LibraryItem
@@ -21,7 +24,7 @@ def add_vectors(owner: str, uploads: Sequence[Upload], *, encoding: str | None =
     chosen = _choose_vector_file(uploads)
     for upload in uploads:
         if upload is not chosen and _is_vocabulary(upload):
-            upload.path.replace(chosen.path.with_name("vocab.txt"))
+            upload.path.replace(chosen.path.with_name(VOCAB_FILE))
     with store.draft() as folder:
         item = run_in_subprocess(
             partial(_convert_upload, chosen, encoding or None, folder), size=unpacked_nbytes([chosen])
@@ -49,8 +52,8 @@ def _choose_vector_file(uploads: Sequence[Upload]) -> Upload:
     for candidates in (
         uploads,
         [upload for upload in uploads if not _is_vocabulary(upload)],
-        [upload for upload in uploads if upload.name == "vectors.txt"],
-        [upload for upload in uploads if upload.name == "vectors.bin"],
+        [upload for upload in uploads if upload.name == VECTORS_FILE],
+        [upload for upload in uploads if upload.name == BINARY_VECTORS_FILE],
     ):
         if len(candidates) == 1:
             return candidates[0]

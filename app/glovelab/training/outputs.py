@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from glovelab.formats.cooccurrence_binary import COOCCURRENCE_FILE
-from glovelab.formats.glove_binary import write_glove_binary
+from glovelab.formats.glove_binary import BINARY_VECTORS_FILE, write_glove_binary
+from glovelab.formats.glove_text import VECTORS_FILE
 from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.formats.word2vec_format import write_word2vec
 from glovelab.glove.model import Parameters
 from glovelab.glove.vectors import Vectors
 
-VECTORS_FILE = "vectors.txt"
 COUNTED_RECORD = "counted.json"
 """The record that `count` writes."""
 TRAINED_RECORD = "settings.json"
@@ -26,7 +26,9 @@ class ExtraFormat(NamedTuple):
 
 
 EXTRA_FORMATS = {
-    "glove-binary": ExtraFormat("vectors.bin", lambda path, _, fitted: write_glove_binary(path, fitted)),
+    "glove-binary": ExtraFormat(
+        BINARY_VECTORS_FILE, lambda path, _, fitted: write_glove_binary(path, fitted)
+    ),
     "word2vec": ExtraFormat("word2vec.txt", lambda path, vectors, _: write_word2vec(path, vectors)),
     "word2vec-binary": ExtraFormat(
         "word2vec.bin", lambda path, vectors, _: write_word2vec(path, vectors, binary=True)

@@ -12,6 +12,7 @@ from typing import Any
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary, glove_text, vocab_text
 from glovelab.formats.cooccurrence_binary import COOCCURRENCE_FILE
+from glovelab.formats.glove_text import VECTORS_FILE
 from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.fit import DivergedError, optimize, require_pairs
 from glovelab.glove.kernels.counting import row_bands
@@ -22,14 +23,7 @@ from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.counts import read_counts
 from glovelab.training.memory_plan import allowed_bytes, plan_memory
-from glovelab.training.outputs import (
-    COUNTED_RECORD,
-    EXTRA_FILES,
-    EXTRA_FORMATS,
-    OUTPUT_FILES,
-    TRAINED_RECORD,
-    VECTORS_FILE,
-)
+from glovelab.training.outputs import COUNTED_RECORD, EXTRA_FILES, EXTRA_FORMATS, OUTPUT_FILES, TRAINED_RECORD
 from glovelab.training.plan import RunPlan, prepare, restore
 from glovelab.training.postprocessing import postprocess
 from glovelab.training.progress import ProgressListener
