@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 import glovelab
-from glovelab.datasets import english
+from glovelab.datasets import english, packing
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
@@ -25,13 +25,13 @@ def main() -> None:
     given = parser.parse_args()
 
     vectors = glovelab.train(given.text, width=200, max_vocab=30_000)
-    english.save_vectors(vectors.commonest(COMMONEST), given.folder)
+    packing.save_vectors(given.folder / "vectors.npz", vectors.commonest(COMMONEST), max_level=127)
 
     corpus = from_text(TextFile(given.text))
     kept = corpus.trimmed(MIN_COUNT)
     words = [word for word in (english.FOLDER / "row-words.txt").read_text().split() if word in kept.index]
     table = count(kept, reach=REACH, threads=cpu_count())
-    english.save_rows(corpus, words, table, min_count=MIN_COUNT, reach=REACH, folder=given.folder)
+    english.save_rows(given.folder / "rows.npz", corpus, words, table, reach=REACH)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ VectorFile = Annotated[
     Path,
     typer.Argument(
         metavar="FILE",
-        help="Vectors in GloVe's or word2vec's format, a folder from `train`, or `english` (built in).",
+        help="Vectors in GloVe's or word2vec's format, a folder from `train`, or a built-in set: "
+        "`encyclopedia` or `english`.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, unrounded.")]

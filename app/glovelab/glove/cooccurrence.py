@@ -43,6 +43,13 @@ class CooccurrenceMatrix:
         cells = slice(self.starts[i], self.starts[i + 1])
         return self.columns[cells], self.counts[cells]
 
+    def dense_row(self, i: int) -> NDArray[np.float64]:
+        """Return (size,) one row's counts, zeros included."""
+        columns, counts = self.row(i)
+        dense = np.zeros(self.size)
+        dense[columns] = counts
+        return dense
+
     def take(self, wanted: range) -> SparseRows:
         """Return a copy of some rows."""
         rows = np.arange(wanted.start, wanted.stop, wanted.step)

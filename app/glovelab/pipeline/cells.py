@@ -100,17 +100,9 @@ def cell_at(settings: Settings, index: int) -> Cell:
     return Cell(row=words[row], column=words[column], count=table.counts[index])
 
 
-def dense_row(table: CooccurrenceMatrix, row: int) -> NDArray[np.float64]:
-    """Return one row of the table as a dense array (V,)."""
-    columns, counts = table.row(row)
-    dense = np.zeros(table.size)
-    dense[columns] = counts
-    return dense
-
-
 def dense_block(table: CooccurrenceMatrix, ranks: NDArray[np.int64]) -> NDArray[np.float64]:
     """Return the dense counts (n, n) among the words with these ranks (n,)."""
-    return np.array([dense_row(table, row)[ranks] for row in ranks])
+    return np.array([table.dense_row(row)[ranks] for row in ranks])
 
 
 def window_pair_count(settings: Settings) -> int:
@@ -133,7 +125,7 @@ def chosen_cell(settings: CellSettings, *favourites: str) -> tuple[int, int]:
         row = row_and_column(table, largest_cells(settings)[0])[0]
     if settings.second is not None:
         return row, stages.find_word(settings, settings.second, "second")
-    return row, example_words.example_partner(corpus, dense_row(table, row))
+    return row, example_words.example_partner(corpus, table.dense_row(row))
 
 
 def shown_words(settings: Settings, *, by_topic: bool) -> NDArray[np.int64]:

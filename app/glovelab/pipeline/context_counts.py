@@ -1,23 +1,22 @@
 """The co-occurrence counts behind a set of vectors, where this server has them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from glovelab.datasets.english import english_rows
-from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.model import Floats
 from glovelab.jobs import work
 from glovelab.pipeline import example_words, stages
 from glovelab.pipeline.settings import VectorSettings
+from glovelab.storage.vector_sets import BUILT_IN_ROWS
 
 
 @dataclass(frozen=True)
 class ContextCounts:
     """A co-occurrence matrix, with the word of each column and the reach at which it was counted."""
 
-    table: CooccurrenceMatrix
+    dense_row: Callable[[int], Floats]
     contexts: Sequence[str]
     index: Mapping[str, int]
     shares: Floats
@@ -33,27 +32,26 @@ class ContextCounts:
 
     def row(self, word: str) -> Floats:
         """Return one word's row of counts, zeros included, with shape (contexts,)."""
-        columns, counts = self.table.row(self.index[word])
-        return np.bincount(columns, counts, self.table.size).astype(float)
+        return self.dense_row(self.index[word])
 
 
 def words_with_rows(settings: VectorSettings) -> Collection[str]:
     """Return the words whose rows of counts are available. An uploaded file of vectors has none."""
     if settings.vectors == stages.OWN_FIT:
         return stages.corpus(settings).index
-    return english_rows().words if settings.vectors == "english" else ()
+    return BUILT_IN_ROWS[settings.vectors]().words if settings.vectors in BUILT_IN_ROWS else ()
 
 
 def counts_for(settings: VectorSettings) -> ContextCounts:
     """Return the counts behind the vectors. Call it only if `words_with_rows` is not empty."""
     if settings.vectors != stages.OWN_FIT:
-        rows = english_rows()
+        rows = BUILT_IN_ROWS[settings.vectors]()
         return ContextCounts(
-            rows.table, rows.contexts, rows.index, rows.totals / rows.totals.sum(), rows.window.reach
+            rows.dense_row, rows.contexts, rows.index, rows.totals / rows.totals.sum(), rows.window.reach
         )
     corpus, table = stages.corpus(settings), stages.table(settings)
     shares = work.cached(
         stages.table_key("column shares", settings),
         lambda: np.bincount(table.columns, table.counts, table.size) / table.counts.sum(),
     )
-    return ContextCounts(table, corpus.words, corpus.index, shares, settings.reach)
+    return ContextCounts(table.dense_row, corpus.words, corpus.index, shares, settings.reach)

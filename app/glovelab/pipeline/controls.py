@@ -30,6 +30,8 @@ class Control:
     """Which list of the library to offer: corpus, vectors, pairs, questions or entities."""
     names: Mapping[str, str] = field(default_factory=dict, hash=False)
     """What to call each option of a `Literal`, if not by its value."""
+    on_pages: str = ""
+    """The default on pages, where it differs from the one that the JSON API keeps for existing programs."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The settings that every widget accepts. One name serves the URL, the JSON and the control."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -17,7 +18,7 @@ from glovelab.glove.hyperparameters import (
     TextSettings,
     Window,
 )
-from glovelab.pipeline.controls import Control
+from glovelab.pipeline.controls import Control, control_spec
 from glovelab.setting_spec import aliases_of, resolve_aliases
 
 Value = str | bool | int | float | None
@@ -31,6 +32,9 @@ LARGE_DEFAULTS: dict[str, Value] = {
     if spec.defaults["large"] != spec.defaults["essay"]
 }
 """What a corpus that is not small takes for the settings that are not given."""
+
+DEFAULT_VECTORS = "encyclopedia"
+"""The vectors that pages show. The JSON API's default is `english`, on which existing programs rely."""
 
 MAX_TEXT_LENGTH = 2000
 """The most characters that a reader may type into a widget. They travel in the page's address."""
@@ -96,6 +100,11 @@ class Settings(BaseModel):
         except ValidationError as error:
             raise settings_error(error.errors()[0], tuple(cls.model_fields)) from None
 
+    @classmethod
+    def with_page_defaults(cls, raw: Mapping[str, Any]) -> dict[str, Any]:
+        """Return a page's query, with the `on_pages` default of each setting that it leaves out or empty."""
+        return {**raw, **{name: raw.get(name) or value for name, value in _page_defaults(cls).items()}}
+
     def replace(self, **changes: Value) -> Self:
         """Return a copy with these settings changed. The new values are not validated."""
         return self.model_copy(update=changes)
@@ -107,13 +116,20 @@ class Settings(BaseModel):
         )
 
 
+@cache
+def _page_defaults(model: type[Settings]) -> dict[str, str]:
+    controls = {name: control_spec(name, info).control for name, info in model.model_fields.items()}
+    return {name: control.on_pages for name, control in controls.items() if control.on_pages}
+
+
 class VectorSettings(Settings):
     """The settings of a widget that works on any vectors. Get the vectors from `stages.vectors`."""
 
-    vectors: Annotated[str, Control("Vectors", menu="vectors")] = Field(
+    vectors: Annotated[str, Control("Vectors", menu="vectors", on_pages=DEFAULT_VECTORS)] = Field(
         "english",
         max_length=80,
-        description="A built-in name, the id of vectors that were added, or fit for the corpus's own.",
+        description="A built-in set (encyclopedia, the better one, or english), the id of vectors that were "
+        "added, or fit for the corpus's own.",
     )
 
 

@@ -1,4 +1,4 @@
-"""Sets of vectors by name: the built-in one, and uploads by their id."""
+"""Sets of vectors by name: the built-in ones, and uploads by their id."""
 
 import hashlib
 import json
@@ -7,18 +7,27 @@ from typing import Literal
 
 import numpy as np
 
-from glovelab.datasets.english import english_vectors
+from glovelab.datasets.encyclopedia import encyclopedia_rows, encyclopedia_vectors
+from glovelab.datasets.english import english_rows, english_vectors
 from glovelab.errors import NotFoundError
 from glovelab.glove.vectors import Vectors
 from glovelab.storage import store
 from glovelab.storage.store import Description
 
 BUILT_IN = {
+    "encyclopedia": Description(
+        "Encyclopedia, 31,000 words",
+        "Trained with GloveLab on English Wikipedia, by its contributors, under CC BY-SA 4.0, and on openly "
+        "licensed dictionaries, books, reviews and speeches.",
+    ),
     "english": Description(
         "English, 20,000 words",
         "Trained with GloveLab on openly licensed dictionaries, books, reviews and speeches.",
     ),
 }
+_BUILT_IN_VECTORS = {"encyclopedia": encyclopedia_vectors, "english": english_vectors}
+BUILT_IN_ROWS = {"encyclopedia": encyclopedia_rows, "english": english_rows}
+"""For each built-in set, the function that loads some co-occurrence counts of its text."""
 
 
 class VectorsRecord(store.ItemRecord):
@@ -34,8 +43,8 @@ class VectorsRecord(store.ItemRecord):
 
 def open_vectors(name: str) -> Vectors:
     """Return the vectors with this name or id."""
-    if name == "english":
-        return english_vectors()
+    if name in BUILT_IN:
+        return _BUILT_IN_VECTORS[name]()
     vectors_record(name)
     folder = store.item_dir(name)
     words = json.loads((folder / "words.json").read_bytes())

@@ -79,7 +79,8 @@ class Material:
 
     def __init__(self, query: Mapping[str, Value]) -> None:
         query = resolve_aliases(query, URL_ALIASES)
-        given = VectorSettings.parse({name: query[name] for name in SHARED_SETTINGS if name in query})
+        shared = {name: query[name] for name in SHARED_SETTINGS if name in query}
+        given = VectorSettings.parse(VectorSettings.with_page_defaults(shared))
         unfiltered = self._whole_corpus(given)
         self.sampled = unfiltered.length >= SMALL_TEXT_WORDS
         self.reader_settings = settings = stages.with_large_defaults(given) if self.sampled else given

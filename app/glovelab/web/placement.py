@@ -74,7 +74,9 @@ class Placement:
         while True:
             try:
                 raw = {name: self.address.query[key] for name, key in given.items()}
-                outcome.settings = self.widget.resolve({**self.pinned, **raw})
+                outcome.settings = self.widget.resolve(
+                    self.widget.settings.with_page_defaults({**self.pinned, **raw})
+                )
                 if current_budget().is_low and (outcome.error or not self._is_alone):
                     raise DeferredError("This figure is computed by itself, after the rest of the page.")
                 outcome.result = self.widget.result_for(outcome.settings)
@@ -129,7 +131,7 @@ class Placement:
             values = outcome.settings.model_dump()
         else:
             defaults = {name: info.default for name, info in self.widget.settings.model_fields.items()}
-            values = defaults | dict(self.pinned)
+            values = defaults | self.widget.settings.with_page_defaults(self.pinned)
         if self.problem:
             values |= {name: value for name, value in self._asked.items() if value or name == "text"}
         elif outcome.result is not None:

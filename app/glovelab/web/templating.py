@@ -18,6 +18,7 @@ from glovelab.render.job_curve import loss_curve
 from glovelab.render.plots import plot
 from glovelab.render.sheets import sheet_names, sheet_title
 from glovelab.resources import TEMPLATES
+from glovelab.storage import vector_sets
 from glovelab.storage.corpora import describe_corpus
 from glovelab.teaching.exercises import exercises, exercises_of
 from glovelab.teaching.take_home.programs import plain_code
@@ -40,6 +41,7 @@ def environment() -> Environment:
     jinja.filters |= typesetting.FILTERS
     jinja.globals |= {
         "all_exercises": exercises,
+        "built_in_vectors": vector_sets.BUILT_IN,
         "carried": CARRIED_PARAMETERS,
         "contents": contents,
         "describe_corpus": describe_corpus,

@@ -22,7 +22,7 @@ function vocabularyOf(widget) {
   const given = state.params();
   const valueOf = (name) => given.get(widget.dataset.prefix + name) ?? (own.includes(name) ? values[name] : given.get(name));
   const query = new URLSearchParams(VOCABULARY.map((name) => [name, valueOf(name)]).filter(([, value]) => value != null));
-  if (!("vectors" in values)) query.set("vectors", "fit");
+  if (!("vectors" in values)) query.set("vectors", values.counts ?? "fit");
   return query;
 }
 

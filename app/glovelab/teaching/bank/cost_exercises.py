@@ -7,7 +7,6 @@ import numpy as np
 from glovelab.errors import GloveLabError
 from glovelab.glove.vectors import Vectors
 from glovelab.pipeline import stages
-from glovelab.pipeline.cells import dense_row
 from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.numbers import format_number
@@ -63,7 +62,7 @@ def raw_cosine(material: Material, rng: SeededRandom) -> ByHand:
     ranks = [rank for rank in material.content_words(rng) if len(table.row(rank)[0])][:2]
     if len(ranks) < 2:
         raise GloveLabError("This question needs two words that have neighbours. Add text.")
-    dense_rows = np.array([dense_row(table, rank) for rank in ranks]).round(2)
+    dense_rows = np.array([table.dense_row(rank) for rank in ranks]).round(2)
     largest = np.argsort(-dense_rows, axis=1, kind="stable")[:, :2]
     columns = np.unique(largest).tolist()
     names, (first, second) = tuple(material.words[rank] for rank in ranks), dense_rows[:, columns]

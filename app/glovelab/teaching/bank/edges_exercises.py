@@ -3,7 +3,6 @@
 import numpy as np
 
 from glovelab.errors import GloveLabError
-from glovelab.pipeline.cells import dense_row
 from glovelab.teaching.declaration import exercise
 from glovelab.teaching.material import MAX_FITS, Material, SeededRandom
 from glovelab.teaching.numbers import format_number, format_vector
@@ -23,7 +22,7 @@ def empty_cells(material: Material, rng: SeededRandom) -> Prediction:
         spread = np.std(
             [fit.parameters.predict(partly_filled[0], np.arange(table.size)) for fit in fits], axis=0
         )
-        is_filled = dense_row(table, partly_filled[0]) > 0
+        is_filled = table.dense_row(partly_filled[0]) > 0
         filled, empty = spread[is_filled].mean(), spread[~is_filled].mean()
         explanation = (
             "An empty cell has no term in the objective, so nothing pulls the starts together there."

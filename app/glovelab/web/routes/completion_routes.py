@@ -25,7 +25,8 @@ def completions(request: Request) -> list[str]:
 
     The vocabulary of a fit is its corpus's, so nothing is ever fitted to answer this.
     """
-    settings = stages.with_defaults(CompletionSettings.parse(request.query_params))
+    query = CompletionSettings.with_page_defaults(request.query_params)
+    settings = stages.with_defaults(CompletionSettings.parse(query))
     if settings.vectors == stages.OWN_FIT:
         key, words = stages.corpus_key("completer", settings), stages.corpus(settings).words
     else:

@@ -57,7 +57,7 @@ def _two_seeds(settings: Settings) -> list[Settings]:
 
 def _unseen(settings: Settings) -> str:
     (i, j), words = empty_cell(CellSettings(**dict(settings))), stages.corpus(settings).words
-    if cells.dense_row(stages.table(settings), i)[j]:
+    if stages.table(settings).dense_row(i)[j]:
         return f"“{words[i]}” meets every word of this text, so its row has no empty cell."
     one, other = (float(stages.fit(each).parameters.predict(i, j)) for each in _two_seeds(settings))
     return f"{words[i]}–{words[j]} is empty. One start predicts {one:.2f} for ln X, the next {other:.2f}."
@@ -174,7 +174,7 @@ def _two_senses(settings: Settings) -> str:
         example_words.example_word(corpus, [word], position)
         for position, word in enumerate(("onion", "comet"))
     ]
-    rows = np.array([cells.dense_row(stages.table(settings), rank) for rank in ranks])
+    rows = np.array([stages.table(settings).dense_row(rank) for rank in ranks])
     one, other, merged = unit_rows(np.vstack([rows, rows.sum(axis=0)]))
     a, b = (corpus.words[rank] for rank in ranks)
     return (

@@ -1,19 +1,19 @@
 """Part 3: the ratio of probabilities on real text, from rows of counts that ship with the package."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
-from glovelab.datasets.english import english_rows
-from glovelab.errors import UnknownWordError
 from glovelab.evaluate.verdicts import Verdict, compare, exact, of_counts
 from glovelab.glove.vectors import fold
-from glovelab.pipeline import cells
 from glovelab.pipeline.controls import Control
-from glovelab.pipeline.settings import Settings
+from glovelab.pipeline.settings import DEFAULT_VECTORS, Settings
+from glovelab.storage.vector_sets import BUILT_IN_ROWS
 from glovelab.widgets import widget
 from glovelab.widgets.essay.ratio_widget import Probe, RatioResult, compare_words
+
+Source = Literal["encyclopedia", "english"]
 
 
 class ProbesSettings(Settings):
@@ -24,9 +24,15 @@ class ProbesSettings(Settings):
     probes: Annotated[str, Control("Probes", kind="line")] = Field(
         "solid gas water fashion", max_length=120, description="Any words of the text, with spaces between."
     )
+    counts: Annotated[Source, Control("Counts", on_pages=DEFAULT_VECTORS)] = Field(
+        "english",
+        description="Whose text was counted: encyclopedia has rows for 6,000 words, and english for 300. "
+        "The english counts stand in where only they have all the words.",
+    )
 
 
 class ProbesResult(RatioResult):
+    source: Source = Field(description="The counts that were used.")
     asked: list[Probe] = Field(description="The probes that were named, in their order.")
     words: int = Field(description="The length of the text.")
     reach: int = Field(description="The reach that it was counted at.")
@@ -38,29 +44,41 @@ class ProbesResult(RatioResult):
         """Return the probes that have this verdict."""
         return [word for word, each in self.verdicts.items() if each == verdict]
 
-    def comparable_words(self) -> list[str]:
+    def comparable_words(self) -> frozenset[str]:
         """Return the words that can be compared, which are those whose rows ship with the package."""
-        return sorted(english_rows().words)
+        return BUILT_IN_ROWS[self.source]().words
+
+
+def _choose_source(settings: ProbesSettings, probe_words: list[str]) -> Source:
+    """Return the counts that the settings name, or `english` if only those have all the words."""
+
+    def has_all(source: Source) -> bool:
+        rows = BUILT_IN_ROWS[source]()
+        pair = {fold(settings.first), fold(settings.second)}
+        return pair <= rows.words and all(word in rows.index for word in probe_words)
+
+    return "english" if not has_all(settings.counts) and has_all("english") else settings.counts
 
 
 @widget("probes", "Ice against steam, on real text", controls="first second probes")
 def probes(settings: ProbesSettings) -> ProbesResult:
-    """The ratio probe on ten million words of English, counted beforehand with fixed settings."""
-    english, probe_words = english_rows(), [fold(word) for word in settings.probes.replace(",", " ").split()]
-    ranks = [english.find(settings.first, setting="first"), english.find(settings.second, setting="second")]
-    for word in probe_words:
-        if word not in english.index:
-            raise UnknownWordError(word, english.contexts, setting="probes")
-    rows = np.array([cells.dense_row(english.table, rank) for rank in ranks])
-    names = english.contexts[ranks[0]], english.contexts[ranks[1]]
-    result = compare_words(english.contexts, names, rows, [english.index[word] for word in probe_words])
+    """The ratio probe on millions of words of English, counted beforehand with fixed settings."""
+    probe_words = [fold(word) for word in settings.probes.replace(",", " ").split()]
+    source = _choose_source(settings, probe_words)
+    shipped = BUILT_IN_ROWS[source]()
+    ranks = [shipped.find(settings.first, setting="first"), shipped.find(settings.second, setting="second")]
+    probe_ranks = [shipped.find_context(word, setting="probes") for word in probe_words]
+    rows = np.array([shipped.dense_row(rank) for rank in ranks])
+    names = shipped.contexts[ranks[0]], shipped.contexts[ranks[1]]
+    result = compare_words(shipped.contexts, names, rows, probe_ranks)
     by_word = {probe.word: probe for probe in result.probes}
     even = exact(result.first_total / (result.first_total + result.second_total))
     return ProbesResult(
         **dict(result),
+        source=source,
         asked=[by_word[word] for word in probe_words],
-        words=english.length,
-        reach=english.window.reach,
+        words=shipped.length,
+        reach=shipped.window.reach,
         verdicts={
             word: compare(of_counts(by_word[word].first_count, by_word[word].second_count), even)
             for word in probe_words

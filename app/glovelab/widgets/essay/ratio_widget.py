@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.model import Floats
-from glovelab.pipeline import cells, example_words, stages
+from glovelab.pipeline import example_words, stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.settings import Settings, Word
 from glovelab.plotting import figures
@@ -205,6 +205,6 @@ def chosen_words(settings: RatioSettings) -> tuple[int, int]:
 def ratio(settings: RatioSettings) -> RatioResult:
     """P(k | first) / P(k | second) for probe words k, grouped by which of the two they were seen beside."""
     words, (first, second) = stages.corpus(settings).words, chosen_words(settings)
-    rows = np.array([cells.dense_row(stages.table(settings), rank) for rank in (first, second)])
+    rows = np.array([stages.table(settings).dense_row(rank) for rank in (first, second)])
     required = [] if settings.probe is None else [stages.find_word(settings, settings.probe, "probe")]
     return compare_words(words, (words[first], words[second]), rows, required)

@@ -75,7 +75,7 @@ class ResidualsResult(Result):
 def equation(settings: Settings, i: int, j: int) -> Equation:
     """Return the terms of the fit's prediction for the filled cell in row i and column j."""
     parameters, words = stages.fit(settings).parameters, stages.corpus(settings).words
-    count, prediction = cells.dense_row(stages.table(settings), i)[j], float(parameters.predict(i, j))
+    count, prediction = stages.table(settings).dense_row(i)[j], float(parameters.predict(i, j))
     return Equation(
         row=words[i],
         column=words[j],

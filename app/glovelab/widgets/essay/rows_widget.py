@@ -10,7 +10,7 @@ from glovelab.evaluate import verdicts
 from glovelab.evaluate.scoring import Score
 from glovelab.evaluate.verdicts import Verdict
 from glovelab.jobs import work
-from glovelab.pipeline import cells, seeds, stages
+from glovelab.pipeline import seeds, stages
 from glovelab.pipeline.fit_summary import TopicNeighbour, topic_neighbour, topic_neighbours
 from glovelab.pipeline.metrics import Measure, Quality, scorer_for
 from glovelab.pipeline.seeds import SeedsSettings, Spread
@@ -102,7 +102,7 @@ def raw_quality(settings: Settings) -> Quality:
 
 def raw_neighbours(settings: Settings, rank: int) -> list[TopicNeighbour]:
     """Return a word's nearest neighbours, by the cosine between rows of the table."""
-    row = cells.dense_row(stages.table(settings), rank)
+    row = stages.table(settings).dense_row(rank)
     cosines = unit_table(settings) @ (row / (np.linalg.norm(row) or 1))
     others = [other for other in geometry.argsort_nearest(cosines)[: NEIGHBOURS + 1] if other != rank]
     return [

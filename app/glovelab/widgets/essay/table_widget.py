@@ -180,7 +180,7 @@ def table(settings: TableSettings) -> TableResult:
     listed = zip(centre, context, distance_weights(settings, centre, context), strict=True)
     ranks, count, steps = (
         shown_ranks(settings),
-        cells.dense_row(matrix, row)[column],
+        matrix.dense_row(row)[column],
         min(corpus.length, MAX_STEPS) + 1,
     )
     return TableResult(

@@ -75,7 +75,7 @@ def empty_cell(settings: CellSettings) -> tuple[int, int]:
         [example_words.example_word(corpus, ["telescope"], 1), *example_words.content_words(corpus)]
     )
     candidates = candidates[np.argsort(candidates == row, kind="stable")]
-    return row, int(candidates[cells.dense_row(stages.table(settings), row)[candidates].argmin()])
+    return row, int(candidates[stages.table(settings).dense_row(row)[candidates].argmin()])
 
 
 @widget("unseen", "Ask about a pair that never met", controls="first second width passes")
@@ -87,7 +87,7 @@ def unseen(settings: UnseenSettings) -> UnseenResult:
         settings.seed_count(seeds.seconds_per_seed(settings)),
     )
     compared = [empty_cell(settings), cells.chosen_cell(settings.replace(second=None), "chef")]
-    if not cells.dense_row(table, compared[1][0])[compared[1][1]]:
+    if not table.dense_row(compared[1][0])[compared[1][1]]:
         raise GloveLabError(
             f"“{words[compared[1][0]]}” has no neighbours in this table. Choose another word.",
             setting="first",
@@ -101,7 +101,7 @@ def unseen(settings: UnseenSettings) -> UnseenResult:
         CellPredictions(
             row=words[i],
             column=words[j],
-            count=(x := cells.dense_row(table, i)[j]),
+            count=(x := table.dense_row(i)[j]),
             logarithm=np.log(x) if x else None,
             predictions=seeds.spread(values),
         )

@@ -62,7 +62,7 @@ def update(settings: UpdateSettings) -> UpdateResult:
     """The update that one pair would get if its turn came next: count, weight, error, slopes and steps."""
     table, words = stages.table(settings), stages.corpus(settings).words
     i, j = cells.chosen_cell(settings, "chef")
-    count = cells.dense_row(table, i)[j]
+    count = table.dense_row(i)[j]
     if not count:
         raise GloveLabError(
             f"“{words[j]}” is never within reach of “{words[i]}”, so this pair gets no update. "

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.analysis import contexts
+from glovelab.analysis.geometry import argsort_nearest
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import fold, unit_rows
@@ -65,10 +66,9 @@ class WhyResult(Result):
     def nearest_with_counts(self, settings: VectorSettings) -> list[str]:
         """Return the 12 words with counts that are nearest the first word, which may be among them."""
         with_rows, vectors = context_counts.words_with_rows(settings), stages.vectors(settings)
-        return sorted(
-            (word for word in with_rows if word in vectors),
-            key=lambda word: -vectors.cosine(self.first, word),
-        )[:12]
+        rows = np.flatnonzero([word in with_rows for word in vectors.words])
+        cosines = vectors.unit_at(rows) @ vectors.unit_at(vectors.find(self.first))
+        return [vectors.words[row] for row in rows[argsort_nearest(cosines)[:12]]]
 
     def figure(self) -> Figure:
         """Return back-to-back bars of the two words' lifts for each shared context."""
@@ -192,7 +192,7 @@ def _with_contexts(settings: WhySettings, result: WhyResult) -> WhyResult:
     }
     if settings.vectors != stages.OWN_FIT:
         fields["reason"] = (
-            "The text behind the English vectors is not included, so there are no sentences to show."
+            "The text behind the built-in vectors is not included, so there are no sentences to show."
         )
     elif (context := _choose_context(settings, counts, a + b, shared)) is not None:
         (count_a, quotes_a), (count_b, quotes_b) = (
@@ -222,7 +222,7 @@ def why(settings: WhySettings) -> WhyResult:
         reason = "A file of vectors holds neither the counts nor the text, so it cannot say why."
     elif missing := [word for word in (first, second) if word not in with_rows]:
         reason = (
-            f"The English vectors come with the counts of {len(with_rows)} words, and “{missing[0]}” is not "
+            f"These vectors come with the counts of {len(with_rows):,} words, and “{missing[0]}” is not "
             "one of them. Their text is not included."
         )
     else:
