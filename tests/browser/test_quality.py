@@ -38,7 +38,7 @@ def test_an_analogy_with_and_without_the_rule(page):
 def test_cutting_the_vocabulary_cuts_the_coverage(page):
     widget = visit(page, "/quality").locator("#analogies")
     drag(page, widget.get_by_role("slider"), 0.2)
-    expected = page.request.get("/api/analogies?commonest=3000").json()["overall"]
+    expected = page.request.get("/api/analogies?vectors=encyclopedia&commonest=3000").json()["overall"]
     expect(readout(widget, "Coverage")).to_contain_text(f"{expected['asked']:,} of 19,544")
     upload(page, "Ask analogies of your own", "man king woman queen\nxqa xqb xqc xqd\n")
     expect(readout(widget, "Coverage")).to_contain_text("1 of 2")
@@ -48,7 +48,8 @@ def test_similarity_sets_fetched_unfetched_and_your_own(page):
     widget = visit(page, "/quality").locator("#similarity")
     widget.get_by_label("Pairs", exact=True).select_option("simlex-999")
     widget.get_by_label("Dimensions").select_option("true")
-    expected = page.request.get("/api/similarity?pairs=simlex-999&normalise=true").json()["score"]
+    query = "vectors=encyclopedia&pairs=simlex-999&normalise=true"
+    expected = page.request.get(f"/api/similarity?{query}").json()["score"]
     expect(readout(widget, "Spearman")).to_contain_text(f"{expected['spearman']:.3f}")
     widget.get_by_role("link", name="RG").click()
     expect(widget.locator("pre code")).to_have_text("glovelab fetch rg")

@@ -10,7 +10,7 @@ def test_the_page_lists_every_route_loads_nothing_external_and_has_no_dead_ancho
     for path, methods in schema["paths"].items():
         for method in methods:
             assert f"<code>{method.upper()} {path}</code>" in page
-    assert not re.findall(r'(?:src|href)="(?:https?:)?//', page)
+    assert not re.findall(r'(?:src|<link [^>]*href)="(?:https?:)?//', page)
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(re.findall(r'id="([^"]+)"', page))
     assert 1 <= page.count("How many numbers make a vector.") < 5
 

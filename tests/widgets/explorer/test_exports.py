@@ -170,8 +170,10 @@ def numbers_in(value):
 
 
 @pytest.mark.parametrize("name", widgets())
-def test_a_widgets_links_give_every_number_of_its_json(client, api, name):
-    links = re.findall(r'href="(/download/[^"?]+\.csv\?[^"]*)"', client.get(f"/embed/{name}").text)
+def test_a_widgets_links_give_every_number_of_its_json(client, name):
+    page = client.get(f"/embed/{name}").text
+    links = re.findall(r'href="(/download/[^"?]+\.csv\?[^"]*)"', page)
+    result = client.get(unescape(re.search(r'href="(/api/[^"]+)"', page)[1])).raise_for_status().json()
     cells = set()
     for link in links:
         headings, *rows = csv_rows(client.get(unescape(link)).raise_for_status().content)
@@ -180,7 +182,7 @@ def test_a_widgets_links_give_every_number_of_its_json(client, api, name):
         cells |= {cell for row in rows for cell in row}
     assert not [cell for cell in cells if re.match(r"\[[\d'-]|\{'", cell)]
     csv_numbers = {float(cell) for cell in cells if re.fullmatch(r"-?[\d.]+(e[+-]?\d+)?", cell)}
-    assert numbers_in(api(name)) <= csv_numbers
+    assert numbers_in(result) <= csv_numbers
 
 
 def test_a_word_that_looks_like_a_formula_stays_text(client, upload):

@@ -50,7 +50,8 @@ def test_a_section_that_the_set_lacks_is_left_closed(api):
 
 
 def test_every_score_s_interval_is_in_sight(client, api):
-    result, page = api("analogies", commonest=3000), client.get("/embed/analogies?commonest=3000").text
+    result = api("analogies", vectors="encyclopedia", commonest=3000)
+    page = client.get("/embed/analogies?commonest=3000").text
     in_sight = re.sub(r"<details.*?</details>", "", page, flags=re.DOTALL)
     for score in result["overall"], result["semantic"], result["syntactic"], *result["sections"]:
         if score["asked"]:
