@@ -1,4 +1,4 @@
-"""Make corpus/encyclopedia/ from text files. corpus/README.md says which texts the shipped files came from.
+"""Make corpus/encyclopedia/ from the texts that corpus/README.md describes.
 
 python scripts/make_encyclopedia.py TEXT [TEXT ...] [--folder FOLDER]
 """

@@ -79,6 +79,7 @@ export function followResult(widget, { values, ends, blank, prompts }, problem) 
     if (control === refused) inputOf(control).setAttribute("aria-invalid", "true");
     else inputOf(control).removeAttribute("aria-invalid");
   }
+  refused?.closest("details")?.setAttribute("open", "");
   complain(widget, problem && !refused ? problem.detail : "");
 }
 

@@ -2,6 +2,8 @@
 
 import "./announce.js";
 import "./contents.js";
+import "./handles.js";
+import "./highlight.js";
 import "./links.js";
 import "./playback.js";
 import "./plots.js";

@@ -13,7 +13,9 @@ let pendingAddress = 0;
 
 export const params = () => new URLSearchParams(current);
 
-const address = () => location.pathname + (String(current) && `?${current}`) + location.hash;
+// The tour is also served at the root, where an address with settings means the playground.
+const path = location.pathname === `${document.documentElement.dataset.root}/` ? `${location.pathname}tour` : location.pathname;
+const address = () => path + (String(current) && `?${current}`) + location.hash;
 
 export function writeAddress() {
   clearTimeout(pendingAddress);

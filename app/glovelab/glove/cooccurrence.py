@@ -96,6 +96,15 @@ def count(
     return CooccurrenceMatrix(size, starts, columns.astype(np.int32), counts)
 
 
+def from_dense(dense: NDArray[np.floating]) -> CooccurrenceMatrix:
+    """Return the matrix whose filled cells are those of a (size, size) array that are not zero."""
+    rows, columns = np.nonzero(dense)
+    starts = np.searchsorted(rows, np.arange(len(dense) + 1))
+    return CooccurrenceMatrix(
+        len(dense), starts, columns.astype(np.int32), dense[rows, columns].astype(float)
+    )
+
+
 def from_bands(bands: Iterable[SparseRows]) -> CooccurrenceMatrix:
     """Return the matrix whose rows are these consecutive bands."""
     starts, columns, counts = stack_rows(bands)

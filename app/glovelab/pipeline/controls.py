@@ -19,6 +19,8 @@ class Control:
     label: str
     kind: ControlKind | None = None
     """`line` is a long one-line box, `text` a box of several lines, `menu` a list from the library."""
+    usual_name: str = ""
+    """What the field calls the setting, if the label is our own short name. It is shown beside the label."""
     stops: tuple[float, ...] = ()
     """The slider's values, if they are not evenly spaced. The box beside it takes any allowed value."""
     step: float = 1

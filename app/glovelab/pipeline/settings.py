@@ -1,4 +1,4 @@
-"""The settings that every widget accepts. One name serves the URL, the JSON and the control."""
+"""The settings that widgets share. One name serves the URL, the JSON and the control."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -48,6 +48,10 @@ _PASSES = (1, 2, 3, 5, 8, 10, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 50
 _RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1)
 _MIN_COUNTS = (1, 2, 3, 4, 5, 7, 10, 20, 50, 100)
 
+REACH = Control("Reach", usual_name="window size")
+CAP = Control("Cap", usual_name="x_max", stops=_CAPS)
+WIDTH = Control("Width", usual_name="dimensions", stops=_WIDTHS)
+
 
 def _declared(name: str, **narrower: float) -> Any:
     """Return the pydantic field of a declared hyperparameter. A page may allow a `narrower` range."""
@@ -56,34 +60,10 @@ def _declared(name: str, **narrower: float) -> Any:
     return Field(spec.defaults["essay"], description=spec.help, **bounds)
 
 
-class Settings(BaseModel):
-    """The settings of the corpus, the window and the fit. A widget subclasses this to add its own."""
+class WidgetSettings(BaseModel):
+    """The base of all settings. A widget that needs no corpus subclasses this to declare its own."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    corpus: Annotated[str, Control("Corpus", menu="corpus")] = Field(
-        "two-topics", max_length=80, description="A built-in name, or the id of a corpus that was added."
-    )
-    text: Annotated[str | None, Control("Text", kind="text")] = Field(
-        None,
-        max_length=MAX_TEXT_LENGTH,
-        description="A short text in place of the corpus. It is never stored.",
-    )
-    split: Annotated[Split, Control("Split by")] = _declared("split")
-    reach: Annotated[int, Control("Reach")] = _declared("reach", le=20)
-    distance: Annotated[
-        Distance, Control("Distance", names={"harmonic": "harmonic, 1/d", "uniform": "uniform, 1"})
-    ] = _declared("distance")
-    side: Annotated[Side, Control("Side")] = _declared("side")
-    min_count: Annotated[int, Control("Min count", stops=_MIN_COUNTS)] = _declared("min_count", le=10**9)
-    cap: Annotated[float, Control("Cap", stops=_CAPS)] = _declared("cap", le=1e12)
-    alpha: Annotated[float, Control("Alpha", step=0.05)] = _declared("alpha")
-    width: Annotated[int, Control("Width", stops=_WIDTHS)] = _declared("width", le=300)
-    passes: Annotated[int, Control("Passes", stops=_PASSES)] = _declared("passes", ge=1, le=1000)
-    rate: Annotated[float, Control("Rate", stops=_RATES, step=0.01)] = _declared("rate", le=1e12)
-    seed: Annotated[int, Control("Seed", kind="number")] = _declared("seed", le=2**32)
-    rule: Annotated[Rule, Control("Rule")] = _declared("rule")
-    order: Annotated[Order, Control("Order")] = _declared("order")
 
     @classmethod
     def parse(cls, raw: Mapping[str, Any]) -> Self:
@@ -109,6 +89,34 @@ class Settings(BaseModel):
         """Return a copy with these settings changed. The new values are not validated."""
         return self.model_copy(update=changes)
 
+
+class Settings(WidgetSettings):
+    """The settings of the corpus, the window and the fit. A widget subclasses this to add its own."""
+
+    corpus: Annotated[str, Control("Corpus", menu="corpus")] = Field(
+        "two-topics", max_length=80, description="A built-in name, or the id of a corpus that was added."
+    )
+    text: Annotated[str | None, Control("Text", kind="text")] = Field(
+        None,
+        max_length=MAX_TEXT_LENGTH,
+        description="A short text in place of the corpus. It is never stored.",
+    )
+    split: Annotated[Split, Control("Split by")] = _declared("split")
+    reach: Annotated[int, REACH] = _declared("reach", le=20)
+    distance: Annotated[
+        Distance, Control("Distance", names={"harmonic": "harmonic, 1/d", "uniform": "uniform, 1"})
+    ] = _declared("distance")
+    side: Annotated[Side, Control("Side")] = _declared("side")
+    min_count: Annotated[int, Control("Min count", stops=_MIN_COUNTS)] = _declared("min_count", le=10**9)
+    cap: Annotated[float, CAP] = _declared("cap", le=1e12)
+    alpha: Annotated[float, Control("Alpha", step=0.05)] = _declared("alpha")
+    width: Annotated[int, WIDTH] = _declared("width", le=300)
+    passes: Annotated[int, Control("Passes", stops=_PASSES)] = _declared("passes", ge=1, le=1000)
+    rate: Annotated[float, Control("Rate", stops=_RATES, step=0.01)] = _declared("rate", le=1e12)
+    seed: Annotated[int, Control("Seed", kind="number")] = _declared("seed", le=2**32)
+    rule: Annotated[Rule, Control("Rule")] = _declared("rule")
+    order: Annotated[Order, Control("Order")] = _declared("order")
+
     @property
     def fit_settings(self) -> FitSettings:
         return FitSettings(
@@ -117,7 +125,7 @@ class Settings(BaseModel):
 
 
 @cache
-def _page_defaults(model: type[Settings]) -> dict[str, str]:
+def _page_defaults(model: type[WidgetSettings]) -> dict[str, str]:
     controls = {name: control_spec(name, info).control for name, info in model.model_fields.items()}
     return {name: control.on_pages for name, control in controls.items() if control.on_pages}
 

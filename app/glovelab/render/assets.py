@@ -6,6 +6,7 @@ compressed once: `benchmarks.static_files` measures what that saves over Starlet
 
 import gzip
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -53,3 +54,8 @@ def fingerprint() -> str:
 def feature_scripts() -> list[str]:
     """Return the names of the scripts that every page loads beside main.js."""
     return [name for name in assets() if name.startswith("js/features/")]
+
+
+def widget_scripts(widget_names: Iterable[str]) -> list[str]:
+    """Return the names of the scripts of those widgets that have one of their own."""
+    return [script for name in dict.fromkeys(widget_names) if (script := f"js/widgets/{name}.js") in assets()]

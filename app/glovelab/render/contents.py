@@ -14,11 +14,18 @@ class Part:
 
     @property
     def path(self) -> str:
-        return "/" if self.slug == "playground" else f"/{self.slug}"
+        return f"/{self.slug}"
 
+
+SCENES = (
+    "clusters", "cloze", "counts", "probes", "dot", "product",
+    "descent", "weights", "directions", "negatives", "weat", "context",
+)  # fmt: skip
+"""The widgets of the tour, in order. Each has its prose in `tour/<name>.html`."""
 
 ESSAY = (
-    Part("playground", "The playground", "GloVe turns counts of words into geometry"),
+    Part("tour", "The tour", "GloVe turns word counts into vectors"),
+    Part("playground", "The playground", "Train GloVe on any text, with any settings"),
     Part("counting", "Counting and predicting", "GloVe counts first, and then fits the counts", 1),
     Part("table", "The table", "The table is all that GloVe knows of a text", 2),
     Part("ratios", "Ratios and logarithms", "Meaning shows in ratios, so GloVe fits logarithms", 3),

@@ -91,7 +91,14 @@ class Page(Address):
         def go(path: str, text: str) -> Markup:
             return Markup(f'<a href="{escape(self.url_with_settings(path))}" data-carry>{escape(text)}</a>')
 
-        named = {function.__name__: function for function in (widget, prose, set, go)}
+        def term(text: str, entry: str = "") -> Markup:
+            href = self.url(f"/glossary#{(entry or text).lower().replace(' ', '-')}")
+            return Markup('<a class="term" href="{}">{}</a>').format(href, text)
+
+        def define(text: str, entry: str = "") -> Markup:
+            return Markup("<dfn>{}</dfn>").format(term(text, entry))
+
+        named = {function.__name__: function for function in (widget, prose, set, go, term, define)}
         return named | {"page": self, "request": self.request, "url": self.url, "place": self.place}
 
     def respond(self, template: str, status: int | None, context: Mapping[str, Any]) -> Response:

@@ -12,7 +12,7 @@ from glovelab.errors import GloveLabError, LimitError
 from glovelab.jobs.admission import BusyError, DeferredError, NeedsJobError
 from glovelab.jobs.budget import OverBudgetError, current_budget, overrun_as_error
 from glovelab.pipeline.controls import ControlSpec
-from glovelab.pipeline.settings import SHARED_SETTINGS, Settings, Value
+from glovelab.pipeline.settings import SHARED_SETTINGS, Value, WidgetSettings
 from glovelab.pipeline.stages import OWN_FIT
 from glovelab.storage.corpora import BUILT_IN
 from glovelab.web import library, query_changes
@@ -25,7 +25,7 @@ from glovelab.widgets import Result, Widget
 class Outcome:
     """What came of running a widget. Beside an error, the result is that without the refused settings."""
 
-    settings: Settings | None = None
+    settings: WidgetSettings | None = None
     result: Result | None = None
     error: GloveLabError | None = None
     misfits: tuple[str, ...] = ()
@@ -36,7 +36,8 @@ class Placement:
     """A widget placed on a page. Templates see it as `w`.
 
     In the URL, a shared setting goes by its name, and any other by `<id>.<name>`. A `pinned` setting takes
-    its default from the page's template, and belongs to this placement alone even if it is shared.
+    its default from the page's template, and belongs to this placement alone even if it is shared. So does
+    every setting of a widget that shares none.
     """
 
     def __init__(
@@ -49,8 +50,11 @@ class Placement:
 
     def key(self, name: str) -> str:
         """Return the query parameter that holds one of this placement's settings."""
-        unprefixed = self.address.standalone or (name in SHARED_SETTINGS and name not in self.pinned)
+        unprefixed = self.address.standalone or (self._is_shared(name) and name not in self.pinned)
         return name if unprefixed else f"{self.id}.{name}"
+
+    def _is_shared(self, name: str) -> bool:
+        return self.widget.shares_settings and name in SHARED_SETTINGS
 
     @cached_property
     def _given(self) -> dict[str, str]:
@@ -60,6 +64,8 @@ class Placement:
         """
         query, prefix = self.address.query, f"{self.id}."
         own = {key.removeprefix(prefix): key for key in query if key.startswith(prefix)}
+        if not (self.widget.shares_settings or self.address.standalone):
+            return own
         overridden = {*self.pinned, *["text"] * ("corpus" in own)}
         return {name: name for name in query if name in self.widget.fields and name not in overridden} | own
 
@@ -103,7 +109,7 @@ class Placement:
         A text that the reader typed, or a file that they chose, never gives way.
         """
         key, field = self._given[name], self.widget.fields.get(name)
-        if field is None or name in SHARED_SETTINGS or key not in self.address.earlier:
+        if field is None or self._is_shared(name) or key not in self.address.earlier:
             return False
         return field.kind not in ("text", "menu") or key in query_changes.undo_of(self.address.query)
 
@@ -113,7 +119,7 @@ class Placement:
         return None if self.error else self._outcome.result
 
     @property
-    def settings(self) -> Settings | None:
+    def settings(self) -> WidgetSettings | None:
         return self._outcome.settings
 
     @property
@@ -228,7 +234,9 @@ class Placement:
     def cacheable(self) -> bool:
         """Whether the result depends on the URL alone, and on no upload that can be added or deleted."""
         menus = [name for name, field in self.widget.fields.items() if field.kind == "menu"]
-        return self.result is not None and menus == ["corpus"] and self.values["corpus"] in BUILT_IN
+        return self.result is not None and all(
+            name == "corpus" and self.values[name] in BUILT_IN for name in menus
+        )
 
     def choices(self, menu: Any) -> list[tuple[str, str]]:
         """Return the (value, label) pairs of a menu. That of vectors ends with the current fit."""
@@ -270,10 +278,12 @@ class Placement:
     def _keyed(self, changes: Mapping[str, Value]) -> dict[str, Value]:
         return {self.key(name): value for name, value in changes.items()}
 
-    def show(self, controls: str | None = None, *, exact: bool = False, **options: Any) -> Markup:
-        """Render the controls, and under them the result. `options` go to the widget's template.
+    def show(
+        self, controls: str | None = None, *, folded: str | None = None, exact: bool = False, **options: Any
+    ) -> Markup:
+        """Render the controls and the result. `options` go to the widget's template.
 
-        The address's own `controls` take the place of these, unless they are `exact`.
+        The address's own `controls` take the place of these and the `folded` ones, unless they are `exact`.
         """
         if not self.address.asks_for(self.id):
             return Markup()
@@ -284,12 +294,18 @@ class Placement:
         if self.address.fragment:
             return view
         names = self.widget.controls if controls is None else controls.split()
+        more = self.widget.folded if folded is None else folded.split()
         if self.address.controls is not None and not exact:
-            names = [name for name in self.address.controls if name in self.widget.fields]
-        fields = [self.widget.fields[name] for name in names]
-        return self.renderer.include("frame/widget.html", w=self, fields=fields, view=view)
+            names, more = [name for name in self.address.controls if name in self.widget.fields], []
+        return self.renderer.include(
+            "frame/widget.html",
+            w=self,
+            in_sight=[self.widget.fields[name] for name in names],
+            folded=[self.widget.fields[name] for name in more if name not in names],
+            view=view,
+        )
 
-    def prose(self, caller: Callable[[Result, Settings | None], str]) -> Markup:
+    def prose(self, caller: Callable[[Result, WidgetSettings | None], str]) -> Markup:
         """Render paragraphs that update with the result, anywhere on the page.
 
         A template uses it as `{% call(r, s) w.prose() %}`, where `r` is the result and `s` the settings.

@@ -13,6 +13,8 @@ from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.jobs import queue
 from glovelab.jobs.admission import format_duration
 from glovelab.pipeline.metrics import scorer_for
+from glovelab.plotting import shapes
+from glovelab.plotting.scales import Scale
 from glovelab.render import assets, contents, typesetting
 from glovelab.render.job_curve import loss_curve
 from glovelab.render.plots import plot
@@ -40,7 +42,9 @@ def environment() -> Environment:
     )
     jinja.filters |= typesetting.FILTERS
     jinja.globals |= {
+        "Scale": Scale,
         "all_exercises": exercises,
+        "arrow_path": shapes.arrow_path,
         "built_in_vectors": vector_sets.BUILT_IN,
         "carried": CARRIED_PARAMETERS,
         "contents": contents,
@@ -53,9 +57,11 @@ def environment() -> Environment:
         "library_entries": library_entries.entries,
         "library_entry": library_entries.entry,
         "limits": limits,
+        "line_path": shapes.line_path,
         "loss_curve": loss_curve,
         "measured_rules": load_benchmark,
         "menu_choices": library.choices,
+        "place_labels": shapes.place_labels,
         "plain_code": plain_code,
         "plot": plot,
         "scorer_for": scorer_for,
@@ -65,6 +71,7 @@ def environment() -> Environment:
         "small_text_words": SMALL_TEXT_WORDS,
         "tools": jinja.list_templates(filter_func=lambda name: name.startswith("tools/")),
         "verdicts": verdicts,
+        "widget_scripts": assets.widget_scripts,
         "zip": zip,
     }
     return jinja

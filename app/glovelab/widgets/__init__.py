@@ -17,7 +17,7 @@ from glovelab.caching import cached_property
 from glovelab.jobs import work
 from glovelab.pipeline import stages
 from glovelab.pipeline.controls import ControlSpec, control_spec
-from glovelab.pipeline.settings import Settings, Value
+from glovelab.pipeline.settings import Settings, Value, WidgetSettings
 
 Compute = TypeVar("Compute", bound=Callable[[Any], "Result"])
 
@@ -41,26 +41,36 @@ class Widget:
     name: str
     title: str
     about: str
-    settings: type[Settings]
+    settings: type[WidgetSettings]
     result: type[Result]
     compute: Callable[[Any], Result]
     controls: tuple[str, ...]
     """The settings that are offered beside it, unless a page chooses others."""
+    folded: tuple[str, ...] = ()
+    """Further settings, which are offered when the reader asks."""
+    picture_first: bool = False
+    """Whether its controls go under its result."""
+
+    @property
+    def shares_settings(self) -> bool:
+        """Whether it follows the corpus, the reach and the other settings of the whole page."""
+        return issubclass(self.settings, Settings)
 
     @cached_property
     def fields(self) -> dict[str, ControlSpec]:
         """The control for each setting, by name."""
         return {name: control_spec(name, info) for name, info in self.settings.model_fields.items()}
 
-    def resolve(self, raw: Mapping[str, Any]) -> Settings:
+    def resolve(self, raw: Mapping[str, Any]) -> WidgetSettings:
         """Return the settings of a query, with the defaults that suit its corpus filled in."""
-        return stages.with_defaults(self.settings.parse(raw))
+        settings = self.settings.parse(raw)
+        return stages.with_defaults(settings) if isinstance(settings, Settings) else settings
 
     def resolved_values(self, raw: Mapping[str, Any]) -> dict[str, Value]:
         """Return the value of every setting for a query, defaults included."""
         return self.resolve(raw).model_dump()
 
-    def result_for(self, settings: Settings) -> Result:
+    def result_for(self, settings: WidgetSettings) -> Result:
         """Compute the result within the request's budget, and record the settings in it.
 
         A setting that was None takes the value that the widget picked: the result's field of the same name.
@@ -78,11 +88,14 @@ class Widget:
         return self.result_for(self.resolve(raw))
 
 
-def widget(name: str, title: str, *, controls: str = "") -> Callable[[Compute], Compute]:
+def widget(
+    name: str, title: str, *, controls: str = "", folded: str = "", picture_first: bool = False
+) -> Callable[[Compute], Compute]:
     """Return a decorator that declares a function as a widget.
 
     The function's annotations give the settings and result models, and its docstring is the description
-    that readers see. `controls` names the settings to offer, separated by spaces.
+    that readers see. `controls` names the settings to offer, separated by spaces, and `folded` those
+    to offer on request.
     """
 
     def declare(compute: Compute) -> Compute:
@@ -90,7 +103,8 @@ def widget(name: str, title: str, *, controls: str = "") -> Callable[[Compute], 
             raise ValueError(f"Two widgets are called {name}.")
         settings, result = get_type_hints(compute).values()
         about = inspect.getdoc(compute) or title
-        DECLARED[name] = Widget(name, title, about, settings, result, compute, tuple(controls.split()))
+        offered = tuple(controls.split()), tuple(folded.split())
+        DECLARED[name] = Widget(name, title, about, settings, result, compute, *offered, picture_first)
         return compute
 
     return declare

@@ -19,10 +19,11 @@ const kept = (value) => value.match(/^.*,\s*/)?.[0] ?? "";
 /** The last good result may be of other vectors, so what the address asks for comes first. */
 function vocabularyOf(widget) {
   const { values, own } = JSON.parse(widget.querySelector(".result").dataset.state);
+  if (!("corpus" in values) || "counts" in values) return new URLSearchParams({ vectors: values.counts ?? "" });
   const given = state.params();
   const valueOf = (name) => given.get(widget.dataset.prefix + name) ?? (own.includes(name) ? values[name] : given.get(name));
   const query = new URLSearchParams(VOCABULARY.map((name) => [name, valueOf(name)]).filter(([, value]) => value != null));
-  if (!("vectors" in values)) query.set("vectors", values.counts ?? "fit");
+  if (!("vectors" in values)) query.set("vectors", "fit");
   return query;
 }
 

@@ -11,7 +11,7 @@ from glovelab.errors import GloveLabError, NotFoundError
 from glovelab.pipeline.controls import control_spec
 from glovelab.pipeline.settings import SHARED_SETTINGS, VectorSettings
 from glovelab.pipeline.stages import OWN_FIT
-from glovelab.render.contents import PARTS
+from glovelab.render.contents import PARTS, SCENES
 from glovelab.resources import TEMPLATES
 from glovelab.web.page import render
 from glovelab.web.query_changes import EARLIER
@@ -30,7 +30,7 @@ _WIDGET_OR_INCLUDE = re.compile(r'\b(?:widget|place)\("([\w-]+)"|\binclude "(par
 def widgets_by_part() -> dict[str, list[Widget]]:
     """Return the widgets grouped by the title of the first part whose template places them.
 
-    The playground is skipped, and widgets that no other part places go under "Others".
+    The tour comes first, the playground is skipped, and widgets that no other part places go under "Others".
     """
 
     def placed_in(template: str) -> list[str]:
@@ -39,7 +39,8 @@ def widgets_by_part() -> dict[str, list[Widget]]:
         return [each for name, included in found for each in ([name] if name else placed_in(included))]
 
     ungrouped, groups = dict(widgets()), {}
-    for part in list(PARTS.values())[1:]:
+    groups["The tour"] = [ungrouped.pop(name) for name in SCENES if name in ungrouped]
+    for part in list(PARTS.values())[2:]:
         title = f"{part.number}. {part.short}" if part.number else part.short
         groups[title] = [
             ungrouped.pop(name) for name in placed_in(f"parts/{part.slug}.html") if name in ungrouped
