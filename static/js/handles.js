@@ -6,8 +6,11 @@ import * as state from "./state.js";
 
 const [HEAD_LENGTH, HEAD_ANGLE] = [9, 0.42];
 const KEYS = { ArrowLeft: ["x", -1], ArrowRight: ["x", 1], ArrowDown: ["y", -1], ArrowUp: ["y", 1] };
-let grip = null; // while a pointer is down: the handle's id, and where on it the pointer took hold
-let moved = null; // the id and values of the handle that is ahead of the server
+const STEPS_WITH_SHIFT = 5;
+const ahead = new Map(); // id of a handle that is ahead of the server → its widget, its values, and whether they are sent
+let grip = null; // while a pointer is down: its id, the handle's id, and where on the handle it took hold
+let lastAlso = null; // the `data-also` that the present run of moves has applied
+let moving = false; // whether the state is being changed from here
 
 const axesOf = (handle) => JSON.parse(handle.dataset.handle);
 const warp = (axis, value) => (axis.log ? Math.log(value) : value);
@@ -37,7 +40,8 @@ export function arrowPath(x1, y1, x2, y2) {
   return `M${x1} ${y1}L${x2} ${y2}M${barb(HEAD_ANGLE)}L${x2} ${y2}L${barb(-HEAD_ANGLE)}`;
 }
 
-function placeOf(handle) {
+/** Where a handle stands, in its drawing's units. */
+export function placeOf(handle) {
   const { e, f } = new DOMMatrix(handle.style.transform);
   return { x: e, y: f };
 }
@@ -52,30 +56,50 @@ function draw(handle, values) {
   handle.dispatchEvent(new CustomEvent("glovelab:handle", { bubbles: true, detail: { place, values } }));
 }
 
-/** Move a handle to some values. `data-also` on it may name further settings that a move sets or removes. */
+const valuesOf = (handle) =>
+  ahead.get(handle.id)?.values ??
+  Object.fromEntries(Object.entries(axesOf(handle)).map(([name, axis]) => [name, axis.value]));
+
+/** Move a handle to some values. `data-also`, on it or around it, may name further settings to set or remove. */
 function move(handle, values) {
+  if (Object.entries(valuesOf(handle)).every(([name, value]) => value === values[name])) return;
+  const widget = handle.closest(".widget").id;
   const changes = Object.entries(axesOf(handle)).map(([name, axis]) => [axis.key, String(values[name])]);
-  const also = JSON.parse(handle.closest("[data-also]")?.dataset.also ?? "{}");
+  // Until a reply renews it, `data-also` would undo the moves made since it was first applied.
+  const also = handle.closest("[data-also]")?.dataset.also ?? "{}";
+  const further = also === lastAlso ? {} : JSON.parse(also);
+  ahead.set(handle.id, { widget, values, isSent: false });
   draw(handle, values);
-  state.set({ ...also, ...Object.fromEntries(changes) }, { origin: handle.closest(".widget").id, during: handle.id });
-  moved = { id: handle.id, values };
+  [lastAlso, moving] = [also, true];
+  state.set({ ...further, ...Object.fromEntries(changes) }, { origin: widget, during: handle.id });
+  moving = false;
 }
 
 const pointIn = (handle, { clientX, clientY }) =>
   new DOMPoint(clientX, clientY).matrixTransform(handle.ownerSVGElement.getScreenCTM().inverse());
 
+/** The handle under a pointer. Where the reaches of several overlap, it is the nearest. */
+function handleAt(event) {
+  const top = event.target.closest?.("[data-handle]");
+  if (!top || !event.target.matches(".reach")) return top;
+  const point = pointIn(top, event);
+  const distance = (handle) => Math.hypot(placeOf(handle).x - point.x, placeOf(handle).y - point.y);
+  return [...top.ownerSVGElement.querySelectorAll("[data-handle]")].reduce((a, b) => (distance(b) < distance(a) ? b : a), top);
+}
+
 document.addEventListener("pointerdown", (event) => {
-  const handle = event.target.closest?.("[data-handle]");
-  if (!handle || event.button) return;
+  const handle = event.isPrimary && !event.button && handleAt(event);
+  if (!handle) return;
   const [point, place] = [pointIn(handle, event), placeOf(handle)];
-  grip = { id: handle.id, x: point.x - place.x, y: point.y - place.y };
+  grip = { pointer: event.pointerId, id: handle.id, x: point.x - place.x, y: point.y - place.y };
   event.preventDefault();
-  handle.focus({ preventScroll: true });
+  handle.setPointerCapture(event.pointerId);
+  handle.focus({ preventScroll: true, focusVisible: false });
   handle.closest(".widget").classList.add("dragged");
 });
 
 document.addEventListener("pointermove", (event) => {
-  const handle = grip && document.getElementById(grip.id);
+  const handle = grip?.pointer === event.pointerId && document.getElementById(grip.id);
   if (!handle) return;
   const point = pointIn(handle, event);
   const values = Object.entries(axesOf(handle)).map(([name, axis]) => [name, valueAt(axis, point[name] - grip[name])]);
@@ -83,8 +107,8 @@ document.addEventListener("pointermove", (event) => {
 });
 
 for (const name of ["pointerup", "pointercancel"]) {
-  document.addEventListener(name, () => {
-    if (!grip) return;
+  document.addEventListener(name, ({ pointerId }) => {
+    if (grip?.pointer !== pointerId) return;
     grip = null;
     document.querySelector(".widget.dragged")?.classList.remove("dragged");
     state.endGesture();
@@ -100,19 +124,32 @@ document.addEventListener("keydown", (event) => {
   const handle = event.target.closest?.("[data-handle]");
   if (!handle || !(event.key in KEYS) || event.altKey || event.metaKey) return;
   event.preventDefault();
-  const [axes, [asked, direction]] = [axesOf(handle), KEYS[event.key]];
+  const [axes, values, [asked, direction]] = [axesOf(handle), valuesOf(handle), KEYS[event.key]];
   const name = asked in axes ? asked : Object.keys(axes)[0];
-  const shown = Object.fromEntries(Object.entries(axes).map(([each, axis]) => [each, axis.value]));
-  const [axis, values] = [axes[name], moved?.id === handle.id ? moved.values : shown];
-  const next = axis.log ? values[name] * axis.step ** direction : values[name] + direction * axis.step;
+  const [axis, steps] = [axes[name], direction * (event.shiftKey ? STEPS_WITH_SHIFT : 1)];
+  const next = axis.log ? values[name] * axis.step ** steps : values[name] + steps * axis.step;
   move(handle, { ...values, [name]: rounded(axis, next) });
 });
 
 document.addEventListener("focusout", ({ target }) => target.matches?.("[data-handle]") && state.endGesture());
-document.addEventListener("glovelab:state", () => (moved = null));
 
-// A reply may be for an earlier place, so the handle goes back to where the hand has it.
-document.addEventListener("glovelab:updated", () => {
-  const handle = moved && document.getElementById(moved.id);
-  if (handle) draw(handle, moved.values);
+// After a control, a phrase, Back or Reset, only the server knows where the handles belong.
+document.addEventListener("glovelab:state", ({ detail: { droppedBy } }) => {
+  if (moving || droppedBy) return;
+  ahead.clear();
+  lastAlso = null;
+});
+
+document.addEventListener("htmx:configRequest", ({ target }) => {
+  for (const each of ahead.values()) if (each.widget === target.dataset.source) each.isSent = true;
+});
+
+// A reply may be for an earlier place. Before it is painted, the handle goes back to where the hand has it.
+document.addEventListener("glovelab:updated", ({ detail }) => {
+  for (const [id, { widget, values, isSent }] of ahead) {
+    if (widget !== detail.id) continue;
+    const handle = document.getElementById(id);
+    if (!handle || (isSent && detail.ok)) ahead.delete(id);
+    else draw(handle, values);
+  }
 });
