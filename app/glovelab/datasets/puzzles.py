@@ -9,7 +9,7 @@ from glovelab.resources import CORPUS
 
 
 class Passage(NamedTuple):
-    """A sentence and the title of its article. The word to guess is in [brackets], and each clue in *stars*."""
+    """A sentence and the title of its article. The word to guess is in [brackets], and clues in *stars*."""
 
     article: str
     marked: str

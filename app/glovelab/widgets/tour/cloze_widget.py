@@ -78,7 +78,9 @@ def cloze(settings: ClozeSettings) -> ClozeResult:
         answer=answer,
         is_right=None if guess is None else guess == answer,
         choices=[
-            ClozeChoice(word=word, one_hot=sorted(WORDS).index(word), dense=vectors[WORDS.index(word)].tolist())
+            ClozeChoice(
+                word=word, one_hot=sorted(WORDS).index(word), dense=vectors[WORDS.index(word)].tolist()
+            )
             for word in choices
         ],
     )

@@ -58,6 +58,12 @@ class CountsResult(Result):
     filled: int = Field(description="How many cells of the 72 × 72 matrix are not zero.")
     within_groups: float = Field(description="The share of its total that is between words of one group.")
 
+    def window_by_word(self) -> dict[str, list[WindowWord]]:
+        places: dict[str, list[WindowWord]] = {}
+        for each in self.window:
+            places.setdefault(self.sentence[each.position - 1], []).append(each)
+        return places
+
     def distinct_words(self) -> tuple[str, ...]:
         return _DISTINCT
 
@@ -112,7 +118,7 @@ def _index(word: str, setting: str) -> int:
 
 @widget("counts", "Count the contexts", controls="reach", folded="position row column", picture_first=True)
 def counts(settings: CountsSettings) -> CountsResult:
-    """A context window fills a co-occurrence matrix: first from one sentence, and then from the whole text."""
+    """A context window fills a co-occurrence matrix: from one sentence, and then from the whole text."""
     counted: dict[str, dict[str, float]] = {}
     for centre, word in enumerate(SENTENCE[: settings.position], 1):
         cells = counted.setdefault(word, {})
