@@ -1,6 +1,6 @@
 """A class on one machine: readers on loopback, each moving a slider once a second.
 
-    python -m benchmarks.classroom [--wander] [--pages / /table] [--workers 2] [--seconds 60] [--soak MINUTES]
+    python -m benchmarks.classroom [--wander] [--pages PATH...] [--workers 2] [--seconds 60] [--soak MINUTES]
 
 A move is what the page's script sends: the widget in hand, which is timed, and then the others that it asks
 for. Each run has a page seed of its own, so it finds nothing of an earlier run's in a cache. The crowd grows
@@ -103,7 +103,7 @@ def soak(run: Run, server: psutil.Process, minutes: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--wander", action="store_true", help="readers never return to the defaults")
-    parser.add_argument("--pages", nargs="+", default=["/"], help="the pages that readers are on")
+    parser.add_argument("--pages", nargs="+", default=["/playground"], help="the pages that readers are on")
     parser.add_argument("--workers", type=int, default=cpu_count())
     parser.add_argument("--seconds", type=int, default=60, help="the length of each row's run")
     parser.add_argument("--soak", type=int, metavar="MINUTES")

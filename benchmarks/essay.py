@@ -1,4 +1,4 @@
-"""How attached the sliders feel: the fit against the plain loop, a request, a repaint, and the first page.
+"""How attached the sliders feel: the fit against the plain loop, a request, a repaint, and the playground.
 
 python -m benchmarks.essay
 """
@@ -71,10 +71,10 @@ def fits(port: int) -> list[float]:
 
 
 def in_chromium(url: str) -> tuple[float, float, float]:
-    """The median time from slider to paint, and the first page's kilobytes without and with Plotly."""
+    """The median time from slider to paint, and the playground's kilobytes without and with Plotly."""
     with sync_playwright() as playwright:
         page = harness.launch(playwright).new_page(viewport={"width": 1280, "height": 900})
-        harness.visit(page, url)
+        harness.visit(page, f"{url}/playground")
         sizes = page.evaluate(TRANSFERS)
         repaints = []
         for stop in range(16):
@@ -93,7 +93,7 @@ def main() -> None:
     print(f"| The engine's fit | {engine:.2f} ms | {loop / engine:.0f} times faster |")
     print(f"| An uncached `GET /api/fit` | {request:.1f} ms | {loop / request:.0f} times faster |")
     print(f"| From slider to paint in Chromium | {repaint:.0f} ms | |")
-    print(f"\nThe first page transfers {own:,.0f} kB, or {whole:,.0f} kB with Plotly.")
+    print(f"\nThe playground transfers {own:,.0f} kB, or {whole:,.0f} kB with Plotly.")
 
 
 if __name__ == "__main__":

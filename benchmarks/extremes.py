@@ -113,7 +113,8 @@ def extremes(widget: Widget, *, fits: bool) -> Iterator[Query]:
 
     If the input is a text to fit, each of the `SHARED_RANGES` goes to its maximum too, alone and together.
     """
-    own = [field for name, field in widget.fields.items() if name not in Settings.model_fields]
+    common = Settings.model_fields if widget.shares_settings else {}
+    own = [field for name, field in widget.fields.items() if name not in common]
     ranges = [field for field in own if field.maximum is not None]
     highest: Query = {field.name: field.maximum for field in ranges if not field.control.max_from}
     yield {}
@@ -134,7 +135,10 @@ def addresses(given: Query, names: list[str]) -> list[str]:
     fits = "corpus" in given or "text" in given
     found = [f"{part.path}?{urlencode(given)}" for part in PARTS.values() if fits]
     for widget in map(widgets().__getitem__, names):
-        if fits or next(iter(given)) in widget.fields:
+        if not widget.shares_settings:  # it reads no input, so its extremes are tried once
+            if given == {"corpus": "two-topics"}:
+                found += [f"/embed/{widget.name}?{urlencode(q)}" for q in extremes(widget, fits=False)]
+        elif fits or next(iter(given)) in widget.fields:
             taken = {name: value for name, value in given.items() if name in widget.fields}
             found += [f"/embed/{widget.name}?{urlencode(taken | q)}" for q in extremes(widget, fits=fits)]
     return list(dict.fromkeys(found))

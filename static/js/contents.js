@@ -2,7 +2,8 @@
 
 const contents = document.getElementById("contents");
 const entry = document.querySelector("#contents [aria-current]");
-const headings = [...document.querySelectorAll("main > h2")];
+const scenes = [...document.querySelectorAll(".tour main > section")].map((each) => each.querySelector("h2") ?? each.querySelector("h1"));
+const headings = [...document.querySelectorAll("main > h2"), ...scenes.filter(Boolean)];
 
 if (entry && headings.length) {
   const list = Object.assign(document.createElement("ol"), { className: "sections" });

@@ -3,6 +3,10 @@
 import { UNDO, followed } from "./changes.js";
 import * as state from "./state.js";
 
+// The tour only passes the shared settings on, so it does not list them and its Reset keeps them.
+const touring = document.body.matches(".tour");
+const KEPT = touring ? state.CARRIED.filter((key) => key !== UNDO) : ["controls"];
+
 const plainClick = (event) => !(event.metaKey || event.ctrlKey || event.shiftKey || event.button);
 
 function bringIntoView(link) {
@@ -16,7 +20,7 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-set], #reset");
   if (!link || !plainClick(event)) return;
   event.preventDefault();
-  if (link.id === "reset") return state.reset();
+  if (link.id === "reset") return state.reset(KEPT);
   bringIntoView(link);
   state.follow(link);
 });
@@ -40,7 +44,8 @@ function follow() {
   for (const link of document.querySelectorAll("a[data-carry]")) link.search = new URLSearchParams(carried);
   const summary = document.getElementById("changed");
   if (!summary) return;
-  summary.hidden = [...given.keys()].every((key) => key === "controls");
+  summary.hidden = ![...given.keys()].some((key) => (touring ? key.includes(".") : !KEPT.includes(key)));
+  if (touring) return;
   const names = new Map(Object.entries(JSON.parse(document.body.dataset.names)));
   const short = (value) => (value.length > 24 ? `${value.slice(0, 23)}…` : value);
   document.getElementById("changed-list").textContent = carried

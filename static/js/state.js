@@ -13,8 +13,10 @@ let pendingAddress = 0;
 
 export const params = () => new URLSearchParams(current);
 
-// The tour is also served at the root, where an address with settings means the playground.
-const path = location.pathname === `${document.documentElement.dataset.root}/` ? `${location.pathname}tour` : location.pathname;
+// The tour is also served at the root, where an address with the playground's settings or anchors means the playground.
+const atRoot = location.pathname === `${document.documentElement.dataset.root}/`;
+if (atRoot && ["#fit", "#corpus", "#paste"].includes(location.hash)) location.replace(`playground${location.search}${location.hash}`);
+const path = atRoot ? `${location.pathname}tour` : location.pathname;
 const address = () => path + (String(current) && `?${current}`) + location.hash;
 
 export function writeAddress() {
@@ -61,8 +63,9 @@ export function endGesture() {
   gesture = null;
 }
 
-export function reset() {
-  go(new URLSearchParams([...current].filter(([key]) => key === "controls")));
+/** Remove every setting but those that are `kept`. */
+export function reset(kept) {
+  go(new URLSearchParams([...current].filter(([key]) => kept.includes(key))));
 }
 
 addEventListener("popstate", () => {

@@ -29,7 +29,7 @@ def shown(page, widget):
     )
 
 
-@pytest.mark.parametrize("part", ESSAY[:8], ids=lambda part: part.slug)
+@pytest.mark.parametrize("part", ESSAY[1:9], ids=lambda part: part.slug)
 def test_every_slider_changes_what_its_widget_shows(page, part):
     visit(page, part.path)
     sliders = page.locator(".widget .control.is-slider").evaluate_all(
@@ -49,7 +49,7 @@ def test_every_slider_changes_what_its_widget_shows(page, part):
 
 @pytest.mark.parametrize("setting", ["reach", "width", "cap", "alpha", "passes", "rate"])
 def test_a_drag_ends_on_the_engines_number_for_the_last_value(page, setting):
-    visit(page, "/")
+    visit(page, "/playground")
     drag(page, slider(page, "fit", setting), 0.35)
     value = box(page, "fit", setting).input_value()
     found = page.request.get("/api/fit", params={setting: value}).json()
@@ -84,7 +84,7 @@ def test_one_setting_holds_for_the_page_and_follows_the_reader(page):
 
 
 def test_back_reload_and_a_shared_link_restore_the_state(page, new_page):
-    visit(page, "/")
+    visit(page, "/playground")
     drag(page, slider(page, "fit", "width"), 0.6)
     page.locator("#fit .ranking").get_by_role("link").first.click()
     settle(page)
@@ -118,7 +118,7 @@ def test_typed_text_is_counted_and_an_error_loses_nothing(page):
 
 def test_a_link_with_an_alias_sets_the_control_and_can_then_be_dragged(page):
     visit(page, "/?epochs=7#fit")
-    assert page.url.endswith("/?passes=7#fit")
+    assert page.url.endswith("/playground?passes=7#fit")
     expect(box(page, "fit", "passes")).to_have_value("7")
     before = shown(page, "fit")
     drag(page, slider(page, "fit", "passes"), 0.6)

@@ -45,7 +45,7 @@ def two_subjects(lines):
 
 
 def test_a_pasted_text_drives_the_essay_and_a_refusal_loses_nothing(page):
-    visit(page, "/?reach=3")
+    visit(page, "/playground?reach=3")
     page.get_by_label("Your text").fill("?!")
     page.get_by_role("button", name="Use this text").click()
     expect(page.locator("#paste")).to_contain_text("There are no words")
@@ -53,7 +53,7 @@ def test_a_pasted_text_drives_the_essay_and_a_refusal_loses_nothing(page):
 
     page.get_by_label("Your text").fill("the tide turns\nthe wave breaks")
     press(page, "Use this text")
-    expect(page).to_have_url(re.compile(r"/\?reach=3&corpus=[0-9a-f]{20}"))
+    expect(page).to_have_url(re.compile(r"/playground\?reach=3&corpus=[0-9a-f]{20}"))
     expect(chosen_corpus(page)).to_have_text("the tide turns the wave…")
     page.get_by_role("navigation", name="Contents").get_by_role("link", name="The weighting").click()
     expect(page).to_have_url(AN_UPLOAD)

@@ -98,7 +98,7 @@ def test_the_pass_shown_follows_the_number_of_passes(page):
 
 
 def test_an_example_undoes_the_last_example_and_keeps_the_readers_settings(page):
-    visit(page, "/?width=16")
+    visit(page, "/playground?width=16")
     for phrase in ("width of 2", "three passes"):
         follow(page, phrase)
     enter(page, "#fit--cap", "5")

@@ -8,7 +8,7 @@ from tests.browser.harness import visit
 from tests.browser.moves import Reader, shown
 
 SEEDS = range(int(os.environ.get("GLOVELAB_SEEDS", "1")))
-PATHS = ["/", "/table", "/weighting", "/embed/analogy", "/embed/update"]
+PATHS = ["/tour", "/playground", "/table", "/weighting", "/embed/analogy", "/embed/update"]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

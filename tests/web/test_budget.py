@@ -168,7 +168,7 @@ def test_a_reply_past_the_limit_is_refused(client, configure, address):
 
 def test_a_page_leaves_the_widgets_past_its_budget_to_their_own_requests(client, rewrite, short_budget):
     rewrite(spin, "fit")
-    page = client.get("/")
+    page = client.get("/playground")
     assert page.status_code == 200
     assert "more than the 0.05 s that a request may use" in page.text
     rewrite(spin, "update")

@@ -17,6 +17,7 @@ from glovelab.widgets import widgets
 MARKUP = "<img src=x onerror=alert(1)>"
 PATHS = [part.path for part in PARTS.values()]
 ESSAY_WIDGETS = [name for name, each in widgets().items() if ".essay." in each.compute.__module__]
+SHARING_WIDGETS = [name for name, each in widgets().items() if each.shares_settings]
 
 FEW_WORDS = {"compare": "other"}
 EDGE_CASES = {
@@ -90,17 +91,28 @@ def test_one_declaration_gives_json_a_fragment_and_a_page(client, name):
 @pytest.mark.parametrize("name", widgets())
 def test_a_misspelt_setting_is_refused(client, name):
     response = client.get(f"/api/{name}?raech=3")
-    assert (
-        response.status_code == 422
-        and "“raech”" in response.json()["detail"]
-        and "reach" in response.json()["detail"]
-    )
+    assert response.status_code == 422 and "“raech”" in response.json()["detail"]
+    assert "reach" not in widgets()[name].fields or "reach" in response.json()["detail"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in widgets() if name not in SHARING_WIDGETS])
+def test_a_widget_with_its_own_settings_is_drawn_at_each_end_of_each_one(client, name):
+    for field in widgets()[name].fields.values():
+        stops = field.control.stops or (field.minimum, field.maximum)
+        ends = [value for value, _ in field.options] or [stops[0], stops[-1]]
+        for value in [MARKUP] if field.kind in ("word", "line", "text") else ends:
+            page = client.get(f"/embed/{name}", params={} if value is None else {field.name: value})
+            assert page.status_code in ((200, 422) if value == MARKUP else (200,)), page.url
+            assert "<img src=x" not in page.text, page.url
+            assert not re.search(r'[" (,MLHV-](nan|inf)(px|[" ),MLHV])', page.text), page.url
+            assert_only_finite_numbers(page)
 
 
 def refusals(client, query):
-    """Ask every widget, and return the error of each that refuses. The others must give a result."""
+    """Ask every widget that takes the shared settings, and return the error of each that refuses."""
     errors = {}
-    for name in widgets():
+    for name in SHARING_WIDGETS:
         response = client.get(f"/api/{name}", params=query)
         body = parse_strict_json(response.text)
         if response.status_code == 422:
@@ -138,7 +150,7 @@ def test_every_refusal_of_impossible_settings_gives_the_same_reason(client, case
         assert page.status_code in ((200, 422) if refusing else (200,)), path
         assert not refusing or message in page.text, path
         assert_only_finite_numbers(page)
-    assert message in client.get("/", params=query).text
+    assert message in client.get("/playground", params=query).text
 
 
 @pytest.mark.parametrize("path", PATHS)
@@ -170,7 +182,7 @@ def test_pasted_topics_work_on_every_page_and_are_escaped(client):
         "=1+1": "dog cat bird and dog\ncat and bird chase the ball\ndog chase cat and bird",
     }
     corpus = client.post("/api/corpora", json={"topics": topics}).json()["id"]
-    assert "&lt;img src=x" in client.get("/", params={"corpus": corpus}).text
+    assert "&lt;img src=x" in client.get("/playground", params={"corpus": corpus}).text
     for path in PATHS:
         page = client.get(path, params={"corpus": corpus})
         assert page.status_code == 200 and "<img src=x" not in page.text, path

@@ -47,7 +47,10 @@ def test_a_paste_returns_to_its_page_with_the_settings_and_without_the_old_corpu
     response = post(
         client, "/lab/paste?reach=5&rows.word=chef&text=a+b", text="ice is cold", page="/", anchor="x"
     )
-    assert response.headers["location"] == f"/?reach=5&corpus={redirected_setting(response, 'corpus')}#x"
+    assert (
+        response.headers["location"]
+        == f"/playground?reach=5&corpus={redirected_setting(response, 'corpus')}#x"
+    )
     assert "httponly" in response.headers["set-cookie"].lower()
     assert library_names(client) == ["ice is cold"]
 

@@ -44,7 +44,7 @@ def follow(client):
     def click(page, phrase):
         return client.get(
             html.unescape(
-                re.search(rf'href="([^"#]*)[^>]*>(<span[^>]*>\d</span>)?{phrase}</a>', page.text)[1]
+                re.search(rf'href="([^"#]*)[^>]*>(<span[^>]*>\d?</span>)?{phrase}</a>', page.text)[1]
             )
         )
 
@@ -94,11 +94,12 @@ def test_choosing_a_corpus_puts_away_a_typed_text(client, apply):
 
 
 def test_an_example_undoes_the_one_before_even_from_another_page(client, follow):
-    page = follow(follow(client.get("/?alpha=0.5"), "three passes"), "The weighting")
+    page = follow(follow(client.get("/playground?alpha=0.5"), "three passes"), "The weighting")
     assert page.url.params["passes"] == "3"
     page = follow(page, "alpha 1")
     assert "passes" not in page.url.params and page.url.params["alpha"] == "1"
-    assert follow(follow(page, "Glove<span>Lab</span>"), "reach of 5").url.params["alpha"] == "0.5"
+    page = follow(follow(page, "Glove<span>Lab</span>"), "The playground")
+    assert follow(page, "reach of 5").url.params["alpha"] == "0.5"
 
 
 def test_a_phrase_that_goes_further_keeps_the_example_and_is_undone_with_it(client, follow):
@@ -155,7 +156,7 @@ def test_the_marked_bar_of_the_weighting_is_for_the_sliders(client, api):
 def test_an_embed_keeps_its_controls_to_itself_and_a_teachers_link_does_not(client, follow):
     page = follow(client.get("/embed/fit?controls=cap&reach=3"), "GloveLab")
     assert dict(page.url.params) == {"reach": "3"}
-    page = follow(follow(client.get("/?controls=cap&reach=3"), "The weighting"), "Reset")
+    page = follow(follow(client.get("/playground?controls=cap&reach=3"), "The weighting"), "Reset")
     assert dict(page.url.params) == {"controls": "cap"}
 
 

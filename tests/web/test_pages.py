@@ -96,7 +96,7 @@ def test_a_teacher_chooses_the_controls(client):
 
 
 def test_plotly_is_served_compressed_and_immutable(client):
-    response = client.get(re.search(r'data-plotly="([^"]+)"', client.get("/").text)[1])
+    response = client.get(re.search(r'data-plotly="([^"]+)"', client.get("/playground").text)[1])
     assert response.headers["content-encoding"] == "gzip" and "immutable" in response.headers["cache-control"]
 
 

@@ -153,7 +153,7 @@ def test_a_hard_wrapped_text_can_be_split_another_way(api, paste, split, documen
 
 def test_markup_and_spreadsheet_formulas_are_escaped(client, paste):
     query = {"corpus": paste(topics={MARKUP: f"{MARKUP} wave tide", "=1+1": "=1+1 star moon"})}
-    for path in ("/", "/lab", "/table"):
+    for path in ("/playground", "/lab", "/table"):
         page = client.get(path, params=query)
         assert page.status_code == 200 and "<img" not in page.text
     assert "&lt;img src=x" in client.get("/lab", params=query).text

@@ -105,6 +105,20 @@ def text_of(html):
     return " ".join(unescape(re.sub(r"<[^>]*>", "", re.sub("</t[dh]>", " ", html))).split())
 
 
+def own_settings(name, seed):
+    """Draw the settings of a widget that shares none: from `OWN_CHOICES`, or else from its controls."""
+    offered = {
+        key: [value for value, _ in field.options] or field.control.stops
+        for key, field in widgets()[name].fields.items()
+    }
+    for key, field in widgets()[name].fields.items():
+        if not offered[key] and None not in (field.minimum, field.maximum):
+            default = widgets()[name].settings.model_fields[key].default
+            offered[key] = [field.minimum, field.maximum, *[default] * (default is not None)]
+    choices = offered | OWN_CHOICES.get(name, {})
+    return {key: random.Random(f"{seed} {key}").choice(values) for key, values in choices.items() if values}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", widgets())
 def test_each_verdict_agrees_with_the_numbers(reader, corpora, labelled_texts, placements, name):
@@ -119,7 +133,8 @@ def test_each_verdict_agrees_with_the_numbers(reader, corpora, labelled_texts, p
         drawn = {key: random.Random(f"{number} {key}").choice(values) for key, values in choices.items()}
         drawn["corpus"] = corpus
         path, id = places[number % len(places)]
-        query = {f"{id}.{key}": value for key, value in drawn.items() if key in widgets()[name].fields}
+        given = drawn if widgets()[name].shares_settings else own_settings(name, number)
+        query = {f"{id}.{key}": value for key, value in given.items() if key in widgets()[name].fields}
         page = reader.get(path, params=query | {"only": id})
         assert page.status_code in (200, 422), page.url
         if not (link := re.search(r'href="(/api/[^"]*)"', page.text)):

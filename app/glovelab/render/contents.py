@@ -41,4 +41,8 @@ WORKSHOP = (
     Part("explorer", "The explorer", "Ask any vectors what they know"),
     Part("teach", "For teachers", "A lecture, a lab and the homework"),
 )
-PARTS = {part.slug: part for part in ESSAY + WORKSHOP}
+REFERENCE = (
+    Part("glossary", "Glossary", "The words of the field, in plain English"),
+    Part("bibliography", "Bibliography", "What to read next"),
+)
+PARTS = {part.slug: part for part in ESSAY + WORKSHOP + REFERENCE}

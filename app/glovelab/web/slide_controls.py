@@ -1,4 +1,4 @@
-"""Which controls belong on a slide. Every widget accepts all the shared settings, but few depend on all."""
+"""Which controls belong on a slide. Most widgets accept all the shared settings, but few depend on all."""
 
 from collections.abc import Mapping, Sequence
 
@@ -24,6 +24,8 @@ def own_settings(widget: Widget, *, fitted: bool) -> list[str]:
 
     A widget that takes any vectors depends on the corpus and its fit only if the vectors can be `fitted`.
     """
+    if not widget.shares_settings:
+        return list(widget.fields)
     stored_vectors = "vectors" in widget.fields and widget.name != "compare" and not fitted
     shared = ("vectors",) if stored_vectors else DEPENDENCIES.get(widget.name, SHARED_SETTINGS)
     return [

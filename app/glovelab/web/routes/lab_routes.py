@@ -26,7 +26,8 @@ from glovelab.web.uploads import ParsedForm, read_fields, receive_upload
 
 router = APIRouter(route_class=BudgetedRoute, prefix="/lab", include_in_schema=False)
 
-_PAGE_PATHS = {part.path for part in contents.PARTS.values()}
+_RETURN_PATHS = {part.path: part.path for part in contents.PARTS.values()} | {"/": "/playground"}
+"""Where a form returns to, by the page that it names. In earlier releases the playground was at the root."""
 
 
 @router.post("/paste")
@@ -119,7 +120,7 @@ def _redirect_to_added(request: Request, owner: str, form: ParsedForm, added: Li
     if earlier := [key for key in query if "." in key and query[key] != added.id]:
         query[query_changes.EARLIER] = ",".join(earlier)
     path = form.get("page").removeprefix(request.scope.get("root_path", ""))
-    return _redirect(request, owner, path if path in _PAGE_PATHS else "/lab", query, form.get("anchor"))
+    return _redirect(request, owner, _RETURN_PATHS.get(path, "/lab"), query, form.get("anchor"))
 
 
 def _redirect(request: Request, owner: str, path: str, query: Mapping[str, str], anchor: str) -> Response:
