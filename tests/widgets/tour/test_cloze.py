@@ -39,10 +39,11 @@ def test_the_dense_vectors_form_two_close_pairs_and_the_page_gives_their_distanc
 def test_the_answer_and_the_clues_are_marked_only_after_a_guess(client):
     before, wrong, right = (client.get(f"/embed/cloze?guess={word}").text for word in ("", "guitar", "Piano"))
     assert "<mark>" not in before and "is-answer" not in before and before.count('aria-label="blank"') == 3
-    assert "No, it is" in wrong and "is-mistake" in wrong and "<mark>solo</mark>" in wrong
+    assert "Close, but it is" in wrong and "is-mistake" in wrong and "<mark>solo</mark>" in wrong
+    assert "No, it is" in client.get("/embed/cloze?puzzle=2&guess=milk").text
     assert "Yes, it is" in right and "is-mistake" not in right
 
 
 def test_a_guess_must_be_one_of_the_choices(client):
-    response = client.get("/api/cloze?guess=moon")
+    response = client.get("/api/cloze?guess=bread")
     assert response.status_code == 422 and "guitar, piano" in response.json()["detail"]

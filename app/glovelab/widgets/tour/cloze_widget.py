@@ -47,6 +47,9 @@ class ClozeResult(Result):
     is_right: bool | None = Field(description="Whether the guess is the answer. Null without a guess.")
     choices: list[ClozeChoice] = Field(description="Two words of one group, and then two of another.")
 
+    def choice(self, word: str) -> ClozeChoice:
+        return next(choice for choice in self.choices if choice.word == fold(word))
+
     def marked_passages(self) -> list[Passage]:
         return next(puzzle.passages for puzzle in puzzles() if puzzle.answer == self.answer)
 
