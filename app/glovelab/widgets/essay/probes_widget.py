@@ -1,4 +1,4 @@
-"""Part 3: the ratio of probabilities on real text, from rows of counts that ship with the package."""
+"""Scene 4 and Part 3: the ratio of probabilities on real text, from rows of counts that ship with the package."""
 
 from typing import Annotated, Literal
 
@@ -14,6 +14,17 @@ from glovelab.widgets import widget
 from glovelab.widgets.essay.ratio_widget import Probe, RatioResult, compare_words
 
 Source = Literal["encyclopedia", "english"]
+
+_PAPER_TABLE = {
+    "solid": (1.9e-4, 2.2e-5, 8.9),
+    "gas": (6.6e-5, 7.8e-4, 0.085),
+    "water": (3.0e-3, 2.2e-3, 1.36),
+    "fashion": (1.7e-5, 1.8e-5, 0.96),
+}
+"""P(k | ice), P(k | steam) and their ratio, from Table 1 of Pennington, Socher and Manning (2014)."""
+_MAX_DRAWN = 8
+_TELLING_A_SIDE = 3
+_TELLING_RATIO = 2
 
 
 class ProbesSettings(Settings):
@@ -44,6 +55,28 @@ class ProbesResult(RatioResult):
         """Return the probes that have this verdict."""
         return [word for word, each in self.verdicts.items() if each == verdict]
 
+    def drawn(self) -> list[Probe]:
+        """Return the probes that get a row of the picture: the first few that were named, once each."""
+        return list({probe.word: probe for probe in self.asked}.values())[:_MAX_DRAWN]
+
+    def telling(self) -> tuple[list[Probe], list[Probe]]:
+        """Return a few probes that were not named and have a high ratio, and a few that have a low one."""
+        named = {self.first, self.second, *(probe.word for probe in self.asked)}
+        others = [probe for probe in self.among("both") if probe.word not in named]
+        high = [probe for probe in others if probe.given_first > _TELLING_RATIO * probe.given_second]
+        low = [probe for probe in others[::-1] if probe.given_second > _TELLING_RATIO * probe.given_first]
+        return high[:_TELLING_A_SIDE], low[:_TELLING_A_SIDE]
+
+    def in_paper(self) -> dict[str, tuple[float, float, float]]:
+        """Return the paper's two probabilities and ratio for each of its probes, if it has these two words."""
+        return _PAPER_TABLE if (self.first, self.second) == ("ice", "steam") else {}
+
+    def extent(self) -> float:
+        """Return the ratio at the end of a line that has room for every probe drawn, and for its inverse."""
+        high, low = self.telling()
+        ratios = [probe.ratio for probe in (*self.drawn(), *high, *low) if probe.ratio]
+        return 1.2 * max([100, *ratios, *(1 / ratio for ratio in ratios)])
+
     def comparable_words(self) -> frozenset[str]:
         """Return the words that can be compared, which are those whose rows ship with the package."""
         return BUILT_IN_ROWS[self.source]().words
@@ -60,7 +93,7 @@ def _choose_source(settings: ProbesSettings, probe_words: list[str]) -> Source:
     return "english" if not has_all(settings.counts) and has_all("english") else settings.counts
 
 
-@widget("probes", "Ice against steam, on real text", controls="first second probes")
+@widget("probes", "Ice against steam, on real text", controls="first second probes", picture_first=True)
 def probes(settings: ProbesSettings) -> ProbesResult:
     """The ratio probe on millions of words of English, counted beforehand with fixed settings."""
     probe_words = [fold(word) for word in settings.probes.replace(",", " ").split()]
