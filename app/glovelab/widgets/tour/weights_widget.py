@@ -70,7 +70,7 @@ def _dots(low: float, high: float, counts: Scale, top: float, bottom: float) -> 
     return strip_path(map(counts, pairs[(pairs >= low) & (pairs < high)]), top, bottom)
 
 
-@widget("weights", "Which pairs get the weight", controls="cap alpha", picture_first=True)
+@widget("weights", "The weighting function", controls="cap alpha", picture_first=True)
 def weights(settings: WeightsSettings) -> WeightsResult:
     """How the weighting function shares the weight in the loss between rare, medium and common pairs."""
     counts = _matrix()
