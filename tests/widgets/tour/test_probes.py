@@ -65,7 +65,9 @@ def test_each_probe_has_one_row_for_as_long_as_there_is_room(scene, probes, rows
 
 
 def test_the_examples_show_what_they_say(client, api):
-    links = map(json.loads, map(unescape, re.findall(r"""data-set=["']({.*?})["']""", client.get("/tour").text)))
+    links = map(
+        json.loads, map(unescape, re.findall(r"""data-set=["']({.*?})["']""", client.get("/tour").text))
+    )
     good, tiny = (
         api("probes", counts="encyclopedia", **{key.removeprefix("probes."): link[key] for key in link})
         for link in links

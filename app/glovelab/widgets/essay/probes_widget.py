@@ -1,4 +1,4 @@
-"""Scene 4 and Part 3: the ratio of probabilities on real text, from rows of counts that ship with the package."""
+"""Scene 4 and Part 3: ratios of probabilities on real text, from counts that ship with the package."""
 
 from typing import Annotated, Literal
 
@@ -68,7 +68,7 @@ class ProbesResult(RatioResult):
         return high[:_TELLING_A_SIDE], low[:_TELLING_A_SIDE]
 
     def in_paper(self) -> dict[str, tuple[float, float, float]]:
-        """Return the paper's two probabilities and ratio for each of its probes, if it has these two words."""
+        """Return the paper's probabilities and ratio for each of its probes, if it has these two words."""
         return _PAPER_TABLE if (self.first, self.second) == ("ice", "steam") else {}
 
     def extent(self) -> float:

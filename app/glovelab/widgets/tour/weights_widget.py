@@ -46,7 +46,9 @@ class CountBand(BaseModel):
 
     def example(self) -> list[tuple[str, int]]:
         """Return the two words of the example, each with its group."""
-        return [(word, int(GROUP_OF[WORDS.index(word)])) for word in (self.example_word, self.example_context)]
+        return [
+            (word, int(GROUP_OF[WORDS.index(word)])) for word in (self.example_word, self.example_context)
+        ]
 
     def dots(self, counts: Scale, top: float, bottom: float) -> str:
         """Return a path with a dot for each pair of words in the band."""
