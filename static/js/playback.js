@@ -63,3 +63,7 @@ document.addEventListener("input", ({ target }) => playing?.control.contains(tar
 // Other controls may be moved during play. A phrase, Reset or Back asks for one case, which play would leave.
 document.addEventListener("click", ({ target }) => target.closest("a[data-set], #reset") && pause(), { capture: true });
 addEventListener("popstate", pause);
+// So does a hand on the drawing itself.
+for (const name of ["pointerdown", "keydown"]) {
+  document.addEventListener(name, ({ target }) => playing?.control.closest(".widget").contains(target.closest?.("[data-handle]")) && pause());
+}
