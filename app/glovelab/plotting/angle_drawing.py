@@ -14,8 +14,8 @@ _ARC_RADIUS = 26
 class AngleDrawing:
     """The vectors a and b on `PLANE`. `static/js/widgets/dot.js` draws the same paths during a drag."""
 
-    a: Point
-    b: Point
+    a: list[float]
+    b: list[float]
     projection: float
     """The signed length of b's projection on the line of a."""
     plane = PLANE

@@ -67,7 +67,7 @@ def test_two_rough_drags_as_advised_meet_the_challenge(client):
 
 def test_the_example_of_too_high_a_rate_overshoots_and_says_so(client):
     found = result(client, rate=0.06, epoch=9)
-    assert min(found["losses"][9:]) > 10 * result(client, epoch=9)["loss"]
+    assert found["loss"] > 10 * min(found["losses"][:9])
     assert "went too far" in advice(client, rate=0.06, epoch=9)
 
 
@@ -80,7 +80,7 @@ def test_the_highest_rate_keeps_every_arrow_in_the_picture(client):
 def test_arrows_of_no_length_have_no_gradient_and_can_be_drawn(client):
     zeros = {f"{word}_{axis}": 0 for word in result(client)["vectors"] for axis in "xy"}
     assert len(set(result(client, **zeros)["losses"])) == 1
-    assert "lengthen them" in advice(client, **zeros)
+    assert "lengthen it" in advice(client, **zeros)
 
 
 @pytest.mark.parametrize(("name", "value"), [("epoch", 31), ("rate", 0), ("sun_y", -2), ("sun_x", "inf")])

@@ -64,8 +64,8 @@ class PairError(BaseModel):
 
 
 class DescentResult(Result):
-    vectors: dict[str, tuple[float, float]] = Field(description="Each word's vector at this epoch.")
-    gradient: dict[str, tuple[float, float]] = Field(description="The loss's gradient for each vector.")
+    vectors: dict[str, list[float]] = Field(description="Each word's vector at this epoch.")
+    gradient: dict[str, list[float]] = Field(description="The loss's gradient for each vector.")
     pairs: list[PairError] = Field(description="The ten pairs at this epoch.")
     loss: float = Field(description="The sum of their squared errors.")
     losses: list[float] = Field(description="The loss at each epoch of the whole run, from 0.")
@@ -80,11 +80,11 @@ class DescentResult(Result):
         """Return where a word is written, from its tip: further out, but within the drawing."""
         (x, y), half_width = self.vectors[word], 3.3 * len(word)
         angle, tip = math.atan2(y, x), PLANE(x, y)
-        across = (half_width + 13) * math.cos(angle)
+        across = (half_width + 15) * math.cos(angle)
         inside = min(max(across, half_width - tip[0]), 360 - half_width - tip[0])
         if inside != across or tip[1] < 26:
             return round(inside, 1), 19 if tip[1] < 26 else -19
-        return round(across, 1), towards(angle, 20)[1]
+        return round(across, 1), towards(angle, 22)[1]
 
     def downhill_offset(self, word: str) -> Point:
         """Return where a word's downhill arrow ends, from its tip. Its length is on a square-root scale."""

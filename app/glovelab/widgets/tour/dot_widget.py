@@ -24,9 +24,9 @@ class DotSettings(WidgetSettings):
 
 
 class DotResult(Result):
-    a: tuple[float, float] = Field(description="The first vector.")
-    b: tuple[float, float] = Field(description="The second vector.")
-    lengths: tuple[float, float] = Field(description="The length of a, and that of b.")
+    a: list[float] = Field(description="The first vector.")
+    b: list[float] = Field(description="The second vector.")
+    lengths: list[float] = Field(description="The length of a, and that of b.")
     dot_product: float = Field(description="The sum of the products of their coordinates.")
     cosine: float | None = Field(description="Their cosine similarity. Null if either has no length.")
     angle: float | None = Field(description="The angle between them in degrees. Null with the cosine.")
@@ -41,8 +41,8 @@ class DotResult(Result):
 @widget("dot", "The dot product of two vectors", folded="a1 a2 b1 b2", picture_first=True)
 def dot(settings: DotSettings) -> DotResult:
     """Two vectors in the plane, with their dot product, their angle and their cosine similarity."""
-    a, b = (settings.a1, settings.a2), (settings.b1, settings.b2)
-    lengths = math.hypot(*a), math.hypot(*b)
+    a, b = [settings.a1, settings.a2], [settings.b1, settings.b2]
+    lengths = [math.hypot(*a), math.hypot(*b)]
     product, scale = a[0] * b[0] + a[1] * b[1], lengths[0] * lengths[1]
     # Rounding gives a right angle a cosine of exactly 0, and parallel vectors one of exactly 1.
     cosine = round(product / scale, 12) if scale > 1e-100 else None
