@@ -5,6 +5,7 @@ from functools import partial
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.glove import adagrad, kernels
@@ -73,6 +74,10 @@ class ExactOptimizer:
         losses = self._run_passes(orders, self.examples, self.parameters, self.sums, self.settings)
         self.on_progress(passes)
         return losses.tolist()
+
+    def run_updates(self, cells: NDArray[np.int64]) -> None:
+        """Update these filled cells in turn. They may be part of a pass."""
+        self._run_passes(cells[None], self.examples, self.parameters, self.sums, self.settings)
 
     def skip_passes(self, passes: int) -> None:
         for _ in range(passes):
