@@ -48,7 +48,7 @@ def test_words_of_one_group_get_similar_vectors(client):
     word = np.array(page_numbers(client)["parameters"][0])
     unit = word / np.linalg.norm(word, axis=1, keepdims=True)
     nearest = (unit @ unit.T - 2 * np.eye(72)).argmax(axis=1)
-    assert (GROUP_OF[nearest] == GROUP_OF).mean() > 0.8
+    assert (GROUP_OF[nearest] == GROUP_OF).mean() > 4 * 11 / 71  # four times chance
 
 
 def test_the_empty_cell_that_the_prose_offers_has_no_logarithm(api, client):

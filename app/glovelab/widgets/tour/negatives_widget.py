@@ -91,9 +91,11 @@ class NegativesResult(Result):
     def topic(self, word: str) -> int | None:
         return int(GROUP_OF[WORDS.index(word)]) if word in WORDS else None
 
-    def cells(self) -> dict[str, list[bool]]:
-        """Return, for each group, whether the guest's cell with each of its words is filled."""
-        return {group: [word in self.counts for word in words.split()] for group, words in GROUPS.items()}
+    def cells(self) -> dict[str, list[float]]:
+        """Return, for each group, the shade of the guest's cell with each of its words: 0 if it is empty."""
+        darkest = np.log1p(max(self.counts.values()))
+        shades = {word: round(0.3 + 0.7 * np.log1p(x) / darkest, 2) for word, x in self.counts.items()}
+        return {group: [shades.get(word, 0) for word in words.split()] for group, words in GROUPS.items()}
 
 
 @widget("negatives", "Negative samples and empty cells", controls="step negatives guest", picture_first=True)

@@ -50,6 +50,7 @@ class FactorPictures(NamedTuple):
     context_bias: HeatMap
     prediction: HeatMap
     log_counts: HeatMap
+    empty: HeatMap
     numbers: str
 
 
@@ -90,7 +91,7 @@ class ProductResult(Result):
     "product", "GloVe as a matrix factorisation", controls="width", folded="word context", picture_first=True
 )
 def product(settings: ProductSettings) -> ProductResult:
-    """GloVe fitted to the tour's 72 words: how one cell of ln X is predicted, and how well all of them are."""
+    """GloVe fitted to the tour's 72 words: the prediction of one cell of ln X, and the error over all."""
     i, j = _index(settings.word, "word"), _index(settings.context, "context")
     fitted, counts = _fitted(settings.width), group_fit.dense_matrix(MAX_REACH)
     return ProductResult(
@@ -141,4 +142,6 @@ def _pictures(fitted: Parameters) -> FactorPictures:
         "counts": [[round(x, 3) or 0 for x in row[: i + 1]] for i, row in enumerate(counts.tolist())],
     }
     packed = json.dumps(numbers, separators=(",", ":"))
-    return FactorPictures(word, context, word_bias, context_bias, copy, original, packed)
+    return FactorPictures(
+        word, context, word_bias, context_bias, copy, original, heat_map(counts == 0, 1), packed
+    )
