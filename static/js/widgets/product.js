@@ -13,7 +13,7 @@ const fixed = (value, places = 2) => value.toFixed(places).replace(/^-(?=[0.]+$)
 const chosenCell = (figure) => (chosen?.id === figure.id ? chosen.cell : figure.dataset.cell.split(" ").map(Number));
 
 function numbersOf(figure) {
-  const text = figure.querySelector("script").textContent;
+  const text = figure.dataset.numbers;
   if (text !== parsed.text) parsed = { text, ...JSON.parse(text) };
   return parsed;
 }
@@ -28,7 +28,7 @@ function show(figure, [i, j]) {
     wordBias: fixed(wordBiases[i]),
     contextBias: fixed(contextBiases[j]),
     prediction: fixed(dot + wordBiases[i] + contextBiases[j]),
-    count: count ? `ln ${fixed(count, 1)}` : "empty cell",
+    count: count ? fixed(count, 1) : "empty",
     logCount: count ? fixed(Math.log(count)) : "not fitted",
   };
   figure.style.setProperty("--i", i);
@@ -43,7 +43,7 @@ function show(figure, [i, j]) {
 
 function choose(figure, cell, during = null) {
   const { words } = numbersOf(figure);
-  const changes = figure.dataset.keys.split(" ").map((key, axis) => [key, words[cell[axis]]]);
+  const changes = figure.dataset.settings.split(" ").map((key, axis) => [key, words[cell[axis]]]);
   state.set(Object.fromEntries(changes), { origin: figure.closest(".widget").id, during });
   [chosen, pointed] = [{ id: figure.id, cell }, null];
   show(figure, cell);

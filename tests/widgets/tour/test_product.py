@@ -1,3 +1,4 @@
+import html
 import json
 import re
 
@@ -9,7 +10,7 @@ from glovelab.datasets.word_groups import GROUP_OF, WORDS, counts_by_distance
 
 def page_numbers(client, **query):
     page = client.get("/embed/product", params=query).text
-    return json.loads(re.search(r'<script type="application/json">(\{"words".*?)</script>', page)[1])
+    return json.loads(html.unescape(re.search(r'data-numbers="(.*?)"', page)[1]))
 
 
 def test_a_cell_is_its_dot_product_plus_its_biases_beside_the_log_of_its_count(api):

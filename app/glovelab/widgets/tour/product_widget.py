@@ -34,10 +34,10 @@ class ProductSettings(WidgetSettings):
         8, ge=1, le=_WIDTHS[-1], description="How many numbers make a vector."
     )
     word: Annotated[str, Control("Row word")] = Field(
-        "piano", max_length=200, description="The word of the chosen cell's row: one of the 72."
+        "album", max_length=200, description="The word of the chosen cell's row: one of the 72."
     )
     context: Annotated[str, Control("Column word")] = Field(
-        "concert", max_length=200, description="The word of the chosen cell's column: one of the 72."
+        "band", max_length=200, description="The word of the chosen cell's column: one of the 72."
     )
 
 
