@@ -80,6 +80,12 @@ function draw(canvas) {
   if (isNew) canvas.on("plotly_click", (click) => pick(canvas, click));
 }
 
+/** Draw a figure even if it is far from the screen. */
+export async function drawNow(canvas) {
+  await loadPlotly();
+  draw(canvas);
+}
+
 function drawSoon() {
   frame ||= requestAnimationFrame(async () => {
     const ready = near.size > 0 && (await Promise.all([loadPlotly(), document.fonts.ready]).catch(() => false));

@@ -88,6 +88,13 @@ def drag(page, slider, share, steps=5):
     settle(page)
 
 
+def export_menu(scope):
+    """Open the first menu of exports on a page or in a part of it, and return the menu."""
+    menu = scope.locator(".export").first
+    menu.locator("summary").click()
+    return menu
+
+
 def readout(scope, label):
     """The number under a readout's label."""
     return scope.locator(f'.readouts > div:has(> dt:text-is("{label}")) > dd').first

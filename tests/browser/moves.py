@@ -13,7 +13,7 @@ SLOW = "wikipedia"
 _SHOWN = """() => {
   const words = (element) => {
     const copy = element.cloneNode(true);
-    copy.querySelectorAll("[data-keep], .canvas, .plot-tools").forEach((each) => each.remove());
+    copy.querySelectorAll("[data-keep], .canvas").forEach((each) => each.remove());
     return copy.textContent.replace(/\\s+/g, " ").trim();
   };
   const shown = {};
@@ -121,7 +121,7 @@ class Reader:
               const all = [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
               const one = all[Math.floor(share * all.length)];
               one?.focus();
-              one?.click();
+              one?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
               return one && (one.dataset.set ?? one.ariaLabel ?? one.id);
             }""",
             [selector, self.random.random()],

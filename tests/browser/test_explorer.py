@@ -7,7 +7,7 @@ import pytest
 from gensim.models import KeyedVectors
 from playwright.sync_api import expect
 
-from tests.browser.harness import drag, readout, settle, visit
+from tests.browser.harness import drag, export_menu, readout, settle, visit
 
 
 def drawn(page, name):
@@ -165,20 +165,23 @@ def test_csv_and_pictures_follow_the_controls(page):
     visit(page, "/embed/nearby")
     page.locator("#nearby--word").fill("moon")
     expect(page.locator(".canvas")).to_contain_text("moon")
-    page.locator(".sheets summary").click()
-    table = saved(page, page.get_by_role("link", name="Neighbours", exact=True))
+    table = saved(page, export_menu(page).get_by_role("link", name="Neighbours", exact=True))
     words = [row["word"] for row in csv.DictReader(io.StringIO(table.path().read_text("utf-8-sig")))]
     assert (table.suggested_filename, words) == (
         "nearby-neighbours.csv",
         page.locator(".ranking tbody th").all_inner_texts(),
     )
-    svg = saved(page, page.get_by_role("button", name="Save the figure as SVG"))
+    svg = saved(page, export_menu(page).get_by_role("button", name="Save the figure as SVG"))
     picture = ElementTree.parse(svg.path()).getroot()
     texts = ["".join(text.itertext()) for text in picture.findall(".//{*}text")]
     assert svg.suggested_filename == "around-moon.svg"
     assert texts[0] == "Around “moon”"
     assert set(words[:5]) <= set(texts)
     assert "Word: moon" in texts[-1]
-    png = saved(page, page.get_by_role("button", name="Save the figure as PNG")).path().read_bytes()
+    png = (
+        saved(page, export_menu(page).get_by_role("button", name="Save the figure as PNG"))
+        .path()
+        .read_bytes()
+    )
     assert struct.unpack(">II", png[16:24]) == (1600, 2 * int(picture.get("height")))
     assert len(png) > 50_000  # a blank sheet of this size packs smaller

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from glovelab.pipeline.settings import MAX_TEXT_LENGTH
 from glovelab.teaching.students import MAX_NAME_LENGTH, MAX_STUDENTS
-from tests.browser.harness import drag, readout, visit
+from tests.browser.harness import drag, export_menu, readout, visit
 from tests.job_samples import SHORT_JOB, SHORT_REQUEST_LIMIT, WIDGET, endless_job_settings
 from tests.server import Server, connect, eventually
 
@@ -96,7 +96,7 @@ def test_two_workers_behind_nginx_under_a_prefix(new_page, server, tmp_path):
             settings = endless_job_settings(client) | SHORT_JOB | {"reach": 1, "passes": 20}
         visit(page, f"{url}/embed/{WIDGET}?{urlencode(settings)}")
         page.get_by_role("button", name="Start").click()
-        expect(page.get_by_role("link", name="JSON")).to_be_visible()
+        expect(page.locator(".export")).to_be_visible()
         assert not strays
 
 
@@ -143,7 +143,7 @@ def test_an_embed_works_from_another_origin_over_https(new_page, server, tmp_pat
     page = new_page(ignore_https_errors=True, permissions=["clipboard-read", "clipboard-write"])
     with nginx(tmp_path, server, https=True) as url:
         visit(page, f"{url}/weighting?cap=9&controls=cap")
-        page.get_by_role("button", name="Copy embed code").click()
+        export_menu(page).get_by_role("button", name="Copy embed code").click()
         expect(page.locator("#announcer")).to_have_text("Copied")
         with connect(server.url) as client:
             job = endless_job_settings(client) | {"seed": 21}
@@ -164,7 +164,7 @@ def test_an_embed_works_from_another_origin_over_https(new_page, server, tmp_pat
         expect(readout(copied, "Capped pairs")).to_contain_text("281 of")
         expect(table.locator("html[data-live]")).to_be_attached()
         table.get_by_role("slider", name="Reach").press("Home")
-        expect(table.get_by_role("link", name="JSON")).to_have_attribute("href", re.compile("reach=1&"))
+        expect(table.locator(".export a", has_text="JSON")).to_have_attribute("href", re.compile("reach=1&"))
         fit.get_by_role("button", name="Start").click()
         fit.get_by_role("button", name="Cancel").click()
         expect(fit.locator(".job")).to_contain_text("The job was cancelled.")

@@ -63,7 +63,7 @@ def test_a_job_is_offered_followed_across_a_reload_and_cancelled_by_keyboard(pag
 def test_killing_the_server_interrupts_its_job_and_keeps_finished_results(page, server, long_one):
     visit(page, address(SHORT_JOB))
     button(page, "Start").click()
-    expect(page.get_by_role("link", name="JSON")).to_be_visible()
+    expect(page.locator(".export")).to_be_visible()
     finished = page.request.get(f"/api/{WIDGET}", params=SHORT_JOB).json()
 
     visit(page, address(long_one | {"seed": 1}))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import settle, visit
+from tests.browser.harness import export_menu, settle, visit
 
 WORDS = [f"word{number}" for number in range(140)]
 
@@ -24,7 +24,9 @@ def texts_in_picture(page, widget):
     page.locator(f"#{widget} .plot").first.scroll_into_view_if_needed()
     settle(page)
     with page.expect_download() as download:
-        page.locator(f"#{widget}").get_by_role("button", name="Save the figure as SVG").first.click()
+        export_menu(page.locator(f"#{widget}")).get_by_role(
+            "button", name="Save the figure as SVG"
+        ).first.click()
     return [
         "".join(text.itertext()) for text in ElementTree.parse(download.value.path()).findall(".//{*}text")
     ]

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from glovelab.cli import run
 from glovelab.teaching.worksheet import Worksheet, worksheet_code
-from tests.browser.harness import drag, readout, settle, violations, visit
+from tests.browser.harness import drag, export_menu, readout, settle, violations, visit
 
 SHEET = "sheet_seed=a&students=2"
 STUDENTS = f"/worksheet?code={worksheet_code('a')}"
@@ -101,7 +101,7 @@ def test_the_copied_embed_code_works_on_another_site(new_page, course_site, tmp_
     if plain_http:
         page.add_init_script("delete Navigator.prototype.clipboard")
     visit(page, f"/weighting?cap={7.5 if plain_http else 9}&controls=cap")
-    page.get_by_role("button", name="Copy embed code").click()
+    export_menu(page).get_by_role("button", name="Copy embed code").click()
     expect(page.locator("#announcer")).to_have_text("Copied")
     box = page.locator("#exercise-weight").get_by_role("textbox")
     box.evaluate("box => box.removeAttribute('maxlength')")

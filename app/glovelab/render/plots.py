@@ -27,7 +27,7 @@ def plot(figure: Figure) -> Markup:
         f'<div class="plot-foot"><p class="summary">{summary}</p><details><summary>Data</summary>'
         f'<div class="scroll" tabindex="0" role="group" aria-label="Data: {title}">'
         f"{_data_table(figure)}</div>"
-        '</details><span class="plot-tools" data-keep></span></div></figure>'
+        "</details></div></figure>"
     )
 
 

@@ -4,7 +4,9 @@ import { stateOf } from "../controls.js";
 
 function embedCode(widget) {
   const query = new URLSearchParams(stateOf(widget).values);
-  query.set("controls", [...widget.querySelectorAll(".controls .control:not([hidden])")].map((each) => each.dataset.setting));
+  const controls = [...widget.querySelectorAll(".controls .control:not([hidden])")].map((each) => each.dataset.setting);
+  // Naming the controls would unfold those that are folded.
+  if (!widget.querySelector(".controls .more")) query.set("controls", controls);
   const frame = document.createElement("iframe");
   frame.src = `${location.origin}${document.documentElement.dataset.root}/embed/${widget.dataset.widget}?${query}`;
   frame.title = widget.querySelector(".widget-title").textContent;

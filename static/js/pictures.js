@@ -1,10 +1,12 @@
 // Saves a figure as PNG or SVG. Away from the page it must explain itself, so it takes its title, its summary
-// and the settings along, and is drawn afresh: never smaller than on the screen, so that all its labels have room.
+// and the settings along. A Plotly figure is drawn afresh: never smaller than on the screen, so that all its labels have room.
 
-import { placeLabels } from "../labels.js";
+import { fontRules, styledCopy } from "./drawing-copies.js";
+import { placeLabels } from "./labels.js";
+import { drawNow } from "./plots.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-// The page's own fonts would not travel with the file.
+// Only a drawing takes the page's own fonts along.
 const FAMILY = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 const [LEAST_WIDTH, MARGIN, LEAST_HEIGHT, SHARPNESS] = [760, 20, 340, 2];
 const pen = document.createElement("canvas").getContext("2d");
@@ -84,28 +86,64 @@ async function plotOf(canvas, width, height) {
   return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
 }
 
-async function pictureOf(figure) {
+/** A Plotly figure: its title, its size, its shapes and its summary. */
+async function plotted(figure) {
   const canvas = figure.querySelector(".canvas");
-  const colour = (name) => getComputedStyle(canvas).getPropertyValue(`--${name}`).trim();
-  const title = textOf(figure.querySelector("figcaption"));
-  const plotWidth = Math.max(LEAST_WIDTH, canvas.clientWidth);
+  await drawNow(canvas);
+  const width = Math.max(LEAST_WIDTH, canvas.clientWidth);
+  const height = Math.max(LEAST_HEIGHT, canvas.clientHeight, parseInt(canvas.style.getPropertyValue("--height")) || 0);
+  // An invitation to click makes no sense on a picture.
+  const summary = textOf(figure.querySelector(".summary")).replace(/ (Choose|Click) [^.]*\.$/, "");
+  return { title: textOf(figure.querySelector("figcaption")), width, height, shapes: [await plotOf(canvas, width, height)], summary };
+}
+
+/** The same for all of a widget's drawings, which keep their captions and their places on the screen. */
+async function drawn(figures) {
+  const boxes = figures.map((figure) => figure.getBoundingClientRect());
+  const [left, top] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])));
+  const [right, bottom] = ["right", "bottom"].map((side) => Math.max(...boxes.map((box) => box[side])));
+  const zoom = Math.max(1, LEAST_WIDTH / (right - left));
+  const shapes = figures.flatMap((figure) => [...figure.querySelectorAll(":scope > :is(svg, figcaption)")]).flatMap((part) => {
+    const { x, y, width, height } = part.getBoundingClientRect();
+    if (part.matches("figcaption")) {
+      const { color: fill, fontSize } = getComputedStyle(part);
+      const size = 0.88 * parseFloat(fontSize); // the picture's font is the wider one
+      const lines = wrapped(textOf(part), `bold ${size}px ${FAMILY}`, width);
+      return lines.map((line, k) => element("text", { x, y: y + size * (1.1 + 1.4 * k), fill, "font-size": size, "font-weight": "bold" }, line));
+    }
+    const copy = styledCopy(part);
+    for (const [name, value] of Object.entries({ x, y, width, height, overflow: "visible" })) copy?.setAttribute(name, value);
+    return copy ?? [];
+  });
+  const fonts = element("style", {}, await fontRules(figures.flatMap((figure) => [...figure.querySelectorAll("text, tspan")])));
+  return {
+    title: textOf(figures[0].closest(".widget").querySelector(".widget-title")),
+    width: Math.ceil(zoom * (right - left)),
+    height: Math.ceil(zoom * (bottom - top)),
+    shapes: [fonts, element("g", { transform: `scale(${zoom}) translate(${-left} ${-top})` }, ...shapes)],
+    summary: textOf(figures[0].closest(".result").querySelector(".summary")),
+  };
+}
+
+async function pictureOf(figures) {
+  const [first] = figures;
+  const colour = (name) => getComputedStyle(first).getPropertyValue(`--${name}`).trim();
+  const { title, shapes, summary, ...inner } = await (first.matches(".plot") ? plotted(first) : drawn(figures));
   const parts = [];
   let y = MARGIN;
   const write = (text, size, fill, weight = "normal") => {
-    for (const line of wrapped(text, `${weight} ${size}px ${FAMILY}`, plotWidth)) {
+    for (const line of wrapped(text, `${weight} ${size}px ${FAMILY}`, inner.width)) {
       parts.push(element("text", { x: MARGIN, y: y + size, fill, "font-size": size, "font-weight": weight }, line));
       y += Math.round(size * 1.4);
     }
     y += 6;
   };
   write(title, 18, colour("ink"), "bold");
-  const plotHeight = Math.max(LEAST_HEIGHT, canvas.clientHeight, parseInt(canvas.style.getPropertyValue("--height")) || 0);
-  parts.push(element("g", { transform: `translate(${MARGIN} ${y})` }, await plotOf(canvas, plotWidth, plotHeight)));
-  y += plotHeight + 8;
-  // An invitation to click makes no sense on a picture.
-  write(textOf(figure.querySelector(".summary")).replace(/ (Choose|Click) [^.]*\.$/, ""), 13, colour("ink"));
-  write(settingsOf(figure.closest(".widget")), 11, colour("muted"));
-  const [width, height] = [plotWidth + 2 * MARGIN, y + MARGIN / 2];
+  parts.push(element("g", { transform: `translate(${MARGIN} ${y})` }, ...shapes));
+  y += inner.height + 8;
+  write(summary, 13, colour("ink"));
+  write(settingsOf(first.closest(".widget")), 11, colour("muted"));
+  const [width, height] = [inner.width + 2 * MARGIN, y + MARGIN / 2];
   const sheet = element("rect", { width, height, fill: colour("panel") });
   const frame = { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FAMILY };
   const svg = element("svg", frame, element("title", {}, title), sheet, ...parts);
@@ -123,22 +161,11 @@ async function asPng(svg) {
   return new Promise((resolve) => bitmap.toBlob(resolve, "image/png"));
 }
 
-async function save(figure, format) {
-  const { title, svg } = await pictureOf(figure);
+/** Save one Plotly figure, or all the drawings of one widget. */
+export async function save(figures, format) {
+  const { title, svg } = await pictureOf(figures);
   const name = title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "");
   const href = URL.createObjectURL(format === "png" ? await asPng(svg) : svg);
   Object.assign(document.createElement("a"), { href, download: `${name || "figure"}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
-
-document.addEventListener("glovelab:drawn", ({ target }) => {
-  const slot = target.closest(".plot")?.querySelector(".plot-tools");
-  if (!slot || slot.querySelector("[data-picture]")) return;
-  for (const format of ["png", "svg"]) {
-    const button = Object.assign(document.createElement("button"), { type: "button", textContent: format.toUpperCase() });
-    button.dataset.picture = format;
-    button.setAttribute("aria-label", `Save the figure as ${button.textContent}`);
-    button.addEventListener("click", () => save(button.closest(".plot"), format));
-    slot.append(button);
-  }
-});
