@@ -1,24 +1,16 @@
 // Saves a figure as PNG or SVG. Away from the page it must explain itself, so it takes its title, its summary
 // and the settings along. A Plotly figure is drawn afresh: never smaller than on the screen, so that all its labels have room.
 
-import { fontRules, styledCopy } from "./drawing-copies.js";
+import { copyAsSvg, element, fontRules } from "./drawing-copies.js";
 import { placeLabels } from "./labels.js";
 import { drawNow } from "./plots.js";
 
-const SVG = "http://www.w3.org/2000/svg";
 // Only a drawing takes the page's own fonts along.
 const FAMILY = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 const [LEAST_WIDTH, MARGIN, LEAST_HEIGHT, SHARPNESS] = [760, 20, 340, 2];
 const pen = document.createElement("canvas").getContext("2d");
 
 const textOf = (element) => element?.textContent.replace(/\s+/g, " ").trim() ?? "";
-
-function element(name, attributes, ...children) {
-  const made = document.createElementNS(SVG, name);
-  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, value);
-  made.append(...children);
-  return made;
-}
 
 function wrapped(text, font, width) {
   pen.font = font;
@@ -97,38 +89,24 @@ async function plotted(figure) {
   return { title: textOf(figure.querySelector("figcaption")), width, height, shapes: [await plotOf(canvas, width, height)], summary };
 }
 
-/** The same for all of a widget's drawings, which keep their captions and their places on the screen. */
-async function drawn(figures) {
-  const boxes = figures.map((figure) => figure.getBoundingClientRect());
-  const [left, top] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])));
-  const [right, bottom] = ["right", "bottom"].map((side) => Math.max(...boxes.map((box) => box[side])));
-  const zoom = Math.max(1, LEAST_WIDTH / (right - left));
-  const shapes = figures.flatMap((figure) => [...figure.querySelectorAll(":scope > :is(svg, figcaption)")]).flatMap((part) => {
-    const { x, y, width, height } = part.getBoundingClientRect();
-    if (part.matches("figcaption")) {
-      const { color: fill, fontSize } = getComputedStyle(part);
-      const size = 0.88 * parseFloat(fontSize); // the picture's font is the wider one
-      const lines = wrapped(textOf(part), `bold ${size}px ${FAMILY}`, width);
-      return lines.map((line, k) => element("text", { x, y: y + size * (1.1 + 1.4 * k), fill, "font-size": size, "font-weight": "bold" }, line));
-    }
-    const copy = styledCopy(part);
-    for (const [name, value] of Object.entries({ x, y, width, height, overflow: "visible" })) copy?.setAttribute(name, value);
-    return copy ?? [];
-  });
-  const fonts = element("style", {}, await fontRules(figures.flatMap((figure) => [...figure.querySelectorAll("text, tspan")])));
+/** The same for a result that is drawn in SVG. It is saved whole, with the words around its drawings. */
+async function drawn(result) {
+  const { left, top, width, bottom } = result.getBoundingClientRect();
+  const zoom = Math.max(1, LEAST_WIDTH / width);
+  const { shapes, lowest } = copyAsSvg(result);
+  const placed = element("g", { transform: `scale(${zoom}) translate(${-left} ${-top})` }, ...shapes);
   return {
-    title: textOf(figures[0].closest(".widget").querySelector(".widget-title")),
-    width: Math.ceil(zoom * (right - left)),
-    height: Math.ceil(zoom * (bottom - top)),
-    shapes: [fonts, element("g", { transform: `scale(${zoom}) translate(${-left} ${-top})` }, ...shapes)],
-    summary: textOf(figures[0].closest(".result").querySelector(".summary")),
+    title: textOf(result.closest(".widget").querySelector(".widget-title")),
+    width: Math.ceil(zoom * width),
+    height: Math.ceil(zoom * (Math.min(lowest, bottom) - top)),
+    shapes: [element("style", {}, await fontRules(result)), placed],
+    summary: "",
   };
 }
 
-async function pictureOf(figures) {
-  const [first] = figures;
-  const colour = (name) => getComputedStyle(first).getPropertyValue(`--${name}`).trim();
-  const { title, shapes, summary, ...inner } = await (first.matches(".plot") ? plotted(first) : drawn(figures));
+async function pictureOf(figure) {
+  const colour = (name) => getComputedStyle(figure).getPropertyValue(`--${name}`).trim();
+  const { title, shapes, summary, ...inner } = await (figure.matches(".plot") ? plotted(figure) : drawn(figure));
   const parts = [];
   let y = MARGIN;
   const write = (text, size, fill, weight = "normal") => {
@@ -142,7 +120,7 @@ async function pictureOf(figures) {
   parts.push(element("g", { transform: `translate(${MARGIN} ${y})` }, ...shapes));
   y += inner.height + 8;
   write(summary, 13, colour("ink"));
-  write(settingsOf(first.closest(".widget")), 11, colour("muted"));
+  write(settingsOf(figure.closest(".widget")), 11, colour("muted"));
   const [width, height] = [inner.width + 2 * MARGIN, y + MARGIN / 2];
   const sheet = element("rect", { width, height, fill: colour("panel") });
   const frame = { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FAMILY };
@@ -161,9 +139,9 @@ async function asPng(svg) {
   return new Promise((resolve) => bitmap.toBlob(resolve, "image/png"));
 }
 
-/** Save one Plotly figure, or all the drawings of one widget. */
-export async function save(figures, format) {
-  const { title, svg } = await pictureOf(figures);
+/** Save one Plotly figure, or a widget's result that has drawings. */
+export async function save(figure, format) {
+  const { title, svg } = await pictureOf(figure);
   const name = title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "");
   const href = URL.createObjectURL(format === "png" ? await asPng(svg) : svg);
   Object.assign(document.createElement("a"), { href, download: `${name || "figure"}.${format}` }).click();

@@ -43,6 +43,33 @@ def test_a_picture_has_the_upload_s_name_and_every_label_on_the_screen(page, upl
     assert saved[-1] == "GloveLab · Vectors: mine.txt"
 
 
+def test_a_scene_is_saved_with_its_colours_its_fonts_and_the_words_around_it(page):
+    visit(page, "/embed/dot")
+    with page.expect_download() as download:
+        export_menu(page).get_by_role("button", name="Save the figure as SVG").click()
+    source = download.value.path().read_text("utf-8")
+    texts = {"".join(each.itertext()) for each in ElementTree.fromstring(source).findall(".//{*}text")}
+    assert {*page.locator("#dot svg text:visible").all_text_contents(), "Cosine similarity"} <= texts
+    colour = page.locator("#dot .arrow").first.evaluate("arrow => getComputedStyle(arrow).stroke")
+    assert f"stroke: {colour}" in source and "data:font/woff2;base64," in source and "var(--" not in source
+
+
+def test_the_menu_works_by_keyboard_and_opens_a_figures_data(page):
+    visit(page, "/embed/weighting")
+    switch, table = page.locator(".export > summary"), page.locator(".plot table").first
+    switch.press("Enter")
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_role("button", name="Save the figure as PNG").first).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(switch).to_be_focused()
+    expect(page.get_by_role("link", name="JSON")).to_be_hidden()
+    expect(table).to_be_hidden()
+    for key in ("Enter", "Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(table).to_be_visible()
+    expect(page.locator(".plot summary").first).to_be_focused()
+
+
 def test_a_picture_has_the_settings_of_its_figure_when_a_change_was_refused(page, uploaded):
     visit(page, f"/embed/nearby?vectors={uploaded}&word=word7")
     page.get_by_label("Word", exact=True).fill("word7x")

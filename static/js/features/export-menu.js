@@ -27,11 +27,11 @@ function row(title, choices) {
   return group;
 }
 
-const saving = (figures) =>
+const saving = (figure) =>
   ["PNG", "SVG"].map((format) => [
     format,
     `Save the figure as ${format}`,
-    async () => (await import("../pictures.js")).save(figures(), format.toLowerCase()),
+    async () => (await import("../pictures.js")).save(figure, format.toLowerCase()),
   ]);
 
 function showData(figure) {
@@ -42,11 +42,11 @@ function showData(figure) {
 
 function listPictures(menu) {
   const widget = menu.closest(".widget");
-  const drawings = () => onShow(widget, ".drawing");
+  const drawn = onShow(widget, ".result:has(.drawing)").map((result) => row("Picture", saving(result)));
   const plots = onShow(widget, ".plot").map((figure) =>
-    row(figure.querySelector("figcaption").textContent, [...saving(() => [figure]), ["Data", "Show the figure’s data", () => showData(figure)]]),
+    row(figure.querySelector("figcaption").textContent, [...saving(figure), ["Data", "Show the figure’s data", () => showData(figure)]]),
   );
-  menu.querySelector(".export-pictures").replaceChildren(...(drawings().length ? [row("Picture", saving(drawings))] : []), ...plots);
+  menu.querySelector(".export-pictures").replaceChildren(...drawn, ...plots);
 }
 
 document.addEventListener("click", ({ target }) => {

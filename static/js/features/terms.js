@@ -46,6 +46,7 @@ async function show(link) {
   const shownIn = entry.querySelector(".deeper a");
   const here = new URL(shownIn.href).pathname === location.pathname || (document.body.matches(".tour") && shownIn.pathname.endsWith("/tour"));
   if (here) shownIn.href = shownIn.hash;
+  if (here && link.closest(".tour main > section")?.querySelector(shownIn.hash)) shownIn.remove();
   const button = make("button", { type: "button", textContent: "×" });
   button.setAttribute("aria-label", "Close");
   card.append(make("a", { href: link.href, textContent: "Glossary" }), button);
