@@ -38,17 +38,18 @@ function styledCopy(original, outer = null) {
   return copy;
 }
 
-/** Each line that a text node takes on the screen: its words, and the box of the first. */
+/** Each line that a text node takes on the screen: its words, the box of the first, and its right end. */
 function linesOf(node) {
   const [range, lines] = [document.createRange(), []];
   for (const { 0: word, index } of node.data.matchAll(/[^ \n\t-]+-?|-/g)) {
     range.setStart(node, index);
     range.setEnd(node, index + word.length);
     const [box] = range.getClientRects();
-    if (box && lines.at(-1)?.box.top === box.top) lines.at(-1).end = index + word.length;
-    else if (box) lines.push({ box, start: index, end: index + word.length });
+    if (!box) continue;
+    if (lines.at(-1)?.box.top !== box.top) lines.push({ box, start: index });
+    Object.assign(lines.at(-1), { end: index + word.length, right: box.right });
   }
-  return lines.map(({ box, start, end }) => ({ box, text: node.data.slice(start, end).replace(/[ \n\t]+/g, " ") }));
+  return lines.map(({ box, start, end, right }) => ({ box, right, text: node.data.slice(start, end).replace(/[ \n\t]+/g, " ") }));
 }
 
 /** The drawings, words and coloured boxes in a part of the page, at their places on the screen, and where they end. */
@@ -76,8 +77,8 @@ export function copyAsSvg(part) {
     const font = ["family", "size", "style", "weight", "variant-numeric"].map((name) => `font-${name}:${style.getPropertyValue(`font-${name}`)}`);
     for (const child of node.childNodes) {
       if (child instanceof Element) walk(child);
-      for (const { box, text } of child instanceof Text ? linesOf(child) : []) {
-        const place = { x: box.x, y: box.y + box.height / 2, "dominant-baseline": "central" };
+      for (const { box, right, text } of child instanceof Text ? linesOf(child) : []) {
+        const place = { x: box.x, y: box.y + box.height / 2, textLength: right - box.x, "dominant-baseline": "central" };
         add(element("text", { ...place, fill: style.color, style: font.join(";") }, text), box);
       }
     }

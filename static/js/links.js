@@ -9,6 +9,10 @@ const KEPT = touring ? state.CARRIED.filter((key) => key !== UNDO) : ["controls"
 
 const plainClick = (event) => !(event.metaKey || event.ctrlKey || event.shiftKey || event.button);
 
+/** A link's address, and the settings and anchor of a phrase. A link inside an SVG has no `hash` or `search`. */
+const addressOf = (link) => new URL(link.getAttribute("href"), location.href);
+const partsOf = (link) => ({ dataset: link.dataset, hash: addressOf(link).hash });
+
 function bringIntoView(link) {
   const widget = link.hash && document.querySelector(`.widget${link.hash}`);
   if (!widget || widget.contains(link)) return;
@@ -22,7 +26,7 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   if (link.id === "reset") return state.reset(KEPT);
   bringIntoView(link);
-  state.follow(link);
+  state.follow(partsOf(link));
 });
 
 // A phrase that is copied, or opened in another tab, must lead where a click on it would.
@@ -31,10 +35,11 @@ for (const name of ["pointerover", "focusin"]) {
     const link = target.closest?.("a[data-set]");
     if (!link) return;
     const changes = JSON.parse(link.dataset.set);
-    const query = followed(state.params(), link);
+    const query = followed(state.params(), partsOf(link));
     const earlier = [...query.keys()].filter((key) => !(key in changes) && !state.CARRIED.includes(key));
     if (earlier.length) query.set("earlier", earlier);
-    link.search = query;
+    const { pathname, hash } = addressOf(link);
+    link.setAttribute("href", pathname + (String(query) && `?${query}`) + hash);
   });
 }
 
