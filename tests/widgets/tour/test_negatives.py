@@ -9,7 +9,7 @@ from glovelab.widgets.tour.negatives_widget import PASSAGES, RATE
 
 
 def places(result, when):
-    return {each["word"]: np.array(each[when]) for each in (result["centre"], *result["contexts"])}
+    return {each["word"]: np.array(each[when]) for each in result["contexts"]}
 
 
 @pytest.mark.parametrize("negatives", [0, 3])
@@ -19,7 +19,7 @@ def test_every_move_is_a_step_down_the_numerical_gradient_of_the_loss(api, negat
 
     def loss(at):
         def chance(word):
-            return 1 / (1 + np.exp(-at["moon"] @ at[word]))
+            return 1 / (1 + np.exp(-at[word] @ result["centre_vector"]))
 
         return -np.log(chance(result["context"])) - sum(
             np.log(1 - chance(word)) for word in result["sampled"]
@@ -33,16 +33,17 @@ def test_every_move_is_a_step_down_the_numerical_gradient_of_the_loss(api, negat
 
 
 @pytest.mark.parametrize("negatives", range(6))
-def test_steps_follow_on_and_stay_in_the_picture_with_moon_to_the_right(api, negatives):
+def test_steps_follow_on_and_stay_in_the_picture_until_the_words_have_changed_sides(api, negatives):
     steps = [api("negatives", step=step + 1, negatives=negatives) for step in range(len(PASSAGES))]
     before, after = (
         np.array([list(places(s, when).values()) for s in steps]) for when in ("before", "after")
     )
     assert before[1:] == pytest.approx(after[:-1])
-    assert (np.abs(after - (1, 0)) < (2.6, 1.75)).all()
-    assert (after[:, 0, 0] > 2 * np.abs(after[:, 0, 1])).all()
+    assert (np.abs(after) < (2.4, 1.4)).all()
     assert all(step["context"] in step["passage"].lower().split() for step in steps)
-    assert (after[-1, 1:4] @ after[-1, 0] > 0).all()
+    dots = after[-1] @ steps[-1]["centre_vector"]
+    assert (dots[:3] > 0).all()
+    assert (dots[3:] < 0).all() or negatives < 2
 
 
 @pytest.mark.parametrize("empties", [False, True])

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.analysis.skip_gram_step import skip_gram_moves
+from glovelab.analysis.skip_gram_step import context_moves
 from glovelab.datasets.word_groups import GROUP_OF, GROUPS, MAX_REACH, WORDS
 from glovelab.errors import GloveLabError
 from glovelab.glove.hyperparameters import FitSettings
@@ -30,19 +30,20 @@ PASSAGES = (
     ("the Sun and the Moon", "sun"),
 )
 """Phrases from Wikipedia (CC BY-SA 4.0), each with the context word that its step learns from."""
+CENTRE_VECTOR = (1.5, 0.0)
+"""It is held still, so that the other moves are easy to follow."""
 STARTS = {
-    CENTRE: (2.6, 0.0),
-    "earth": (-0.5, 1.0),
-    "orbit": (-0.4, -0.95),
-    "sun": (-0.7, 0.35),
-    "cheese": (0.7, 1.45),
-    "guitar": (0.9, 0.65),
-    "senate": (0.8, -0.5),
-    "coach": (0.6, -1.4),
-    "liver": (0.3, -0.25),
+    "earth": (-0.7, 1.0),
+    "orbit": (-0.5, -0.68),
+    "sun": (-0.8, 0.36),
+    "cheese": (0.7, 1.32),
+    "guitar": (0.9, 0.68),
+    "senate": (0.8, -1.0),
+    "coach": (0.5, -1.32),
+    "liver": (0.6, -0.36),
 }
-"""The centre word's word vector and the others' context vectors, placed so that the moves are easy to see."""
-RATE = 0.3
+"""The context vectors before the first step, each placed on the wrong side."""
+RATE = 0.8
 TRIAL_GUESTS = {
     "food": "soup potato honey beef flour",
     "sky": "venus asteroid saturn eclipse astronomer",
@@ -77,7 +78,8 @@ class NegativesResult(Result):
     passage: str = Field(description="The phrase that the step's true pair comes from.")
     context: str = Field(description="The true context word.")
     sampled: list[str] = Field(description="The negative samples.")
-    centre: MovingWord = Field(description="The centre word, with its word vector.")
+    centre: str = Field(description="The centre word.")
+    centre_vector: tuple[float, float] = Field(description="Its word vector, which is held still.")
     contexts: list[MovingWord] = Field(description="The other words, with their context vectors.")
     loss: float = Field(description="The step's negative-sampling loss, before the vectors move.")
     guest: str = Field(description="The guest word, as the counts spell it.")
@@ -115,8 +117,9 @@ def negatives(settings: NegativesSettings) -> NegativesResult:
         passage=passage,
         context=context,
         sampled=sampled,
-        centre=moving[0],
-        contexts=moving[1:],
+        centre=CENTRE,
+        centre_vector=CENTRE_VECTOR,
+        contexts=moving,
         loss=loss,
         guest=guest,
         counts={word: count for word, count in zip(WORDS, counts, strict=True) if count},
@@ -135,11 +138,10 @@ def _skip_gram(steps: int, samples: int) -> tuple[list[MovingWord], list[str], f
     for _, context in PASSAGES[:steps]:
         before, sampled = after.copy(), random.permutation(_UNRELATED)[:samples].tolist()
         rows = [words.index(word) for word in (context, *sampled)]
-        moves = skip_gram_moves(before[0], before[rows], RATE)
-        after[0] += moves.centre
-        after[rows] += moves.contexts
+        moves, loss = context_moves(np.array(CENTRE_VECTOR), before[rows], RATE)
+        after[rows] += moves
     places = zip(words, before.tolist(), after.tolist(), strict=True)
-    return [MovingWord(word=word, before=old, after=new) for word, old, new in places], sampled, moves.loss
+    return [MovingWord(word=word, before=old, after=new) for word, old, new in places], sampled, loss
 
 
 def _nearest(guest: str, *, empties: bool) -> list[str]:
