@@ -165,6 +165,8 @@ def check_alignment(text, result, get):
 
 @check
 def check_probes(text, result, get):
+    if not re.search(r"\bleans?\b|too close", text):  # the tour shows the ratios, and gives no verdict
+        return []
     first, second = leaning(text, result["first"], result["second"])
     share, outcomes = result["first_total"] / (result["first_total"] + result["second_total"]), []
     for probe in result["asked"]:

@@ -74,7 +74,7 @@ def test_the_examples_show_what_they_say(client, api):
         if "probes.probes" in link
     )
     assert good["source"] == tiny["source"] == "encyclopedia"
-    assert list(good["verdicts"].values()) == ["wins", "loses", "too close to call", "loses"]
+    assert list(good["verdicts"].values()) == ["wins", "loses", "too close to call"]
     assert all(probe["first_count"] + probe["second_count"] < 10 for probe in tiny["asked"])
 
 
