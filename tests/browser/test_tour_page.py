@@ -25,7 +25,7 @@ def test_every_scene_shows_without_scripts(new_page):
     page = new_page(java_script_enabled=False)
     page.goto("/")
     for name in SCENES:
-        assert page.locator(f"#{name} .drawing svg:visible").count(), name
+        assert page.locator(f"#{name} svg:visible").count(), name
 
 
 def test_a_move_at_the_root_reloads_to_the_tour_and_reset_keeps_the_shared_settings(page):

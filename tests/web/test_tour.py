@@ -20,7 +20,7 @@ def test_every_scene_comes_drawn_and_in_order(client):
     cards = re.findall(r'<section class="widget[^>]* id="(\w+)"(.*?)</section>', page, re.S)
     assert tuple(name for name, _ in cards) == SCENES
     for name, card in cards:
-        assert re.search(r'class="drawing.*?<svg.*?<(text|path|circle|rect)', card, re.S), name
+        assert re.search(r"<svg.*?<(text|path|circle|rect)", card, re.S), name
         assert "data-figure" not in card and "data-deferred" not in card, name
 
 
@@ -50,7 +50,7 @@ def test_settings_meant_for_the_parts_change_no_scene(client):
 def test_a_scene_works_as_a_slide(client, name):
     address = f"/present?slides={name}&reach=1"
     page = client.get(address).raise_for_status().text
-    assert 'class="drawing' in page and "data-figure" not in page
+    assert "<svg" in page and "data-figure" not in page
     assert set(widgets()[name].controls) <= set(re.findall(r'data-setting="(\w+)"', page))
     assert client.get(f"{address}&only={name}").raise_for_status().text in page
     assert client.get(f"{address}&controls=text,cap").status_code == 200

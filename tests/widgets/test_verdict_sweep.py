@@ -39,6 +39,9 @@ CHOICES = {
 }
 PROBES = ["gas", "engine", "solid", "water", "the", "fashion", "cold", "hot", "cream", "door", "king"]
 OWN_CHOICES = {
+    "clusters": {"guest": ["", "violin", "potato", "moon"], "word": ["", "star"]},
+    "negatives": {"guest": ["eclipse", "kidney", "potato", "the"]},
+    "product": {"word": ["cheese", "moon"], "context": ["senate", "sun"]},
     "update": {"rate": [0.05, 1], "after": [0, 1, 5]},
     "opposites": {"vectors": ["english"], "words": ["hot cold", "north south, buy sell"]},
     "probes": {"first": ["ice", "water"], "probes": [" ".join(PROBES[n : n + 4]) for n in range(8)]},

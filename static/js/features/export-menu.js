@@ -42,7 +42,7 @@ function showData(figure) {
 
 function listPictures(menu) {
   const widget = menu.closest(".widget");
-  const drawn = onShow(widget, ".result:has(.drawing)").map((result) => row("Picture", saving(result)));
+  const drawn = onShow(widget, ".picture-first .result, .result:has(.drawing)").map((result) => row("Picture", saving(result)));
   const plots = onShow(widget, ".plot").map((figure) =>
     row(figure.querySelector("figcaption").textContent, [...saving(figure), ["Data", "Show the figure’s data", () => showData(figure)]]),
   );
