@@ -2,14 +2,14 @@
 
 const contents = document.getElementById("contents");
 const entry = document.querySelector("#contents [aria-current]");
-const scenes = [...document.querySelectorAll(".tour main > section")].map((each) => each.querySelector("h2") ?? each.querySelector("h1"));
-const headings = [...document.querySelectorAll("main > h2"), ...scenes.filter(Boolean)];
+const scenes = [...document.querySelectorAll(".tour main > section")].map((each) => document.getElementById(each.getAttribute("aria-labelledby")));
+const headings = [...document.querySelectorAll("main > h2"), ...scenes];
 
 if (entry && headings.length) {
   const list = Object.assign(document.createElement("ol"), { className: "sections" });
   const links = headings.map((heading) => {
     heading.id ||= heading.textContent.toLowerCase().match(/\p{L}+/gu).slice(0, 6).join("-");
-    const link = Object.assign(document.createElement("a"), { href: `#${heading.id}`, textContent: heading.textContent });
+    const link = Object.assign(document.createElement("a"), { href: `#${heading.id}`, textContent: heading.textContent.replace(/\.$/, "") });
     list.appendChild(document.createElement("li")).append(link);
     return link;
   });

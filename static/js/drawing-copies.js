@@ -74,6 +74,9 @@ export function copyAsSvg(part) {
       const rx = Math.min(parseFloat(style.borderRadius), height / 2);
       for (const { x, y, width, height } of node.getClientRects()) add(element("rect", { x, y, width, height, rx, fill, opacity: style.opacity }), box);
     }
+    // A legend's ramp is saved as its colours, side by side.
+    const ramp = style.backgroundImage.match(/rgba?\([^)]*\)/g) ?? [];
+    ramp.forEach((fill, k) => add(element("rect", { x: x + (k * width) / ramp.length, y, width: width / ramp.length, height, fill }), box));
     const font = ["family", "size", "style", "weight", "variant-numeric"].map((name) => `font-${name}:${style.getPropertyValue(`font-${name}`)}`);
     for (const child of node.childNodes) {
       if (child instanceof Element) walk(child);

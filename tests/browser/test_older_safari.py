@@ -30,8 +30,8 @@ MISSING_SCRIPT = {
 MISSING_SYNTAX = {
     "js": r"\(\?<[=!]|\bstatic\s*\{|\bwith\s*\{\s*type|:popover-open",
     "css": r"\(scripting|color-mix\(|light-dark\(|\(from |@scope|@starting-style|@property|&|:user-\w*valid"
-    r"|:dir\(|:open\b|\d\s*r?lh\b|\((width|height) *[<>]|(?<!-webkit-)user-select"
-    r"|content-visibility|anchor-name",
+    r"|:dir\(|:open\b|\d\s*r?lh\b|\((width|height) *[<>]"
+    r"|(?<!-webkit-)user-select(?![^}]*-webkit-user-select)|content-visibility|anchor-name",
 }
 """What a page cannot do without. `text-wrap` and `field-sizing` only refine it, and are allowed."""
 
