@@ -70,6 +70,7 @@ def test_a_page_points_out_a_misspelt_setting_and_ignores_a_tracker(client):
         ("epoch", "epochs"),
         ("raech", "reach"),
     ]
+    assert "no setting called" not in client.get("/embed/descent?epoch=2").raise_for_status().text
 
 
 @pytest.mark.parametrize(

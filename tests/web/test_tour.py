@@ -52,5 +52,6 @@ def test_a_scene_works_as_a_slide(client, name):
     page = client.get(address).raise_for_status().text
     assert "<svg" in page and "data-figure" not in page
     assert set(widgets()[name].controls) <= set(re.findall(r'data-setting="(\w+)"', page))
-    assert client.get(f"{address}&only={name}").raise_for_status().text in page
+    fragment = client.get(f"{address}&only={name}").raise_for_status().text
+    assert fragment[fragment.index(f'<div id="{name}-view"') :] in page
     assert client.get(f"{address}&controls=text,cap").status_code == 200

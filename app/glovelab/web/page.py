@@ -41,7 +41,9 @@ class Page(Address):
 
         Other unknown parameters, such as a tracker's, are ignored.
         """
-        known = {*CARRIED_PARAMETERS, *(name for widget in widgets().values() for name in widget.fields)}
+        readers = [widget for widget in widgets().values() if widget.shares_settings]
+        readers += [placement.widget for placement in self.placements.values() if self.standalone]
+        known = {*CARRIED_PARAMETERS, *(name for widget in readers for name in widget.fields)}
         known |= {*URL_ALIASES, "slides", "slide"}
         matches = {
             key: get_close_matches(key.lower()[:40], [*SHARED_SETTINGS, *URL_ALIASES], 1, 0.75)
