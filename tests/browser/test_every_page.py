@@ -20,8 +20,10 @@ def test_a_page_is_accessible_and_fits(page, path, width, theme):
     )
     settle(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    # An svg inside another clips its shapes, but their boxes and its own are reported whole.
     cut_off = page.locator(
         "main *:not(.scroll *, .equation *, pre *, .canvas *, .unseen, .unseen *)"
+        ":not(svg svg, svg svg *, g:has(> svg))"
     ).evaluate_all(
         "all => all.filter(each => each.checkVisibility())"
         ".filter(each => each.getBoundingClientRect().right > innerWidth + 1)"
