@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.glove.model import Floats
+from glovelab.glove.vectors import unit_rows
 
 MAX_SPLITS = 20_000
 """If some words can be split into two groups in more ways than this, this many are tried."""
@@ -75,6 +76,21 @@ def neighbours_around_removal(
     # Dividing by the new length of each of `rows` too would not change the order of its neighbours.
     after = (before - np.outer(along[rows], along)) / np.sqrt(np.maximum(1 - along**2, _TIE))
     return _largest(before, count), _largest(after, count)
+
+
+def same_end_after_removal(unit: Floats, direction: Floats, count: int) -> float:
+    """Take the `count` rows furthest towards each end of a direction, and remove it from them.
+
+    Return the share of those rows whose nearest among the others is from their own end. The rows of `unit`
+    (words, width) and `direction` have length one.
+    """
+    direction = direction.astype(unit.dtype)
+    order = np.argsort(unit @ direction)
+    rows = unit[np.r_[order[:count], order[-count:]]]
+    rows = unit_rows(rows - np.outer(rows @ direction, direction))
+    cosines = rows @ rows.T
+    np.fill_diagonal(cosines, -np.inf)
+    return float(np.mean(cosines.argmax(axis=1) // count == np.arange(2 * count) // count))
 
 
 def _largest(values: Floats, count: int) -> NDArray[np.intp]:

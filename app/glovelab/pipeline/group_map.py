@@ -25,8 +25,6 @@ EPOCHS = 5
 FRAME_EPOCHS = (0, 0.07, 0.16, 0.27, 0.4, 0.55, 0.75, 1, 2)
 """When the frames are taken. Most of the sorting happens in the first epoch."""
 _HOME_STEPS = 200
-_GUEST_SHARES = np.array([16, 8, 4, 2, 1]) / 31
-"""How much each of a guest's nearest neighbours decides its point."""
 
 
 Places = list[tuple[Place, Place]]
@@ -46,16 +44,14 @@ def cosines_of(vectors: Floats) -> Floats:
     return unit @ unit.T
 
 
-def final_places(
-    reach: int, settings: FitSettings, guest: str | None = None, guest_neighbours: tuple[str, ...] = ()
-) -> Places:
-    """Return the places of the trained words. A guest comes last, and moves none of the others."""
+def final_places(reach: int, settings: FitSettings, guest: str | None = None, beside: str = "") -> Places:
+    """Return the places of the trained words. A guest comes last, `beside` one of them, and moves none."""
 
     def write() -> Places:
         points = _final_points(reach, settings)
         if guest is None:
             return _write(WORDS, points, crowded_first(points), _home()[1])
-        point = _GUEST_SHARES @ points[[WORDS.index(word) for word in guest_neighbours]]
+        point = points[WORDS.index(beside)]
         return _write(
             (*WORDS, guest), np.vstack([points, point]), [*crowded_first(points), len(WORDS)], _home()[1]
         )

@@ -76,7 +76,8 @@ def test_a_words_old_side_can_still_be_told_from_its_nearest_neighbour():
     ends = unit[np.r_[order[:500], order[-500:]]]
     ends = unit_rows(ends - np.outer(ends @ direction, direction))
     nearest = (ends @ ends.T - 2 * np.eye(1000)).argmax(axis=1)
-    assert np.mean(nearest // 500 == np.arange(1000) // 500) > 0.85
+    expected = np.mean(nearest // 500 == np.arange(1000) // 500)
+    assert expected > 0.85 and run(removed=True).remains.same_end == pytest.approx(expected, abs=0.003)
 
 
 @pytest.mark.parametrize(

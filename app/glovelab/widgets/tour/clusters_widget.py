@@ -83,7 +83,7 @@ class ClustersResult(Result):
 
     def on_map(self, settings: ClustersSettings) -> dict[str, MapWord]:
         """Return each word with its places on the two sheets."""
-        guest = (self.guest, tuple(self.words[-1].neighbours)) if len(self.words) > len(WORDS) else (None, ())
+        guest = (self.guest, self.words[-1].neighbours[0]) if len(self.words) > len(WORDS) else (None, "")
         places = group_map.final_places(settings.reach, settings.fit_settings, *guest)
         return {
             each.word: MapWord(each.word, topic, each.neighbours, *place)

@@ -84,7 +84,10 @@ class DirectionsResult(Result):
         starts, ends = rows[0::2], rows[1::2]
         if len(pairs) == 2:  # use the plane through a, b and c, so that a poor answer looks poor
             ends = starts + ends[0] - starts[0]
-        points = dict(zip(words, rows @ pair_plane(starts, ends), strict=True))
+        plane = pair_plane(starts, ends)
+        points = dict(zip(words, rows @ plane, strict=True))
+        if self.expected and self.expected not in points:
+            points[self.expected] = vectors.unit_at(vectors.find(self.expected)) @ plane
         tip = points[self.b] - points[self.a] + points[self.c]
         everything = np.array([*points.values(), tip])
         low, high = everything.min(axis=0).tolist(), everything.max(axis=0).tolist()

@@ -63,7 +63,7 @@ class NegativesSettings(WidgetSettings):
     negatives: Annotated[int, Control("Negative samples")] = Field(
         2, ge=0, le=len(_UNRELATED), description="How many words are drawn at random for each true pair."
     )
-    guest: Annotated[str, Control("Guest word")] = Field(
+    guest: Annotated[str, Control("New word")] = Field(
         "eclipse", max_length=200, description="A word to fit among the 72: any of the 20,000 commonest."
     )
 

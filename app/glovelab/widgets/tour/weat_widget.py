@@ -5,7 +5,12 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.analysis.association import AssociationTest, association_test, neighbours_around_removal
+from glovelab.analysis.association import (
+    AssociationTest,
+    association_test,
+    neighbours_around_removal,
+    same_end_after_removal,
+)
 from glovelab.datasets.encyclopedia import encyclopedia_vectors
 from glovelab.errors import GloveLabError
 from glovelab.glove.model import Floats
@@ -16,6 +21,7 @@ from glovelab.widgets import Result, widget
 
 MAX_WORDS = 12
 NEIGHBOURS = 10
+WORDS_AT_AN_END = 500
 _BARS = 40
 
 
@@ -91,6 +97,10 @@ class Remains(BaseModel):
         description="The same, once the direction is removed from every word."
     )
     kept: float = Field(description="The share of the neighbours that are in both lists.")
+    same_end: float = Field(
+        description=f"Of the {WORDS_AT_AN_END} words furthest towards each end, the share whose nearest "
+        "among the others is still from their own end."
+    )
 
 
 class WeatResult(Result):
@@ -129,15 +139,14 @@ def _rows(settings: WeatSettings, name: str, least: int) -> list[int]:
 
 
 def _remains(rows: list[int], offset: Floats) -> Remains:
-    vectors = encyclopedia_vectors()
+    vectors, direction = encyclopedia_vectors(), offset / np.linalg.norm(offset)
     before, after = (
         {vectors.words[row]: [vectors.words[i] for i in near] for row, near in zip(rows, found, strict=True)}
-        for found in neighbours_around_removal(
-            vectors.unit, rows, offset / np.linalg.norm(offset), NEIGHBOURS
-        )
+        for found in neighbours_around_removal(vectors.unit, rows, direction, NEIGHBOURS)
     )
     kept = sum(len(set(before[word]) & set(after[word])) for word in before)
-    return Remains(before=before, after=after, kept=kept / (NEIGHBOURS * len(rows)))
+    same_end = same_end_after_removal(vectors.unit, direction, WORDS_AT_AN_END)
+    return Remains(before=before, after=after, kept=kept / (NEIGHBOURS * len(rows)), same_end=same_end)
 
 
 @widget(
