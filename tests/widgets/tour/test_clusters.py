@@ -76,7 +76,7 @@ def test_a_guest_joins_its_group_and_moves_no_other_word(api):
     *words, guest = api("clusters", guest=" Violin")["words"]
     assert (guest["word"], guest["group"]) == ("violin", None)
     assert {each["group"] for each in words if each["word"] in guest["neighbours"]} == {"music"}
-    *places, (place, _) = group_map.final_places(10, DEFAULTS, "violin", tuple(guest["neighbours"]))
+    *places, (place, _) = group_map.final_places(10, DEFAULTS, "violin", guest["neighbours"][0])
     assert places == group_map.final_places(10, DEFAULTS)
     beside = np.linalg.norm(np.array(places)[:, 0] - place, axis=1).argmin()
     assert words[beside]["group"] == "music"

@@ -61,7 +61,7 @@ def test_a_run_always_descends_and_leaves_star_between_the_groups(client):
 def test_two_rough_drags_as_advised_meet_the_challenge(client):
     assert advice(client).startswith("Turn star towards football")
     star = {"star_x": 0.5, "star_y": 2}
-    assert advice(client, **star).startswith("Drag player. Its dot product with football is too small")
+    assert advice(client, **star).startswith("Turn player towards football")
     assert result(client, **star, player_x=-1.5, player_y=2)["loss"] < 5
 
 
