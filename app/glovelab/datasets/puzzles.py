@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from glovelab.resources import CORPUS
 
 
-class Passage(NamedTuple):
+class PuzzlePassage(NamedTuple):
     """A sentence and the title of its article. The word to guess is in [brackets], and clues in *stars*."""
 
     article: str
@@ -28,13 +28,13 @@ class Puzzle(NamedTuple):
     answer: str
     choices: list[str]
     """Two words of one group, and then two of another. One of them is the answer."""
-    passages: list[Passage]
+    passages: list[PuzzlePassage]
 
 
 @cache
 def puzzles() -> list[Puzzle]:
     """Return the built-in puzzles. They are loaded once."""
     return [
-        Puzzle(each["answer"], each["choices"], [Passage(*passage) for passage in each["passages"]])
+        Puzzle(each["answer"], each["choices"], [PuzzlePassage(*passage) for passage in each["passages"]])
         for each in json.loads((CORPUS / "tour" / "puzzles.json").read_text(encoding="utf-8"))
     ]

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.datasets.puzzles import Passage, puzzles
+from glovelab.datasets.puzzles import PuzzlePassage, puzzles
 from glovelab.datasets.word_groups import GROUP_OF, MAX_REACH, WORDS
 from glovelab.errors import GloveLabError
 from glovelab.glove.hyperparameters import FitSettings
@@ -50,7 +50,7 @@ class ClozeResult(Result):
     def choice(self, word: str) -> ClozeChoice:
         return next(choice for choice in self.choices if choice.word == fold(word))
 
-    def marked_passages(self) -> list[Passage]:
+    def marked_passages(self) -> list[PuzzlePassage]:
         return next(puzzle.passages for puzzle in puzzles() if puzzle.answer == self.answer)
 
     def dense_distances(self) -> list[float]:
