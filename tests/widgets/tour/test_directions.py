@@ -27,6 +27,7 @@ def test_the_built_in_pairs_work_but_for_two_and_a_given_word_is_often_nearest()
     assert {each.c for each in results if each.answer != each.expected} == {"italy", "big"}
     assert sum(each.nearest[0].word == each.c for each in results) > len(results) / 2
     assert (ask("man king woman").answer, ask("hot cold rich").answer) == ("queen", "abundant")
+    assert ask("france paris italy").answer == "milan"
 
 
 @pytest.mark.parametrize(

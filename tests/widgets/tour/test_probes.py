@@ -42,8 +42,9 @@ def test_bars_follow_the_probabilities_and_dots_the_logarithms_of_their_ratios(s
 
 
 def test_the_paper_is_shown_only_for_its_own_two_words(scene):
-    assert "solid 8.2 (paper 8.9)" in text_of(scene())
-    assert "paper" not in scene(first="steam", second="ice") + scene(second="water")
+    assert "solid 8.2 (2014: 8.9)" in text_of(scene())
+    others = text_of(scene(first="steam", second="ice") + scene(second="water"))
+    assert "paper" not in others and "2014" not in others
 
 
 def test_a_zero_count_is_given_no_ratio(scene):

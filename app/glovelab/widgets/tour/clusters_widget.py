@@ -81,6 +81,9 @@ class ClustersResult(Result):
     guest: str | None = Field(description="The word that was added.")
     guest_count: float | None = Field(description="The sum of the guest's counts with the 72 words.")
 
+    def groups(self) -> list[str]:
+        return list(GROUPS)
+
     def on_map(self, settings: ClustersSettings) -> dict[str, MapWord]:
         """Return each word with its places on the two sheets."""
         guest = (self.guest, self.words[-1].neighbours[0]) if len(self.words) > len(WORDS) else (None, "")

@@ -42,11 +42,11 @@ Point = tuple[float, float]
 
 
 class DirectionsSettings(WidgetSettings):
-    a: Annotated[str, Control("This word")] = Field(
+    a: Annotated[str, Control("Arrow from")] = Field(
         "france", max_length=60, description="Where the arrow starts."
     )
-    b: Annotated[str, Control("is to this")] = Field("paris", max_length=60, description="Where it ends.")
-    c: Annotated[str, Control("as this is to…")] = Field(
+    b: Annotated[str, Control("Arrow to")] = Field("paris", max_length=60, description="Where it ends.")
+    c: Annotated[str, Control("Copy it to")] = Field(
         "japan", max_length=60, description="The word at which the same arrow is laid down again."
     )
 
