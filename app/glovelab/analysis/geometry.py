@@ -4,8 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glovelab.glove.model import Floats, Parameters
+from glovelab.glove.vectors import unit_rows
 
 PURITY_NEIGHBOURS = 5
+
+
+def cosine_matrix(vectors: Floats) -> Floats:
+    """Return the cosines (n, n) among these vectors (n, width)."""
+    unit = unit_rows(vectors.astype(float))
+    return unit @ unit.T
 
 
 def argsort_nearest(cosines: Floats) -> NDArray[np.int64]:

@@ -26,6 +26,7 @@ GROUPS = {
 WORDS = tuple(word for words in GROUPS.values() for word in words.split())
 GROUP_OF = np.array([group for group, words in enumerate(GROUPS.values()) for _ in words.split()])
 """(72,) the index in `GROUPS` of each of `WORDS`."""
+GROUP_BY_WORD: dict[str, int] = dict(zip(WORDS, GROUP_OF.tolist(), strict=True))
 MAX_REACH = 10
 COUNTS_FILE = CORPUS / "tour" / "counts.npz"
 

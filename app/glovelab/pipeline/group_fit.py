@@ -22,6 +22,13 @@ def find_word(word: str, setting: str) -> str:
     return fold(word)
 
 
+def find_row(word: str, setting: str) -> int:
+    """Return the row of a typed word that is one of the 72, or raise an error that names `setting`."""
+    if fold(word) not in WORDS:
+        raise UnknownWordError(fold(word), WORDS, setting=setting)
+    return WORDS.index(fold(word))
+
+
 def rows(words: tuple[str, ...], reach: int) -> Floats:
     """Return (words, 72) counts of some words with the 72. A pair that is d positions apart adds 1/d."""
     shipped = counts_by_distance()

@@ -38,12 +38,6 @@ class Frame(NamedTuple):
     places: Places
 
 
-def cosines_of(vectors: Floats) -> Floats:
-    """Return the (n, n) cosines of vectors (n, width)."""
-    unit = unit_rows(vectors)
-    return unit @ unit.T
-
-
 def final_places(reach: int, settings: FitSettings, guest: str | None = None, beside: str = "") -> Places:
     """Return the places of the trained words. A guest comes last, `beside` one of them, and moves none."""
 
@@ -65,7 +59,7 @@ def early_frames(reach: int, settings: FitSettings) -> list[Frame]:
     def lay_out() -> list[Frame]:
         frames, points, places = [], _final_points(reach, settings), final_places(reach, settings)
         for updates, vectors in reversed(early_vectors(reach, settings).items()):
-            points = neighbour_map(cosines_of(vectors), points)
+            points = neighbour_map(geometry.cosine_matrix(vectors), points)
             places = _write(WORDS, points, crowded_first(points), places)
             frames.append(Frame(updates, places))
         return frames[::-1]
@@ -87,7 +81,9 @@ def early_vectors(reach: int, settings: FitSettings) -> dict[int, Floats]:
 
 
 def _final_points(reach: int, settings: FitSettings) -> Floats:
-    return neighbour_map(cosines_of(group_fit.fit(reach, settings).parameters.vectors), _home()[0])
+    return neighbour_map(
+        geometry.cosine_matrix(group_fit.fit(reach, settings).parameters.vectors), _home()[0]
+    )
 
 
 def _home() -> tuple[Floats, Places]:

@@ -16,7 +16,7 @@ from glovelab.evaluate.scoring import Score
 from glovelab.evaluate.similarity import ENOUGH_PAIRS, rank
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.model import Floats
-from glovelab.glove.vectors import fold, unit_rows
+from glovelab.glove.vectors import fold
 from glovelab.jobs import work
 from glovelab.pipeline import example_words, stages
 from glovelab.pipeline.settings import Settings
@@ -65,8 +65,7 @@ class Scorer:
 
     def cosines(self, vectors: Floats) -> Floats:
         """Return the cosines (n, n) among the words in `ranks`, from the vectors (V, width) of all words."""
-        unit = unit_rows(vectors[self.ranks].astype(float))
-        return unit @ unit.T
+        return geometry.cosine_matrix(vectors[self.ranks])
 
     def evaluate(self, vectors: Floats) -> Quality:
         """Return the scores of these vectors (V, width)."""

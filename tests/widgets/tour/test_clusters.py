@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from glovelab.analysis.geometry import purity
+from glovelab.analysis.geometry import cosine_matrix, purity
 from glovelab.datasets.word_groups import GROUP_OF, WORDS, counts_by_distance
 from glovelab.glove.fit import fit
 from glovelab.glove.hyperparameters import FitSettings
@@ -53,7 +53,7 @@ def test_each_frame_is_as_sorted_as_its_vectors():
     early = group_map.early_vectors(10, DEFAULTS)
     frames = group_map.early_frames(10, DEFAULTS)
     for updates, places in frames:
-        true = purity(group_map.cosines_of(early[updates]), GROUP_OF)
+        true = purity(cosine_matrix(early[updates]), GROUP_OF)
         assert map_purities(places) == pytest.approx([true, true], abs=0.12)
     assert max(map_purities(frames[0].places)) < 0.25
 

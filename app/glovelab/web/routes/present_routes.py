@@ -40,7 +40,7 @@ def widgets_by_part() -> dict[str, list[Widget]]:
 
     ungrouped, groups = dict(widgets()), {}
     groups["The tour"] = [ungrouped.pop(name) for name in SCENES if name in ungrouped]
-    for part in list(PARTS.values())[2:]:
+    for part in (part for part in PARTS.values() if part.slug not in ("tour", "playground")):
         title = f"{part.number}. {part.short}" if part.number else part.short
         groups[title] = [
             ungrouped.pop(name) for name in placed_in(f"parts/{part.slug}.html") if name in ungrouped

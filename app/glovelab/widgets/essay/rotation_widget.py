@@ -7,8 +7,6 @@ from pydantic import Field
 
 from glovelab.analysis import geometry
 from glovelab.errors import GloveLabError
-from glovelab.glove.model import Floats
-from glovelab.glove.vectors import unit_rows
 from glovelab.pipeline import example_words, playback, stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.fit_summary import MAX_SAMPLED_CELLS, sample_cells, sampled_loss
@@ -69,12 +67,6 @@ class RotationResult(Result):
         return Figure("The first two coordinates", summary, traces, layout, 400, picks=["word"])
 
 
-def _cosines(vectors: Floats) -> Floats:
-    """Return the cosines (n, n) among these vectors (n, width)."""
-    unit = unit_rows(vectors.astype(float))
-    return unit @ unit.T
-
-
 @widget("rotation", "Turn the dial", controls="angle word")
 def rotation(settings: RotationSettings) -> RotationResult:
     """A word's coordinates, the objective and the cosines, before and after both tables are rotated."""
@@ -95,5 +87,7 @@ def rotation(settings: RotationSettings) -> RotationResult:
         cells=len(table.counts[sample_cells(table)]),
         objective_before=sampled_loss(settings, before),
         objective_after=sampled_loss(settings, after),
-        largest_cosine_change=np.abs(_cosines(new[ranks]) - _cosines(old[ranks])).max(),
+        largest_cosine_change=np.abs(
+            geometry.cosine_matrix(new[ranks]) - geometry.cosine_matrix(old[ranks])
+        ).max(),
     )

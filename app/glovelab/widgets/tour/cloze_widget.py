@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.datasets.puzzles import PuzzlePassage, puzzles
-from glovelab.datasets.word_groups import GROUP_OF, MAX_REACH, WORDS
+from glovelab.datasets.word_groups import GROUP_BY_WORD, MAX_REACH, WORDS
 from glovelab.errors import GloveLabError
 from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.vectors import fold, unit_rows
@@ -35,7 +35,7 @@ class ClozeChoice(BaseModel):
     dense: list[float] = Field(description="Its GloVe vector, scaled to length 1.")
 
     def group(self) -> int:
-        return int(GROUP_OF[WORDS.index(self.word)])
+        return GROUP_BY_WORD[self.word]
 
     def shaded(self) -> HeatMap:
         return heat_map(self.dense, _FULL_SHADE)

@@ -81,9 +81,6 @@ class ClustersResult(Result):
     guest: str | None = Field(description="The word that was added.")
     guest_count: float | None = Field(description="The sum of the guest's counts with the 72 words.")
 
-    def groups(self) -> list[str]:
-        return list(GROUPS)
-
     def on_map(self, settings: ClustersSettings) -> dict[str, MapWord]:
         """Return each word with its places on the two sheets."""
         guest = (self.guest, self.words[-1].neighbours[0]) if len(self.words) > len(WORDS) else (None, "")
@@ -112,12 +109,12 @@ def clusters(settings: ClustersSettings) -> ClustersResult:
 
     The groups were chosen because they sort well. Training never sees them.
     """
-    word = fold(settings.word.strip()) if settings.word else None
-    guest = group_fit.find_word(settings.guest.strip(), "guest") if settings.guest else None
+    word = fold(settings.word) if settings.word else None
+    guest = group_fit.find_word(settings.guest, "guest") if settings.guest else None
     if word not in (None, *WORDS):
         raise GloveLabError("Choose one of the 72 words on the map, such as moon.", setting="word")
     fitted = group_fit.fit(settings.reach, settings.fit_settings).parameters
-    cosines = group_map.cosines_of(fitted.vectors)
+    cosines = geometry.cosine_matrix(fitted.vectors)
     names = list(GROUPS)
     words = [
         ClusteredWord(word=each, group=names[group], neighbours=neighbours)

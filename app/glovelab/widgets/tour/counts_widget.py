@@ -5,10 +5,8 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.datasets.word_groups import GROUP_OF, GROUPS, MAX_REACH, WORDS, counts_by_distance
-from glovelab.errors import UnknownWordError
+from glovelab.datasets.word_groups import GROUP_OF, MAX_REACH, WORDS, counts_by_distance
 from glovelab.glove.model import Floats
-from glovelab.glove.vectors import fold
 from glovelab.jobs import work
 from glovelab.pipeline import group_fit
 from glovelab.pipeline.controls import Control
@@ -67,13 +65,6 @@ class CountsResult(Result):
     def distinct_words(self) -> tuple[str, ...]:
         return _DISTINCT
 
-    def group_names(self) -> list[str]:
-        return list(GROUPS)
-
-    def groups(self) -> dict[str, int]:
-        """Return the group of each of the 72 words."""
-        return dict(zip(WORDS, GROUP_OF.tolist(), strict=True))
-
     def text_length(self) -> int:
         return counts_by_distance().length
 
@@ -110,12 +101,6 @@ def _window(centre: int, reach: int) -> list[WindowWord]:
     ]
 
 
-def _index(word: str, setting: str) -> int:
-    if fold(word) not in WORDS:
-        raise UnknownWordError(fold(word), WORDS, setting=setting)
-    return WORDS.index(fold(word))
-
-
 @widget("counts", "Count the contexts", controls="reach", folded="position row column", picture_first=True)
 def counts(settings: CountsSettings) -> CountsResult:
     """A context window fills a co-occurrence matrix: from one sentence, and then from the whole text."""
@@ -126,7 +111,7 @@ def counts(settings: CountsSettings) -> CountsResult:
             context = SENTENCE[each.position - 1]
             cells[context] = cells.get(context, 0) + 1 / each.distance
     matrix = group_fit.dense_matrix(settings.reach)
-    row, column = _index(settings.row, "row"), _index(settings.column, "column")
+    row, column = group_fit.find_row(settings.row, "row"), group_fit.find_row(settings.column, "column")
     return CountsResult(
         sentence=list(SENTENCE),
         window=_window(settings.position, settings.reach),

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.analysis.pair_descent import descend, pair_gradient, pair_loss
-from glovelab.datasets.word_groups import GROUP_OF, MAX_REACH, WORDS
+from glovelab.datasets.word_groups import GROUP_BY_WORD, MAX_REACH, WORDS
 from glovelab.pipeline import group_fit
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.settings import WidgetSettings
@@ -74,7 +74,7 @@ class DescentResult(Result):
         return PLANE
 
     def colours(self) -> dict[str, str]:
-        return {word: f"topic-{GROUP_OF[WORDS.index(word)]}" for word in self.vectors}
+        return {word: f"topic-{GROUP_BY_WORD[word]}" for word in self.vectors}
 
     def label_offset(self, word: str) -> Point:
         """Return where a word is written, from its tip: further out, but within the drawing."""

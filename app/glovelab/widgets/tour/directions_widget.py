@@ -12,6 +12,7 @@ from glovelab.jobs import work
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.settings import WidgetSettings
 from glovelab.plotting.pair_plane import pair_plane
+from glovelab.plotting.plane import Point
 from glovelab.plotting.scales import Scale
 from glovelab.widgets import Result, widget
 
@@ -37,8 +38,6 @@ RELATIONS = (
 """Pairs that are drawn together. Most were chosen because they work."""
 NEAREST = 5
 _LETTER_WIDTH, _MARGIN = 7, 22
-
-Point = tuple[float, float]
 
 
 class DirectionsSettings(WidgetSettings):

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from glovelab.analysis.skip_gram_step import context_moves
-from glovelab.datasets.word_groups import GROUP_OF, GROUPS, MAX_REACH, WORDS
+from glovelab.datasets.word_groups import GROUPS, MAX_REACH, WORDS
 from glovelab.errors import GloveLabError
 from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.vectors import unit_rows
@@ -89,9 +89,6 @@ class NegativesResult(Result):
     trial_guests: int = Field(description="How many guests of known group were fitted both ways.")
     right_plain: int = Field(description="For how many the nearest word is in that group, from filled cells.")
     right_with_empties: int = Field(description="The same when the empty cells are fitted too.")
-
-    def topic(self, word: str) -> int | None:
-        return int(GROUP_OF[WORDS.index(word)]) if word in WORDS else None
 
     def cells(self) -> dict[str, list[float]]:
         """Return, for each group, the shade of the guest's cell with each of its words: 0 if it is empty."""

@@ -7,11 +7,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from glovelab.datasets.word_groups import GROUP_OF, GROUPS, MAX_REACH, WORDS
-from glovelab.errors import UnknownWordError
+from glovelab.datasets.word_groups import GROUP_OF, MAX_REACH, WORDS
 from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.model import Floats, Parameters
-from glovelab.glove.vectors import fold
 from glovelab.jobs import work
 from glovelab.pipeline import group_fit
 from glovelab.pipeline.controls import Control
@@ -73,12 +71,6 @@ class ProductResult(Result):
     def cell(self) -> tuple[int, int]:
         return WORDS.index(self.word), WORDS.index(self.context)
 
-    def topics(self) -> list[int]:
-        return [int(GROUP_OF[index]) for index in self.cell()]
-
-    def groups(self) -> list[str]:
-        return list(GROUPS)
-
     def training(self) -> FitSettings:
         return TRAINING
 
@@ -92,7 +84,7 @@ class ProductResult(Result):
 )
 def product(settings: ProductSettings) -> ProductResult:
     """GloVe fitted to the tour's 72 words: the prediction of one cell of ln X, and the error over all."""
-    i, j = _index(settings.word, "word"), _index(settings.context, "context")
+    i, j = group_fit.find_row(settings.word, "word"), group_fit.find_row(settings.context, "context")
     fitted, counts = _fitted(settings.width), group_fit.dense_matrix(MAX_REACH)
     return ProductResult(
         word=WORDS[i],
@@ -110,12 +102,6 @@ def product(settings: ProductSettings) -> ProductResult:
         mean_error=_mean_error(fitted, counts),
         mean_error_at_width_1=_mean_error(_fitted(1), counts),
     )
-
-
-def _index(word: str, setting: str) -> int:
-    if fold(word) not in WORDS:
-        raise UnknownWordError(fold(word), WORDS, setting=setting)
-    return WORDS.index(fold(word))
 
 
 def _fitted(width: int) -> Parameters:

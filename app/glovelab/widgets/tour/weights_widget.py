@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from glovelab.datasets.word_groups import GROUP_OF, MAX_REACH, WORDS
+from glovelab.datasets.word_groups import GROUP_BY_WORD, MAX_REACH, WORDS
 from glovelab.glove.model import Floats
 from glovelab.glove.weighting import weights as weighting_function
 from glovelab.pipeline import group_fit
@@ -46,9 +46,7 @@ class CountBand(BaseModel):
 
     def example(self) -> list[tuple[str, int]]:
         """Return the two words of the example, each with its group."""
-        return [
-            (word, int(GROUP_OF[WORDS.index(word)])) for word in (self.example_word, self.example_context)
-        ]
+        return [(word, GROUP_BY_WORD[word]) for word in (self.example_word, self.example_context)]
 
     def dots(self, counts: Scale, top: float, bottom: float) -> str:
         """Return a path with a dot for each pair of words in the band."""
