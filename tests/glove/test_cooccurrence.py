@@ -11,7 +11,7 @@ from glovelab.glove.complexity import estimate_cells
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.kernels import counting
-from glovelab.teaching.take_home import plain
+from glovelab.teaching.take_home import plain, reading
 from tests.text_samples import cells_of, two_topics, zipf_text
 
 FIGURES = json.loads((Path(__file__).parents[1] / "two-topics-figures.json").read_text())
@@ -80,7 +80,7 @@ def test_the_total_follows_from_the_line_lengths(lines, reach, distance, side):
 @given(lines, reaches, distances, st.sampled_from(["both", "left"]))
 def test_counting_equals_the_plain_version_cell_for_cell(lines, reach, distance, side):
     ours = count(from_text(text_of(lines)), reach=reach, distance=distance, side=side)
-    theirs = sorted(plain.count(plain.read(text_of(lines))[1], reach, distance, side).items())
+    theirs = sorted(plain.count(reading.read(text_of(lines))[1], reach, distance, side).items())
     assert list(zip(ours.rows, ours.columns, strict=True)) == [cell for cell, _ in theirs]
     assert ours.counts == pytest.approx([x for _, x in theirs])
 

@@ -21,7 +21,7 @@ from glovelab.glove.loss import total_loss, training_examples
 from glovelab.glove.model import Parameters
 from glovelab.glove.optimizer import make_optimizer
 from glovelab.glove.weighting import weights
-from glovelab.teaching.take_home import plain
+from glovelab.teaching.take_home import plain, reading
 from tests.text_samples import TOY, two_topics, zipf_text
 
 FIGURES = json.loads((Path(__file__).parents[1] / "two-topics-figures.json").read_text())
@@ -116,7 +116,7 @@ def test_rotation_keeps_the_loss(settings):
 @deterministic
 @given(fit_settings)
 def test_the_kernel_equals_the_plain_version(settings):
-    vocabulary, documents = plain.read(TOY)
+    vocabulary, documents = reading.read(TOY)
     cells = plain.count(documents)
     options = {name: value for name, value in asdict(settings).items() if name not in ("order", "decay")}
     parameters, losses = plain.fit(cells, len(vocabulary), **options)
@@ -124,7 +124,7 @@ def test_the_kernel_equals_the_plain_version(settings):
     assert flatten(fitted.parameters) == pytest.approx(flatten(parameters), abs=1e-9)
     assert fitted.losses == pytest.approx(losses)
     assert fitted.final_loss == pytest.approx(
-        plain.objective(cells, parameters, settings.cap, settings.alpha)
+        plain.total_loss(cells, parameters, settings.cap, settings.alpha)
     )
 
 

@@ -9,7 +9,7 @@ from glovelab.glove.corpus import from_text, from_topics
 from glovelab.glove.kernels.token_ids import TokenEncoder
 from glovelab.glove.tokenize import BREAK, needs_segmenting, split_documents, tokenize
 from glovelab.glove.vectors import Vectors, fold
-from glovelab.teaching.take_home import plain
+from glovelab.teaching.take_home import reading
 from tests.text_samples import awkward_texts, two_topics
 
 deterministic = settings(derandomize=True, deadline=None, max_examples=200)
@@ -46,7 +46,7 @@ def decode(corpus):
     ],
 )
 def test_what_a_word_is(text, expected):
-    assert tokenize(text) == plain.words(text) == decode(from_text(text))[0]
+    assert tokenize(text) == reading.words(text) == decode(from_text(text))[0]
     assert tokenize(text) == tokenize(" ".join(expected)) and len(tokenize(text)) == len(expected)
 
 
@@ -72,7 +72,7 @@ def test_a_hard_wrapped_book_under_each_split():
 def test_the_kernel_the_regex_and_the_plain_version_find_the_same_words(text, split):
     corpus = from_text(text, split=split)
     assert decode(corpus) == [tokenize(each) for each in split_documents(text, split)]
-    vocabulary, encoded = plain.read(text, split)
+    vocabulary, encoded = reading.read(text, split)
     assert tuple(vocabulary) == corpus.words
     assert [[vocabulary[i] for i in each] for each in encoded if each] == decode(corpus)
 

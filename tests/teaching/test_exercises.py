@@ -15,7 +15,7 @@ from glovelab.render.contents import ESSAY
 from glovelab.teaching.exercises import attempts, by_hand_exercises, exercises
 from glovelab.teaching.material import Material, SeededRandom
 from glovelab.teaching.questions import ByHand, Prediction, Search
-from glovelab.teaching.take_home import plain
+from glovelab.teaching.take_home import plain, reading
 
 SETTINGS = [
     {},
@@ -44,7 +44,7 @@ def table_values(question):
 
 def count_lines(question, settings, distance=None):
     """Count a question's lines with the plain GloVe, and return {(word, context word): count}."""
-    vocabulary, documents = plain.read("\n".join(question.lines))
+    vocabulary, documents = reading.read("\n".join(question.lines))
     table = plain.count(documents, settings.reach, distance or settings.distance, settings.side)
     return {(vocabulary[i], vocabulary[j]): x for (i, j), x in table.items()}
 

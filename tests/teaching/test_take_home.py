@@ -2,14 +2,18 @@
 
 import ast
 import inspect
+import os
 import re
 import subprocess
 import sys
 
 import nbformat
+import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
-from glovelab.teaching.take_home import plain, programs
+from glovelab.analysis.projections import pca_projection
+from glovelab.teaching.take_home import drawing, plain, programs
 
 AWKWARD_TEXT = (
     'He said """stop""" and '
@@ -36,13 +40,17 @@ def download(client):
 
 @pytest.fixture
 def run(tmp_path):
-    """Return a function that runs Python source in an isolated process."""
+    """Return a function that runs Python source in isolation, without matplotlib unless it `draws`."""
 
-    def run_source(source):
+    def run_source(source, *, draws=False):
         assert "import glovelab" not in source and "from glovelab" not in source
-        (tmp_path / "mine.py").write_text(source, encoding="utf-8")
+        prelude = "" if draws else "import sys; sys.modules['matplotlib'] = None\n"
+        (tmp_path / "mine.py").write_text(prelude + source, encoding="utf-8")
         command = [sys.executable, "-I", "-X", "utf8", tmp_path / "mine.py"]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+        env = os.environ | {"MPLBACKEND": "Agg"}
+        return subprocess.run(
+            command, cwd=tmp_path, env=env, capture_output=True, encoding="utf-8", check=False
+        )
 
     return run_source
 
@@ -66,6 +74,7 @@ def complete_homework(source):
 @pytest.mark.parametrize("name", ["glove.py", "glove.ipynb"])
 def test_the_download_prints_the_essay_s_numbers(download, run, figures, name):
     output, fit = parse_output(run(download(name))), figures["fit_by_rule"]["accumulating"]
+    assert "pip install matplotlib" in output["Figure"]
     assert (output["Tokens"], output["Filled cells"], output["Sum of counts"]) == ("216", "281", "552")
     labels = {
         "Running loss of the first epoch": "first_pass",
@@ -113,10 +122,48 @@ def test_the_homework_fails_when_blank_and_passes_when_filled_in(download, run, 
     assert [output[check] for check in (*HOMEWORK_FUNCTIONS, "fit")] == ["right"] * 4
 
 
+@pytest.mark.slow
+def test_the_homework_draws_the_page_s_loss_curve_and_every_word(download, run, tmp_path, figures):
+    report = """
+import matplotlib.pyplot as plt
+curve, word_map = plt.gcf().axes
+print("Curve:", *curve.lines[0].get_ydata())
+print("Words:", *(text.get_text() for text in word_map.texts))
+print("Key:", *(text.get_text() for text in word_map.get_legend().texts))
+"""
+    output = parse_output(run(complete_homework(download("homework.py")) + report, draws=True))
+    curve = [float(loss) for loss in output["Curve"].split()]
+    assert len(curve) == 25
+    assert curve[0] == pytest.approx(figures["fit_by_rule"]["accumulating"]["first_pass"], rel=1e-5)
+    assert len(set(output["Words"].split())) == 37 and output["Key"] == "cooking astronomy"
+    assert (tmp_path / "loss-and-map.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.slow
+def test_a_figure_that_cannot_be_saved_does_not_fail_the_homework(download, run, tmp_path):
+    (tmp_path / "loss-and-map.png").mkdir()
+    output = parse_output(run(complete_homework(download("homework.py")), draws=True))
+    assert output["Figure"].startswith("not saved") and output["fit"] == "right"
+
+
+@pytest.mark.parametrize("width", [1, 2, 8])
+def test_the_map_is_the_engine_s_projection_and_no_word_covers_another(width):
+    vectors = np.random.default_rng(0).normal(size=(30, width))
+    unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    assert drawing.flatten(unit) == pytest.approx(pca_projection(unit).points)
+    figure = Figure(figsize=(7.2, 6), constrained_layout=True)
+    axes = figure.subplots()
+    drawing.draw_map(axes, [f"word{k}" for k in range(30)], unit, {r"$\x$": {"word1"}, "_b": {"word2"}})
+    figure.draw_without_rendering()
+    boxes = [text.get_window_extent().padded(-1) for text in axes.texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * 30
+    assert len(axes.get_legend().texts) == 2
+
+
 def test_the_homework_s_checks_catch_common_mistakes(download, run):
     source = complete_homework(download("homework.py"))
     mistakes = {
-        "worth = 1 / d if": "worth = 1 if",
+        "amount = 1 / d if": "amount = 1 if",
         "min(1.0, (x": "min(9.0, (x",
         "values[at] -=": "values[at] +=",
     }

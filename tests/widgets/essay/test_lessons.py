@@ -69,7 +69,7 @@ def test_the_update_widget_matches_the_plain_implementation(api, rule):
         (stages.corpus(settings).index[word] for word in ("chef", "stirs")),
     )
     values, sums = list(fit.parameters.copy()), list(fit.sums.copy())
-    gradients = plain.slopes(values, i, j, plain.weight(5), plain.error(values, i, j, 5))
+    gradients = plain.gradients(values, i, j, plain.weight(5), plain.error(values, i, j, 5))
     for k, row in enumerate([i, j, i, j]):
         plain.update(values[k], sums[k], row, gradients[k], 0.05, rule)
     expected = [values[0][i, 2], values[1][j, 2], values[2][i], values[3][j]]

@@ -1,10 +1,12 @@
-"""The last part of each download, which runs the plain GloVe and prints the page's numbers."""
+"""The last part of each download, which runs the plain GloVe, prints the page's numbers and draws."""
 
 from typing import Any
 
 import numpy as np
 
-from glovelab.teaching.take_home.plain import count, fit, objective, read, words
+from glovelab.teaching.take_home.drawing import draw
+from glovelab.teaching.take_home.plain import count, fit, total_loss
+from glovelab.teaching.take_home.reading import read, words
 
 
 def separation(vocabulary: list[str], unit: np.ndarray, topics: list[set[str]]) -> float:
@@ -19,29 +21,37 @@ def separation(vocabulary: list[str], unit: np.ndarray, topics: list[set[str]]) 
     return float(within - (cosines.sum() - cosines.trace()) / pairs_across)
 
 
-def run(texts: dict[str, str], shared: list[str], settings: dict[str, Any], word: str) -> float:
-    """Count, train and print. Returns the final loss."""
+def run(
+    texts: dict[str, str], shared: list[str], settings: dict[str, Any], word: str, file: str = ""
+) -> float:
+    """Count, train, print and draw. The figure is saved as `file`, if given. Returns the final loss."""
     options = dict(settings)
     vocabulary, documents = read("\n\n".join(texts.values()), options.pop("split"), options.pop("min_count"))
-    table = count(documents, options.pop("reach"), options.pop("distance"), options.pop("side"))
+    matrix = count(documents, options.pop("reach"), options.pop("distance"), options.pop("side"))
     print(f"Tokens: {sum(map(len, documents))}")
     print(f"Vocabulary size: {len(vocabulary)}")
-    print(f"Filled cells: {len(table)}")
-    print(f"Sum of counts: {sum(table.values()):.10g}", flush=True)
+    print(f"Filled cells: {len(matrix)}")
+    print(f"Sum of counts: {sum(matrix.values()):.10g}", flush=True)
 
-    parameters, losses = fit(table, len(vocabulary), **options)
-    final_loss = objective(table, parameters, options["cap"], options["alpha"])
+    parameters, losses = fit(matrix, len(vocabulary), **options)
+    final_loss = total_loss(matrix, parameters, options["cap"], options["alpha"])
     print(f"Running loss of the first epoch: {losses[0]:.6g}")
     print(f"Running loss of the last epoch: {losses[-1]:.6g}")
     print(f"Final loss: {final_loss:.6g}")
 
     vectors = parameters[0] + parameters[1]
     unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    if len(texts) > 1:
-        topics = [set(words(text)) - set(shared) for text in texts.values()]
-        print(f"Separation: {separation(vocabulary, unit, topics):.6g}")
+    topics = {name: set(words(text)) - set(shared) for name, text in texts.items() if len(texts) > 1}
+    if topics:
+        print(f"Separation: {separation(vocabulary, unit, list(topics.values())):.6g}")
     if word in vocabulary:
         cosines = unit @ unit[vocabulary.index(word)]
         nearest = [k for k in np.argsort(-cosines, kind="stable") if vocabulary[k] != word][:5]
         print(f"Nearest to {word}:", ", ".join(f"{vocabulary[k]} {cosines[k]:.3f}" for k in nearest))
+    try:
+        draw(losses, vocabulary, unit, topics, file)
+    except ImportError:
+        print("Figure: not drawn. To see the loss curve and the map, pip install matplotlib")
+    except OSError as fault:
+        print(f"Figure: not saved. {fault}")
     return final_loss

@@ -10,11 +10,11 @@ from glovelab.teaching.take_home.plain import count, update, weight
 
 def check_count(cases: list[Any]) -> None:
     for arguments, expected in cases:
-        table = count(*arguments)
-        assert isinstance(table, dict), "count should return a dict {(i, j): X}"
-        for cell in sorted(expected.keys() | table.keys()):
-            got, wanted = table.get(cell, "nothing"), expected.get(cell, "nothing")
-            same = cell in table and cell in expected and np.isclose(got, wanted)
+        matrix = count(*arguments)
+        assert isinstance(matrix, dict), "count should return a dict {(i, j): X}"
+        for cell in sorted(expected.keys() | matrix.keys()):
+            got, wanted = matrix.get(cell, "nothing"), expected.get(cell, "nothing")
+            same = cell in matrix and cell in expected and np.isclose(got, wanted)
             assert same, f"count{arguments} has {got} in cell {cell}, and should have {wanted}"
 
 
@@ -26,15 +26,15 @@ def check_weight(cases: list[Any]) -> None:
 
 
 def check_update(cases: list[Any]) -> None:
-    for (values, sums, slope, rate, rule), expected in cases:
-        call = f"update({values}, {sums}, 1, {slope}, {rate}, {rule!r})"
+    for (values, sums, gradient, rate, rule), expected in cases:
+        call = f"update({values}, {sums}, 1, {gradient}, {rate}, {rule!r})"
         arrays = {"values": np.array(values), "sums": np.array(sums)}
-        update(arrays["values"], arrays["sums"], 1, np.array(slope), rate, rule)
+        update(arrays["values"], arrays["sums"], 1, np.array(gradient), rate, rule)
         for (name, got), wanted in zip(arrays.items(), expected, strict=True):
             assert np.allclose(got, wanted), f"{call} leaves {name} as {got.tolist()}, and not {wanted}"
 
 
-def check_objective(got: float, expected: float) -> None:
+def check_loss(got: float, expected: float) -> None:
     assert np.isclose(got, expected, rtol=1e-4), f"the final loss is {got}, and the page has {expected}"
 
 

@@ -27,11 +27,27 @@ from glovelab.pipeline import example_words, stages
 from glovelab.pipeline.settings import Settings
 from glovelab.storage.corpora import corpus_source, describe_corpus
 from glovelab.teaching.material import Material, cells_as_dict
-from glovelab.teaching.take_home import demo, homework_checks, plain
+from glovelab.teaching.take_home import demo, drawing, homework_checks, plain, reading
 
 MAX_TEXT_BYTES = 5 * MB
 _SECONDS_PER_UPDATE = 2e-5
-_RUN_CALL = "run(TEXTS, SHARED, SETTINGS, WORD)"
+_FIGURE = "loss-and-map.png"
+_NOTEBOOK_RUN = "run(TEXTS, SHARED, SETTINGS, WORD)"
+_SCRIPT_RUN = f"run(TEXTS, SHARED, SETTINGS, WORD, {_FIGURE!r})"
+_NEEDS = (
+    "It needs numpy. With matplotlib, it also draws the loss curve and a map of the words, which the script "
+    f"saves as {_FIGURE}."
+)
+_READING = "Reading a text. Most of this is for alphabets and punctuation, and you can skip it."
+
+_IMPORTS = """import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+"""
 
 _TASK_DOCSTRINGS = {
     "count": """Return the filled cells as a dict {(i, j): X}. Each document is a list of word indices.
@@ -43,14 +59,14 @@ _TASK_DOCSTRINGS = {
     "weight": "Return f(X): the count divided by x_max (`cap`), raised to alpha, but never more than 1.",
     "update": """Take one AdaGrad step, changing `values[at]` and `sums[at]` in place. Return nothing.
 
-    `slope` is the gradient, and `rate` is the learning rate. `values[at]`, `sums[at]` and `slope` are
-    vectors, or single numbers for a bias term. You need to write only one AdaGrad variant:
+    `rate` is the learning rate. `values[at]`, `sums[at]` and `gradient` are vectors, or single numbers
+    for a bias term. You need to write only one AdaGrad variant:
     """,
 }
 _RULE_INSTRUCTIONS = {
-    "accumulating": "Add slope² to the sum. Then subtract rate·slope / (√sum + 1e-10) from the value.",
-    "released": "Subtract rate·slope / (√sum + 1e-10) from the value. Then add slope² to the sum.",
-    "stanford": """Let t be slope / 2.
+    "accumulating": "Add gradient² to the sum. Then subtract rate·gradient / (√sum + 1e-10) from the value.",
+    "released": "Subtract rate·gradient / (√sum + 1e-10) from the value. Then add gradient² to the sum.",
+    "stanford": """Let t be gradient / 2.
     For a vector (values.ndim is 2), clip t to ±100 and multiply it by rate.
     Subtract t / √sum from the value. Then add t² to the sum.""",
 }
@@ -76,7 +92,7 @@ def plain_code() -> str:
 def complete_program(material: Material) -> list[NotebookCell]:
     """Return the cells of the complete program."""
     settings = material.reader_settings
-    introduction = "GloVe in plain numpy, with your text and settings from GloveLab. It needs only numpy."
+    introduction = "GloVe in plain numpy, with your text and settings from GloveLab."
     if settings.order == "exact":
         introduction += " It prints the numbers that the page shows."
     else:
@@ -88,11 +104,12 @@ def complete_program(material: Material) -> list[NotebookCell]:
             f" Expect it to take about {format_duration(seconds)}; `glovelab train` is the quick way."
         )
     return [
-        NotebookCell(introduction, _preamble()),
-        *(NotebookCell("", code) for code in (_function_sources(plain) | _function_sources(demo)).values()),
+        NotebookCell(f"{introduction} {_NEEDS}", _preamble()),
+        *(NotebookCell("", code) for code in _function_sources(plain).values()),
+        *_supporting_cells(),
         _inputs_cell(settings, f"Your text and settings. {_credit(material)}"),
-        NotebookCell("", f"if __name__ == '__main__':\n    {_RUN_CALL}", "script"),
-        NotebookCell("", f"final_loss = {_RUN_CALL}", "notebook"),
+        NotebookCell("", f"if __name__ == '__main__':\n    {_SCRIPT_RUN}", "script"),
+        NotebookCell("", f"final_loss = {_NOTEBOOK_RUN}", "notebook"),
     ]
 
 
@@ -105,7 +122,7 @@ def homework(material: Material) -> list[NotebookCell]:
     introduction = (
         "Homework: finish GloVe. Write the three functions marked YOUR CODE: count, weight and update. "
         f"Run this file to check them. When all three are right, it trains on {text} and reaches the "
-        "final loss that GloveLab's engine does. It needs only numpy."
+        f"final loss that GloveLab's engine does. {_NEEDS}"
     )
     cases = {"count": _count_cases(), "weight": _weight_cases(), "update": _update_cases(settings.rule)}
     cases_code = f"CASES = {pformat(cases, width=110, compact=True, sort_dicts=False)}"
@@ -119,12 +136,9 @@ def homework(material: Material) -> list[NotebookCell]:
             NotebookCell(f"Write `{name}`.", _stub(name, _function_sources(plain)[name], settings.rule))
         )
         cells.append(NotebookCell("", f"check_{name}(CASES[{name!r}])\nprint('{name}: right')", "notebook"))
-    provided = [
-        code
-        for name, code in (_function_sources(plain) | _function_sources(demo)).items()
-        if name not in _TASK_DOCSTRINGS
-    ]
-    final_check = f"check_objective({_RUN_CALL}, {material.fit(order='exact').final_loss!r})"
+    provided = [code for name, code in _function_sources(plain).items() if name not in _TASK_DOCSTRINGS]
+    final_loss = material.fit(order="exact").final_loss
+    final_check = f"check_loss({_SCRIPT_RUN}, {final_loss!r})"
     check_calls = "".join(
         f"        passes({name!r}, lambda: check_{name}(CASES[{name!r}])),\n" for name in _TASK_DOCSTRINGS
     )
@@ -134,12 +148,13 @@ def homework(material: Material) -> list[NotebookCell]:
     return [
         *cells,
         NotebookCell("The rest is written for you, and calls your three functions.", "\n\n\n".join(provided)),
+        *_supporting_cells(),
         checks_cell._replace(only="script"),
         _inputs_cell(settings, f"The inputs: {text}, and your settings. {_credit(material)}"),
         NotebookCell(
             "", f"if __name__ == '__main__':\n    results = [\n{check_calls}    ]\n{ending}", "script"
         ),
-        NotebookCell("", f"{final_check}\nprint('fit: right')", "notebook"),
+        NotebookCell("", f"check_loss({_NOTEBOOK_RUN}, {final_loss!r})\nprint('fit: right')", "notebook"),
     ]
 
 
@@ -180,11 +195,25 @@ def _function_sources(module: ModuleType) -> dict[str, str]:
     return {node.name: ast.get_source_segment(source, node) or "" for node in nodes}
 
 
+def _constants(module: ModuleType) -> str:
+    """Return the source code of a module's top-level assignments, with their comments."""
+    lines = inspect.getsource(module).splitlines()
+    nodes = [node for node in ast.parse("\n".join(lines)).body if isinstance(node, ast.Assign)]
+    return "\n".join(line for node in nodes for line in lines[node.lineno - 1 : node.end_lineno])
+
+
 def _preamble() -> str:
-    """Return the imports and constants of `plain`, with the imports that the added code needs."""
-    opening = plain_code().split('"""', 2)[2].partition("\ndef ")[0].strip()
-    extra = "\nfrom collections.abc import Callable\nfrom typing import Any\n\nimport numpy"
-    return opening.replace("\n\nimport numpy", extra)
+    """Return the imports that all the downloaded code needs, and the type aliases of `plain`."""
+    return f"{_IMPORTS}\n{_constants(plain)}"
+
+
+def _supporting_cells() -> list[NotebookCell]:
+    """Return the cells that read a text, draw, and run the whole."""
+    return [
+        NotebookCell(_READING, "\n\n\n".join([_constants(reading), *_function_sources(reading).values()])),
+        NotebookCell("Drawing the result.", "\n\n\n".join(_function_sources(drawing).values())),
+        NotebookCell("From a text to its vectors.", "\n\n\n".join(_function_sources(demo).values())),
+    ]
 
 
 def _stub(name: str, code: str, rule: str) -> str:
