@@ -145,6 +145,8 @@ def test_each_printed_sheet_is_one_leaf(page):
     [
         "/present/choose?controls=cap",
         "/present?slides=weighting,fit",
+        "/present?slides=weights,recap",
+        "/present?slides=weights,recap&slide=2",
         "/present/share?slides=fit",
         f"/worksheets?{SHEET}",
         f"/worksheets/sheets?{SHEET}",

@@ -10,6 +10,7 @@ import typer
 
 from glovelab.cli import build_app, run
 from glovelab.formats.answers import Answers
+from glovelab.teaching.lecture import LECTURE
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs" / "teaching.md").read_text("utf-8")
@@ -37,7 +38,8 @@ def test_every_link_of_the_guide_leads_somewhere(client, link):
         assert re.findall(r'data-setting="(\w+)"', page) == controls[1].split(",")
     if slides := re.search(r"slides=([\w,]+)", link):
         for number, name in enumerate(slides[1].split(","), 1):
-            assert f"/api/{name}?" in follow(client, f"{link}&slide={number}")  # shown only with a result
+            shown = 'class="stages"' if name == "recap" else f"/api/{name}?"  # only beside a result
+            assert shown in follow(client, f"{link}&slide={number}")
 
 
 def test_every_link_of_the_teachers_page_works_and_keeps_the_settings(client):
@@ -49,10 +51,22 @@ def test_every_link_of_the_teachers_page_works_and_keeps_the_settings(client):
         follow(client, link)
 
 
-@pytest.mark.parametrize("minutes", [50, 90])
-def test_a_lesson_plan_adds_up_to_its_length(minutes):
-    section = GUIDE.partition(f"## A {minutes}-minute")[2].partition("\n## ")[0]
-    assert sum(map(int, re.findall(r"^\| (\d+) \|", section, re.M))) == minutes
+def section(heading):
+    return GUIDE.partition(f"## {heading}")[2].partition("\n## ")[0]
+
+
+@pytest.mark.parametrize("plan", ["50-minute lecture", "50-minute second lecture", "90-minute lab"])
+def test_a_lesson_plan_adds_up_to_its_length(plan):
+    assert sum(map(int, re.findall(r"^\| (\d+) \|", section(f"A {plan}"), re.M))) == int(plan[:2])
+
+
+def test_the_guide_s_lecture_has_the_slides_and_the_minutes_of_the_plan():
+    lecture, minutes = section("A 50-minute lecture"), [step.minutes for step in LECTURE.values()]
+    assert f"slides={','.join(LECTURE)})" in lecture
+    rows = re.findall(r"^\| (\d+) \| (\d+) \w+ (\d+):", lecture, re.M)
+    assert len(rows) == 6
+    for total, first, last in rows:
+        assert sum(minutes[int(first) - 1 : int(last)]) == int(total)
 
 
 def test_the_reference_for_grade_is_complete(tmp_path, monkeypatch):

@@ -17,11 +17,26 @@ class Part:
         return f"/{self.slug}"
 
 
-SCENES = (
-    "clusters", "cloze", "counts", "probes", "dot", "product",
-    "descent", "weights", "directions", "negatives", "weat", "context",
-)  # fmt: skip
+SCENE_HEADINGS = {
+    "clusters": "Words used alike end up together",
+    "cloze": "You can guess a word from its context",
+    "counts": "So count the contexts",
+    "probes": "Ratios of counts carry the meaning",
+    "dot": "A dot product measures agreement",
+    "product": "GloVe makes dot products match log counts",
+    "descent": "Training is making the errors small",
+    "weights": "Some counts deserve more trust",
+    "directions": "Directions mean something",
+    "negatives": "word2vec learns much the same thing another way",
+    "weat": "Vectors keep the text’s prejudices",
+    "context": "One vector for each word is not enough",
+}
+"""The claim that heads each scene of the tour, and its slide."""
+
+SCENES = tuple(SCENE_HEADINGS)
 """The widgets of the tour, in order. Each has its prose in `tour/<name>.html`."""
+
+CLOSING_HEADING = "That is all of GloVe: count, then fit"
 
 ESSAY = (
     Part("tour", "The tour", "GloVe turns word counts into vectors"),

@@ -25,6 +25,7 @@ from glovelab.resources import TEMPLATES
 from glovelab.storage import vector_sets
 from glovelab.storage.corpora import describe_corpus
 from glovelab.teaching.exercises import exercises, exercises_of
+from glovelab.teaching.lecture import LECTURE
 from glovelab.teaching.take_home.programs import plain_code
 from glovelab.web import library, library_entries
 from glovelab.web.address import CARRIED_PARAMETERS
@@ -56,6 +57,7 @@ def environment() -> Environment:
         "exercises_of": exercises_of,
         "features": assets.feature_scripts,
         "job_offer": queue.offer,
+        "lecture": LECTURE,
         "library_entries": library_entries.entries,
         "group_by_word": GROUP_BY_WORD,
         "group_names": tuple(GROUPS),

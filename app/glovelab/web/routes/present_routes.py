@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
@@ -11,8 +12,9 @@ from glovelab.errors import GloveLabError, NotFoundError
 from glovelab.pipeline.controls import control_spec
 from glovelab.pipeline.settings import SHARED_SETTINGS, VectorSettings
 from glovelab.pipeline.stages import OWN_FIT
-from glovelab.render.contents import PARTS, SCENES
+from glovelab.render.contents import CLOSING_HEADING, PARTS, SCENE_HEADINGS, SCENES
 from glovelab.resources import TEMPLATES
+from glovelab.teaching.lecture import LECTURE, RECAP
 from glovelab.web.page import render
 from glovelab.web.query_changes import EARLIER
 from glovelab.web.routing import BudgetedRoute
@@ -22,7 +24,7 @@ from glovelab.widgets import Widget, widgets
 
 router = APIRouter(route_class=BudgetedRoute, include_in_schema=False)
 
-DEFAULT_SLIDES = "table,ratio,weighting,fit,rules,reach,rows"
+_TOUR = "The tour"
 _WIDGET_OR_INCLUDE = re.compile(r'\b(?:widget|place)\("([\w-]+)"|\binclude "(parts/[^"]+)"')
 
 
@@ -39,7 +41,7 @@ def widgets_by_part() -> dict[str, list[Widget]]:
         return [each for name, included in found for each in ([name] if name else placed_in(included))]
 
     ungrouped, groups = dict(widgets()), {}
-    groups["The tour"] = [ungrouped.pop(name) for name in SCENES if name in ungrouped]
+    groups[_TOUR] = [ungrouped.pop(name) for name in SCENES if name in ungrouped]
     for part in (part for part in PARTS.values() if part.slug not in ("tour", "playground")):
         title = f"{part.number}. {part.short}" if part.number else part.short
         groups[title] = [
@@ -48,13 +50,18 @@ def widgets_by_part() -> dict[str, list[Widget]]:
     return {title: group for title, group in (groups | {"Others": list(ungrouped.values())}).items() if group}
 
 
-def _slides(names: list[str]) -> list[Widget]:
-    """Return the widgets with these names. Raise an error if one is unknown or there are none."""
-    if unknown := [name for name in names if name not in widgets()]:
+@cache
+def slide_headings() -> dict[str, str]:
+    """Return the heading of every slide by name: a scene's claim, or else the widget's title."""
+    return {name: each.title for name, each in widgets().items()} | SCENE_HEADINGS | {RECAP: CLOSING_HEADING}
+
+
+def _check_slides(names: list[str]) -> None:
+    """Raise an error if a slide is unknown or there are none."""
+    if unknown := [name for name in names if name not in slide_headings()]:
         raise NotFoundError(f"There is no widget called “{unknown[0][:60]}”.", setting="slides")
     if not names:
         raise GloveLabError("Tick at least one widget.", setting="slides")
-    return [widgets()[name] for name in names]
 
 
 def _query_list(request: Request, name: str) -> list[str]:
@@ -78,8 +85,9 @@ def present(request: Request) -> Response:
     """Render one slide or, if no slides are named, the form that chooses them."""
     if not (names := _query_list(request, "slides")):
         return choose(request)
-    slides, requested = _slides(names), request.query_params.get("slide", "")[:4]
-    number = min(max(int(requested), 1), len(slides)) if requested.isdecimal() else 1
+    _check_slides(names)
+    requested = request.query_params.get("slide", "")[:4]
+    number = min(max(int(requested), 1), len(names)) if requested.isdecimal() else 1
 
     def address(path: str = "", **changes: int) -> str:
         query = {**request.query_params, "slides": ",".join(names), **changes}
@@ -87,17 +95,23 @@ def present(request: Request) -> Response:
             query[EARLIER] = ",".join(own)  # a word chosen on another slide gives way if it no longer fits
         return f"{request.scope.get('root_path', '')}/present{path}?{urlencode(query, safe=',')}"
 
-    chosen = _query_list(request, "controls") if "controls" in request.query_params else None
-    widget, query = slides[number - 1], request.query_params
+    name, query = names[number - 1], request.query_params
+    talk: dict[str, Any] = {
+        "slides": names,
+        "number": number,
+        "address": address,
+        "heading": slide_headings()[name],
+    }
+    if name == RECAP:
+        return render(request, "teach/recap.html", **talk)
+    widget, chosen = widgets()[name], _query_list(request, "controls") if "controls" in query else None
     return render(
         request,
         "teach/slide.html",
-        slides=slides,
-        number=number,
-        address=address,
         controls=" ".join(slide_controls(widget, chosen, query)),
         folded=None if chosen is None else "",
         uses_text=bool(slide_controls(widget, ["text"], query)),
+        **talk,
     )
 
 
@@ -112,7 +126,9 @@ def choose(request: Request) -> Response:
     limited = query["limit"] == "ticked" if "limit" in query else "controls" in query
     if "start" in query:
         try:
-            own = [name for each in _slides(names) for name in each.offered if name not in SHARED_SETTINGS]
+            _check_slides(names)
+            offered = [setting for name in names if name != RECAP for setting in widgets()[name].offered]
+            own = [name for name in offered if name not in SHARED_SETTINGS]
             shown = [name for name in controls if name in SHARED_SETTINGS] + (
                 own if "own" in controls else []
             )
@@ -128,11 +144,10 @@ def choose(request: Request) -> Response:
         request,
         "teach/choose.html",
         status=422 if problem else 200,
-        groups=widgets_by_part(),
-        ticked=[name for name in names if name in widgets()]
-        if names or problem
-        else DEFAULT_SLIDES.split(","),
-        widgets=widgets(),
+        groups={title: [each.name for each in group] for title, group in widgets_by_part().items()}
+        | {_TOUR: list(LECTURE)},
+        ticked=[name for name in names if name in slide_headings()] if names or problem else list(LECTURE),
+        headings=slide_headings(),
         own_settings={name: own_settings(each, fitted=fitted) for name, each in widgets().items()},
         fields=[control_spec(name, info) for name, info in VectorSettings.model_fields.items()],
         controls=controls,
@@ -146,5 +161,5 @@ def choose(request: Request) -> Response:
 @router.get("/present/share")
 def share(request: Request) -> Response:
     """Render the talk's link and its QR code."""
-    _slides(_query_list(request, "slides"))
+    _check_slides(_query_list(request, "slides"))
     return render(request, "teach/share.html", link=shared_link(request, "/present", request.query_params))

@@ -83,6 +83,7 @@ class WhyResult(Result):
                     figures.SERIES[number],
                     text=[f"{_format_lift(lift)}×" for lift in lifts],
                     textposition="outside",
+                    constraintext="none",
                     cliponaxis=False,
                     hoverinfo="none",
                     customdata=[[name] for name in names],

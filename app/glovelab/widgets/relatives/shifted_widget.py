@@ -45,7 +45,7 @@ class ShiftedResult(Result):
 
         def bars(name: str, shares: list[float], colour: str) -> figures.Spec:
             texts = [f"{100 * share:.1f}%" for share in shares]
-            outside = {"text": texts, "textposition": "outside", "cliponaxis": False}
+            outside = {"text": texts, "textposition": "outside", "cliponaxis": False, "constraintext": "none"}
             return figures.bars(name, list(self.bands), [100 * share for share in shares], colour, **outside)
 
         traces = [
