@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from glovelab.teaching.lecture import LECTURE
 from glovelab.widgets import widgets
+from tests.browser.hands import pull
 from tests.browser.harness import drag, settle, violations, visit
 
 PROJECTOR = {"width": 1280, "height": 720}
@@ -77,6 +78,24 @@ def test_a_clicker_steps_through_the_lecture_and_each_slide_keeps_its_state(proj
     expect(projector.locator("[name='clusters.width']")).to_have_value(width)
 
 
+def test_the_arrow_keys_step_again_after_a_drag_or_a_typed_word(projector):
+    def step_to(slide):
+        settle(projector)
+        projector.keyboard.press("ArrowRight")
+        expect(projector.locator(".slide-number")).to_have_text(f"{slide} of 4")
+        settle(projector)
+
+    visit(projector, "/present?slides=context,dot,clusters,recap")
+    drag(projector, projector.get_by_role("slider", name="Layer"), 1)
+    step_to(2)
+    pull(projector, projector.get_by_role("slider", name="The tip of b"), 40, 0)
+    step_to(3)
+    projector.get_by_label("Add a word").fill("violin")
+    projector.keyboard.press("Enter")
+    step_to(4)
+    assert all(each in projector.url for each in ("context.layer=6", "dot.b1=", "clusters.guest=violin"))
+
+
 def test_notes_bring_back_what_a_slide_leaves_out(projector):
     visit(projector, "/present?slides=descent,weights")
     left_out = [
@@ -87,6 +106,7 @@ def test_notes_bring_back_what_a_slide_leaves_out(projector):
     projector.get_by_label("Notes").check()
     for each in left_out:
         expect(each).to_be_visible()
+    expect(projector.get_by_role("slider", name="Learning rate")).to_be_in_viewport()
     projector.emulate_media(color_scheme="dark")
     assert not violations(projector)
     projector.get_by_label("Notes").uncheck()

@@ -2,6 +2,7 @@
 
 import html
 import json
+import math
 import re
 
 import pytest
@@ -18,7 +19,7 @@ def case(client, api):
     def press(name, button):
         page = client.get(f"/present?slides={name}").text
         changes = json.loads(html.unescape(re.search(f'data-set="([^"]+)"[^>]*>{button}</a>', page)[1]))
-        return api(name, **{key.partition(".")[2]: value for key, value in changes.items() if value})
+        return api(name, **{key.partition(".")[2]: value for key, value in changes.items()})
 
     return press
 
@@ -50,7 +51,7 @@ def test_a_window_of_one_word_blurs_the_groups(api):
 def test_the_cases_of_the_dot_product_are_what_their_buttons_say(case):
     cosines = [case("dot", button)["cosine"] for button in ("Same way", "Right angle", "Opposite")]
     assert cosines == pytest.approx([1, 0, -1])
-    short, doubled = case("dot", "Short b"), case("dot", "Double it")
+    short, doubled = case("dot", "A short b"), case("dot", "Twice as long")
     assert (doubled["dot_product"], doubled["cosine"]) == pytest.approx(
         (2 * short["dot_product"], short["cosine"])
     )
@@ -63,14 +64,40 @@ def test_the_cases_of_the_loss_are_what_their_buttons_say(case):
         < 5
         < case("descent", "Learning rate too high")["loss"]
     )
-    for button, share in ("Equal weights", "share_of_cells"), ("Weight = count", "share_of_counts"):
+    for button, share in ("All equal", "share_of_cells"), ("Weight = count", "share_of_counts"):
         for band in case("weights", button)["bands"]:
             assert band["share_of_weight"] == pytest.approx(band[share])
 
 
-def test_the_failures_that_the_plan_promises_happen(case):
-    assert case("directions", "Italy")["answer"] == "milan"
-    assert case("directions", "Opposite of rich")["answer"] != "poor"
+def test_along_is_near_both_river_and_road_and_the_rare_pairs_are_rare(case):
+    probes = case("probes", "River, road")["asked"]
+    assert min(probes, key=lambda probe: abs(math.log(probe["ratio"])))["word"] == "along"
+    assert all(
+        max(each["first_count"], each["second_count"]) < 10 for each in case("probes", "Rare pairs")["asked"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"), [("dot", "b1=0.5"), ("weights", "cap=0.1"), ("context", "layer=0")]
+)
+def test_a_slide_opens_before_its_answer_unless_the_address_says_otherwise(client, name, setting):
+    def shown(query=""):
+        return re.search(f'/api/{name}\\?([^"]+)', client.get(f"/present?slides={name}{query}").text)[
+            1
+        ].split("&amp;")
+
+    other = setting.partition("=")[0] + "=2"
+    assert setting in shown() and other in shown(f"&{name}.{other}")
+
+
+def test_the_recap_shares_the_tour_s_short_address(client):
+    page = client.get("/present/share?slides=dot,recap&slide=2&dot.a1=1").text
+    assert f'href="{str(client.base_url).rstrip("/")}/tour"' in page
+
+
+def test_the_failures_that_the_plan_promises_happen(case, api):
+    capitals = [api("directions", a="france", b="paris", c=each)["answer"] for each in ("germany", "italy")]
+    assert capitals == ["berlin", "milan"]
     eclipse, potato = case("negatives", "eclipse"), case("negatives", "potato")
     assert set(eclipse["nearest_plain"]) <= set(GROUPS["body"].split())
     assert set(eclipse["nearest_with_empties"]) <= set(GROUPS["sky"].split())

@@ -7,14 +7,13 @@ const PROJECTOR = "screen and (min-width: 50rem) and (min-aspect-ratio: 5 / 4)";
 const SMALLEST_PX = 14;
 const MOST_LINES = 42; // the screen's height, in units of the smallest type
 const root = document.documentElement;
-const notes = document.getElementById("show-notes");
-let dragged = null;
-let isPressed = false;
+let clickedMenu = null;
+let isDragging = false;
 
-/** A control keeps the keys that it uses. A clicker's still work after a slider was moved by hand. */
+/** A control keeps the keys that it uses. A clicker's still work after a menu was used by hand. */
 function keeps(element, key) {
   if (key.startsWith("Arrow")) return element.matches("input:not([type=checkbox]), textarea, select, .scroll, .equation");
-  return element.matches("textarea, [type=range], select") && element !== dragged;
+  return element.matches("textarea, [type=range], select") && element !== clickedMenu;
 }
 
 function step(event) {
@@ -37,9 +36,9 @@ function carrySettings() {
   }
 }
 
-/** Drop the small print, and then make the type smaller, until the slide fits. With its notes, or on a phone, it scrolls. */
+/** Drop the small print, and then make the type smaller, until the slide fits. On a phone it scrolls. */
 function shrinkToFit() {
-  if (notes?.checked || !matchMedia(PROJECTOR).matches) return;
+  if (!matchMedia(PROJECTOR).matches) return;
   if (root.scrollHeight > innerHeight) document.body.classList.add("too-full");
   const smallest = Math.max(SMALLEST_PX, innerHeight / MOST_LINES);
   let size = parseFloat(getComputedStyle(root).fontSize);
@@ -52,26 +51,32 @@ function refit() {
   shrinkToFit();
 }
 
-/** A new result may be taller. A slider must not move under the hand, so the type waits until that lets go. */
+/** A new result may be taller. The type stays as it is during a drag, and for a passing message or opened controls. */
 function fitResult() {
-  if (!isPressed && !document.querySelector(".more[open]")) shrinkToFit();
+  if (!isDragging && !document.querySelector(".more[open], .view.behind")) shrinkToFit();
+}
+
+/** When the hand lets go of a slider or a handle, the keys step through the talk again. */
+function endDrag() {
+  if (!isDragging) return;
+  isDragging = false;
+  requestAnimationFrame(() => {
+    document.activeElement.blur();
+    fitResult();
+  });
 }
 
 if (document.body.matches(".presenting")) {
   document.addEventListener("keydown", step);
   document.addEventListener("pointerdown", ({ target }) => {
-    dragged = target.matches("[type=range], select") ? target : null;
-    isPressed = dragged?.matches("[type=range]") || target.closest("[data-handle]") !== null;
+    clickedMenu = target.closest("select");
+    isDragging = target.closest("[type=range], [data-handle]") !== null;
   });
-  for (const name of ["pointerup", "pointercancel"]) {
-    document.addEventListener(name, () => {
-      isPressed = false;
-      requestAnimationFrame(fitResult);
-    });
-  }
+  for (const name of ["pointerup", "pointercancel"]) document.addEventListener(name, endDrag);
+  document.addEventListener("keyup", ({ key, target }) => key === "Enter" && target.matches(".control input") && target.blur());
   document.addEventListener("glovelab:state", carrySettings);
   document.addEventListener("glovelab:updated", fitResult);
-  notes?.addEventListener("change", shrinkToFit);
+  document.getElementById("show-notes")?.addEventListener("change", refit);
   addEventListener("resize", refit);
   refit();
   document.fonts.ready.then(refit);

@@ -48,6 +48,8 @@ def run(
         cosines = unit @ unit[vocabulary.index(word)]
         nearest = [k for k in np.argsort(-cosines, kind="stable") if vocabulary[k] != word][:5]
         print(f"Nearest to {word}:", ", ".join(f"{vocabulary[k]} {cosines[k]:.3f}" for k in nearest))
+    if sum(map(len, documents)) < 10_000:
+        print("Note: so short a text gives few counts, so expect some odd neighbours, on the map too.")
     try:
         draw(losses, vocabulary, unit, topics, file)
     except ImportError:

@@ -35,7 +35,8 @@ def check_update(cases: list[Any]) -> None:
 
 
 def check_loss(got: float, expected: float) -> None:
-    assert np.isclose(got, expected, rtol=1e-4), f"the final loss is {got}, and the page has {expected}"
+    fault = f"the final loss is {got}. With TEXTS and SETTINGS as downloaded, it should be {expected}"
+    assert np.isclose(got, expected, rtol=1e-4), fault
 
 
 def passes(name: str, check: Callable[[], None]) -> bool:

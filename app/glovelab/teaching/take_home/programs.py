@@ -52,15 +52,17 @@ import numpy as np
 _TASK_DOCSTRINGS = {
     "count": """Return the filled cells as a dict {(i, j): X}. Each document is a list of word indices.
 
-    A word j that stands d places from a word i in one document, for d up to the window size `reach`,
-    adds to cell (i, j): 1/d if `distance` is "harmonic", and 1 if it is "uniform".
-    If `side` is "left", j must come before i.
+    Take each word of a document as the centre word, with index i. A context word, with index j, stands
+    d places from it, for d from 1 to the window size `reach`. It adds to cell (i, j): 1/d if `distance`
+    is "harmonic", and 1 if it is "uniform". If `side` is "both", the context word may come before or
+    after the centre word. If it is "left", it must come before.
     """,
     "weight": "Return f(X): the count divided by x_max (`cap`), raised to alpha, but never more than 1.",
     "update": """Take one AdaGrad step, changing `values[at]` and `sums[at]` in place. Return nothing.
 
-    `rate` is the learning rate. `values[at]`, `sums[at]` and `gradient` are vectors, or single numbers
-    for a bias term. You need to write only one AdaGrad variant:
+    AdaGrad is gradient descent in which each value's steps shrink as its squared gradients add up.
+    `sums` holds those totals, and `rate` is the learning rate. `values[at]`, `sums[at]` and `gradient`
+    are vectors, or single numbers for a bias term. You can ignore `rule`, and write just this variant:
     """,
 }
 _RULE_INSTRUCTIONS = {
@@ -218,7 +220,7 @@ def _supporting_cells() -> list[NotebookCell]:
 
 def _stub(name: str, code: str, rule: str) -> str:
     """Return a function's source with the task as its docstring, and its body left to be written."""
-    task = _TASK_DOCSTRINGS[name] + (f"{rule}. {_RULE_INSTRUCTIONS[rule]}\n    " if name == "update" else "")
+    task = _TASK_DOCSTRINGS[name] + (f"{_RULE_INSTRUCTIONS[rule]}\n    " if name == "update" else "")
     signature = code.partition('"""')[0]
     return f'{signature}"""{task}"""\n    raise NotImplementedError  # YOUR CODE'
 

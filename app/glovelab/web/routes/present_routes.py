@@ -69,6 +69,12 @@ def _query_list(request: Request, name: str) -> list[str]:
     return [each for value in request.query_params.getlist(name) for each in value.split(",") if each]
 
 
+def _slide_number(request: Request, names: list[str]) -> int:
+    """Return the number of the slide asked for, or of the nearest that the talk has. The first is 1."""
+    requested = request.query_params.get("slide", "")[:4]
+    return min(max(int(requested), 1), len(names)) if requested.isdecimal() else 1
+
+
 def _ordered_slides(request: Request) -> list[str]:
     """Return the ticked widgets in the form's order, new ones last, after a press of `up` or `down`."""
     ticked = _query_list(request, "slides")
@@ -86,8 +92,7 @@ def present(request: Request) -> Response:
     if not (names := _query_list(request, "slides")):
         return choose(request)
     _check_slides(names)
-    requested = request.query_params.get("slide", "")[:4]
-    number = min(max(int(requested), 1), len(names)) if requested.isdecimal() else 1
+    number = _slide_number(request, names)
 
     def address(path: str = "", **changes: int) -> str:
         query = {**request.query_params, "slides": ",".join(names), **changes}
@@ -160,6 +165,12 @@ def choose(request: Request) -> Response:
 
 @router.get("/present/share")
 def share(request: Request) -> Response:
-    """Render the talk's link and its QR code."""
-    _check_slides(_query_list(request, "slides"))
-    return render(request, "teach/share.html", link=shared_link(request, "/present", request.query_params))
+    """Render a link to the slide and its QR code. From the recap it leads to the tour, to read at home."""
+    _check_slides(names := _query_list(request, "slides"))
+    at_recap = names[_slide_number(request, names) - 1] == RECAP
+    link = (
+        shared_link(request, "/tour", {})
+        if at_recap
+        else shared_link(request, "/present", request.query_params)
+    )
+    return render(request, "teach/share.html", link=link)
