@@ -1,5 +1,6 @@
 """docs/architecture.md against the code: its picture of the folders, and its two paths."""
 
+import asyncio
 import re
 import sys
 import threading
@@ -53,7 +54,12 @@ def test_the_picture_has_the_layers_that_import_linter_holds():
     assert re.findall(r"[┌│└] (\w+)", section("The folders")) == layers
 
 
-def test_a_request_takes_the_documented_path(client, configure):
+def test_a_request_takes_the_documented_path(client, configure, monkeypatch):
+    async def in_new_thread(function, *arguments, **_):
+        return await asyncio.to_thread(function, *arguments)
+
+    # anyio may reuse a thread from an earlier test, and only new threads are recorded.
+    monkeypatch.setattr("anyio.to_thread.run_sync", in_new_thread)
     configure()  # a new app, with nothing cached
     path = section("The path of a request")
     with recorded_calls() as calls:
