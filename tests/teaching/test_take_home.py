@@ -13,7 +13,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from glovelab.analysis.projections import pca_projection
-from glovelab.teaching.take_home import drawing, plain, programs
+from glovelab.teaching.take_home import loss_and_map, plain, programs
 
 AWKWARD_TEXT = (
     'He said """stop""" and '
@@ -150,10 +150,10 @@ def test_a_figure_that_cannot_be_saved_does_not_fail_the_homework(download, run,
 def test_the_map_is_the_engine_s_projection_and_no_word_covers_another(width):
     vectors = np.random.default_rng(0).normal(size=(30, width))
     unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    assert drawing.flatten(unit) == pytest.approx(pca_projection(unit).points)
+    assert loss_and_map.flatten(unit) == pytest.approx(pca_projection(unit).points)
     figure = Figure(figsize=(7.2, 6), constrained_layout=True)
     axes = figure.subplots()
-    drawing.draw_map(axes, [f"word{k}" for k in range(30)], unit, {r"$\x$": {"word1"}, "_b": {"word2"}})
+    loss_and_map.draw_map(axes, [f"word{k}" for k in range(30)], unit, {r"$\x$": {"word1"}, "_b": {"word2"}})
     figure.draw_without_rendering()
     boxes = [text.get_window_extent().padded(-1) for text in axes.texts]
     assert [box.count_overlaps(boxes) for box in boxes] == [1] * 30

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from glovelab.teaching.take_home.drawing import draw
+from glovelab.teaching.take_home.loss_and_map import draw
 from glovelab.teaching.take_home.plain import count, fit, total_loss
 from glovelab.teaching.take_home.reading import read, words
 

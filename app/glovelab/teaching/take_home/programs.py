@@ -27,7 +27,7 @@ from glovelab.pipeline import example_words, stages
 from glovelab.pipeline.settings import Settings
 from glovelab.storage.corpora import corpus_source, describe_corpus
 from glovelab.teaching.material import Material, cells_as_dict
-from glovelab.teaching.take_home import demo, drawing, homework_checks, plain, reading
+from glovelab.teaching.take_home import demo, homework_checks, loss_and_map, plain, reading
 
 MAX_TEXT_BYTES = 5 * MB
 _SECONDS_PER_UPDATE = 2e-5
@@ -213,7 +213,7 @@ def _supporting_cells() -> list[NotebookCell]:
     """Return the cells that read a text, draw, and run the whole."""
     return [
         NotebookCell(_READING, "\n\n\n".join([_constants(reading), *_function_sources(reading).values()])),
-        NotebookCell("Drawing the result.", "\n\n\n".join(_function_sources(drawing).values())),
+        NotebookCell("Drawing the result.", "\n\n\n".join(_function_sources(loss_and_map).values())),
         NotebookCell("From a text to its vectors.", "\n\n\n".join(_function_sources(demo).values())),
     ]
 
