@@ -59,10 +59,15 @@ def test_a_slide_of_the_lecture_fits_in_each_of_its_cases_and_on_other_screens(p
         case.click()
         assert_fits(projector, label)
         expect(projector.locator(".problem:not(:empty)")).to_have_count(0)
-    for width, height in (1024, 768), (1280, 620), (1920, 1080):
+    for width, height in (800, 600), (1024, 768), (1280, 620), (1920, 1080):
         projector.set_viewport_size({"width": width, "height": height})
         settle(projector)
         assert projector.evaluate(OVERFLOW) == [0, 0], (width, height)
+
+
+def test_the_matrix_fits_beside_its_window(projector):
+    assert_fits(visit(projector, "/present?slides=table&table.position=2"))
+    expect(projector.get_by_role("slider", name="Position of the window")).to_be_visible()
 
 
 def test_a_clicker_steps_through_the_lecture_and_each_slide_keeps_its_state(projector):

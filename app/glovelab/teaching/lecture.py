@@ -21,7 +21,7 @@ LECTURE = {
     "clusters": LectureStep(
         4,
         "These words were placed by counting what stands within ten words of each. Would counting only the "
-        "next word do as well?",
+        "adjacent words do as well?",
         "Take the reach to 1: the groups blur. Go back to 10, and press Replay. A few words stray, because "
         "they have few counts or two meanings. Ask for another food or instrument, and add it. A word from "
         "none of the six groups has no right place here.",

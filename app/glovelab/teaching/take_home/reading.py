@@ -1,4 +1,4 @@
-"""The first part of each download, which splits a text into documents and words as the engine does."""
+"""The part of each download that splits a text into documents and words as the engine does."""
 
 import re
 import unicodedata
