@@ -5,7 +5,7 @@ import pytest
 import segno
 
 from glovelab.web import sharing
-from glovelab.web.routes.present_routes import widgets_by_part
+from glovelab.web.routes.present_routes import slides_by_part
 from glovelab.widgets import widgets
 
 
@@ -28,8 +28,10 @@ def test_the_form_redirects_to_the_url_of_the_talk(client):
 
 
 def test_every_widget_can_be_chosen_once():
-    assert sorted(each.name for group in widgets_by_part().values() for each in group) == list(widgets())
-    assert [each.name for each in widgets_by_part()["4. The weighting function"]] == ["weighting"]
+    assert sorted(name for group in slides_by_part().values() for name in group) == sorted(
+        [*widgets(), "recap"]
+    )
+    assert slides_by_part()["4. The weighting function"] == ["weighting"]
 
 
 @pytest.mark.parametrize(

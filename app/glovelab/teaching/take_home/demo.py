@@ -28,7 +28,8 @@ def run(
     options = dict(settings)
     vocabulary, documents = read("\n\n".join(texts.values()), options.pop("split"), options.pop("min_count"))
     matrix = count(documents, options.pop("reach"), options.pop("distance"), options.pop("side"))
-    print(f"Tokens: {sum(map(len, documents))}")
+    tokens = sum(map(len, documents))
+    print(f"Tokens: {tokens}")
     print(f"Vocabulary size: {len(vocabulary)}")
     print(f"Filled cells: {len(matrix)}")
     print(f"Sum of counts: {sum(matrix.values()):.10g}", flush=True)
@@ -48,7 +49,7 @@ def run(
         cosines = unit @ unit[vocabulary.index(word)]
         nearest = [k for k in np.argsort(-cosines, kind="stable") if vocabulary[k] != word][:5]
         print(f"Nearest to {word}:", ", ".join(f"{vocabulary[k]} {cosines[k]:.3f}" for k in nearest))
-    if sum(map(len, documents)) < 10_000:
+    if tokens < 10_000:
         print("Note: so short a text gives few counts, so expect some odd neighbours, on the map too.")
     try:
         draw(losses, vocabulary, unit, topics, file)

@@ -197,6 +197,7 @@ def _function_sources(module: ModuleType) -> dict[str, str]:
     return {node.name: ast.get_source_segment(source, node) or "" for node in nodes}
 
 
+@cache
 def _constants(module: ModuleType) -> str:
     """Return the source code of a module's top-level assignments, with their comments."""
     lines = inspect.getsource(module).splitlines()

@@ -12,7 +12,7 @@ from glovelab.errors import GloveLabError, NotFoundError
 from glovelab.pipeline.controls import control_spec
 from glovelab.pipeline.settings import SHARED_SETTINGS, VectorSettings
 from glovelab.pipeline.stages import OWN_FIT
-from glovelab.render.contents import CLOSING_HEADING, PARTS, SCENE_HEADINGS, SCENES
+from glovelab.render.contents import CLOSING_HEADING, PARTS, SCENE_HEADINGS
 from glovelab.resources import TEMPLATES
 from glovelab.teaching.lecture import LECTURE, RECAP
 from glovelab.web.page import render
@@ -20,17 +20,16 @@ from glovelab.web.query_changes import EARLIER
 from glovelab.web.routing import BudgetedRoute
 from glovelab.web.sharing import shared_link
 from glovelab.web.slide_controls import own_settings, slide_controls
-from glovelab.widgets import Widget, widgets
+from glovelab.widgets import widgets
 
 router = APIRouter(route_class=BudgetedRoute, include_in_schema=False)
 
-_TOUR = "The tour"
 _WIDGET_OR_INCLUDE = re.compile(r'\b(?:widget|place)\("([\w-]+)"|\binclude "(parts/[^"]+)"')
 
 
 @cache
-def widgets_by_part() -> dict[str, list[Widget]]:
-    """Return the widgets grouped by the title of the first part whose template places them.
+def slides_by_part() -> dict[str, list[str]]:
+    """Return the names of the slides, grouped by the title of the first part that places their widget.
 
     The tour comes first, the playground is skipped, and widgets that no other part places go under "Others".
     """
@@ -40,8 +39,8 @@ def widgets_by_part() -> dict[str, list[Widget]]:
         found = _WIDGET_OR_INCLUDE.findall(path.read_text(encoding="utf-8")) if path.exists() else []
         return [each for name, included in found for each in ([name] if name else placed_in(included))]
 
-    ungrouped, groups = dict(widgets()), {}
-    groups[_TOUR] = [ungrouped.pop(name) for name in SCENES if name in ungrouped]
+    ungrouped = {name: name for name in widgets() if name not in LECTURE}
+    groups = {"The tour": list(LECTURE)}
     for part in (part for part in PARTS.values() if part.slug not in ("tour", "playground")):
         title = f"{part.number}. {part.short}" if part.number else part.short
         groups[title] = [
@@ -149,8 +148,7 @@ def choose(request: Request) -> Response:
         request,
         "teach/choose.html",
         status=422 if problem else 200,
-        groups={title: [each.name for each in group] for title, group in widgets_by_part().items()}
-        | {_TOUR: list(LECTURE)},
+        groups=slides_by_part(),
         ticked=[name for name in names if name in slide_headings()] if names or problem else list(LECTURE),
         headings=slide_headings(),
         own_settings={name: own_settings(each, fitted=fitted) for name, each in widgets().items()},
