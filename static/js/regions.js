@@ -1,5 +1,6 @@
 // Keeps each widget's regions up to date: the one in hand at once, those in sight when the hand rests,
 // and the others when the reader pauses or scrolls towards them.
+// A widget that trains from many seeds may answer the moving hand with a draft. It is asked again when the hand rests.
 
 import { concerns, differing } from "./changes.js";
 import { complain, followResult, stateOf } from "./controls.js";
@@ -14,6 +15,7 @@ const stale = new Set();
 const waiting = new Set();
 const asked = new Map(); // id → the query of its last request
 const accepted = new Map(); // id → the query of its last result
+const slow = new Map(); // id → htmx's record of a request for all of a widget's seeds, while it is under way
 let started = false; // whether htmx is listening yet
 let resting = 0;
 let pausing = 0;
@@ -38,6 +40,13 @@ function noteActivity() {
   document.documentElement.toggleAttribute("data-busy", stale.size + waiting.size > 0);
 }
 
+/** Give up a slow request whose settings are out of date. The server then stops work on it. */
+function abandon(id) {
+  if (!slow.has(id)) return;
+  Object.assign(slow.get(id), { isAbandoned: true, error: null }); // htmx logs no error for it
+  htmx.trigger(sources.get(id), "htmx:abort");
+}
+
 function refresh(id) {
   stale.delete(id);
   waiting.add(id);
@@ -50,7 +59,8 @@ function refresh(id) {
  */
 function refreshNext() {
   if (!started || resting || waiting.size || !stale.size) return;
-  const inSight = [...stale].find((id) => regionsOf(id).some((region) => onScreen(region, NEARLY_IN_SIGHT_PX)));
+  const isInSight = (id) => regionsOf(id).some((region) => onScreen(region, NEARLY_IN_SIGHT_PX));
+  const inSight = [inHand, ...stale].find((id) => stale.has(id) && isInSight(id));
   const urgent = inSight ?? [...stale].find((id) => earlier(id).length);
   if (urgent || !pausing) refresh(urgent ?? [...stale][0]);
 }
@@ -63,16 +73,17 @@ function catchUp() {
 
 function expire(ids, origin) {
   ids.forEach((id) => stale.add(id));
+  ids.forEach(abandon);
   clearTimeout(resting);
   resting = 0;
   if (started && stale.has(origin)) {
-    refresh(origin);
     clearTimeout(pausing);
     pausing = setTimeout(catchUp, PAUSE_MS);
     resting = setTimeout(() => {
       resting = 0;
       refreshNext();
     }, REST_MS);
+    refresh(origin);
   } else refreshNext();
   noteActivity();
 }
@@ -93,6 +104,10 @@ whenBack(() => expire([...sources.keys()], null));
 // A region is morphed, not replaced, so that plots, focus and open disclosures last.
 const KEEP = {
   beforeNodeMorphed(old, fresh) {
+    if (fresh.hasAttribute?.("data-awaited")) {
+      old.setAttribute("data-awaited", "");
+      return false;
+    }
     if (!old.hasAttribute?.("data-keep") || old.className.split(" ")[0] !== fresh.className?.split(" ")[0]) return true;
     if (fresh.hasAttribute("style")) old.setAttribute("style", fresh.getAttribute("style"));
     return false;
@@ -130,12 +145,18 @@ htmx.defineExtension("regions", {
 document.addEventListener("htmx:configRequest", ({ target, detail }) => {
   const id = target.dataset.source;
   if (!id) return;
+  stale.delete(id);
   waiting.add(id);
   noteActivity();
   asked.set(id, state.params());
   for (const [key, value] of state.params()) detail.parameters[key] = value;
   if (earlier(id).length) detail.parameters.earlier = earlier(id).join();
+  if ("seeds" in target.dataset && id === inHand && resting) detail.parameters.draft = 1;
   detail.parameters.only = id;
+});
+
+document.addEventListener("htmx:beforeSend", ({ target, detail }) => {
+  if ("seeds" in target.dataset && !detail.requestConfig.parameters.draft) slow.set(target.dataset.source, detail);
 });
 
 function problemOf(xhr) {
@@ -154,18 +175,22 @@ function followReply(widget, problem) {
   state.drop(found.dropped, id);
 }
 
-document.addEventListener("htmx:afterRequest", ({ target, detail: { xhr } }) => {
+document.addEventListener("htmx:afterRequest", ({ target, detail: { xhr, isAbandoned } }) => {
   const id = target.dataset.source;
   if (!id) return;
+  waiting.delete(id);
+  slow.delete(id);
+  if (isAbandoned) return;
   const widget = widgetOf(id);
   const ok = xhr.status === 200;
-  waiting.delete(id);
+  const isDraft = ok && Boolean(widget?.querySelector(".result[data-draft]"));
   if ([0, 502, 503, 504].includes(xhr.status)) {
     stale.clear();
     lost(Number(xhr.getResponseHeader("Retry-After")));
-  } else if (widget) holdingStill(() => followReply(widget, ok ? null : problemOf(xhr)));
+  } else if (isDraft) stale.add(id);
+  else if (widget) holdingStill(() => followReply(widget, ok ? null : problemOf(xhr)));
   for (const region of regionsOf(id)) region.classList.toggle("behind", !ok);
-  document.dispatchEvent(new CustomEvent("glovelab:updated", { detail: { id, ok, inHand: id === inHand } }));
+  document.dispatchEvent(new CustomEvent("glovelab:updated", { detail: { id, ok, isDraft, inHand: id === inHand } }));
   // htmx sends a queued request just after this event, and that one goes before any other widget's.
   queueMicrotask(() => {
     refreshNext();

@@ -61,6 +61,11 @@ def cached(key: CacheKey, compute: Callable[[], T]) -> T:
     return _context.get().cache.get(key, compute, wait=not _holds_slot.get())
 
 
+def is_cached(key: CacheKey) -> bool:
+    """Return whether the value under `key` is in memory."""
+    return _context.get().cache.peek(key) is not MISSING
+
+
 def heavy(key: CacheKey, kind: type[T], compute: Callable[[], T], *, seconds: float, what: str) -> T:
     """Return the value under `key`, like `cached`, or raise NeedsJobError if it is too slow for a request.
 

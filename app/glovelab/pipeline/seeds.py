@@ -103,3 +103,8 @@ def scores(settings: Settings, count: int) -> Floats:
         return [quality.score, quality.purity, fit.final_loss]
 
     return measure_seeds(stages.fit_key("scores", settings), settings, count, measure)
+
+
+def has_scores(settings: Settings, count: int) -> bool:
+    """Return whether `scores` would answer from memory."""
+    return work.is_cached((*stages.fit_key("scores", settings), count))

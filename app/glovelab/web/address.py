@@ -36,6 +36,7 @@ class Address:
         self.path = self.root + (path or request.scope["path"].removeprefix(self.root))
         self.query, self.earlier = query_changes.submitted(request.query_params)
         self.only = self.query.pop("only", None)
+        self.allows_draft = self.query.pop("draft", None) is not None and self.only is not None
         self.fragment = self.only is not None or "hx-request" in request.headers
         self.controls = self.query["controls"].split(",") if "controls" in self.query else None
         self.carried = [name for name in CARRIED_PARAMETERS if not (standalone and name == "controls")]

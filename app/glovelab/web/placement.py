@@ -12,6 +12,7 @@ from glovelab.errors import GloveLabError, LimitError
 from glovelab.jobs.admission import BusyError, DeferredError, NeedsJobError
 from glovelab.jobs.budget import OverBudgetError, current_budget, overrun_as_error
 from glovelab.pipeline.controls import ControlSpec
+from glovelab.pipeline.drafts import drafting
 from glovelab.pipeline.settings import SHARED_SETTINGS, Value, WidgetSettings
 from glovelab.pipeline.stages import OWN_FIT
 from glovelab.storage.corpora import BUILT_IN
@@ -30,6 +31,7 @@ class Outcome:
     error: GloveLabError | None = None
     misfits: tuple[str, ...] = ()
     """The settings that gave way."""
+    is_draft: bool = False
 
 
 class Placement:
@@ -85,7 +87,9 @@ class Placement:
                 )
                 if current_budget().is_low and (outcome.error or not self._is_alone):
                     raise DeferredError("This figure is computed by itself, after the rest of the page.")
-                outcome.result = self.widget.result_for(outcome.settings)
+                with drafting(is_allowed=self.address.allows_draft) as draft:
+                    outcome.result = self.widget.result_for(outcome.settings)
+                outcome.is_draft = draft.is_made
                 return outcome
             except BusyError:
                 raise
@@ -222,6 +226,11 @@ class Placement:
         return isinstance(self.error, NeedsJobError)
 
     @property
+    def is_draft(self) -> bool:
+        """Whether the result goes without most of its seeds. A draft has no prose, and is not cached."""
+        return self._outcome.is_draft
+
+    @property
     def is_deferred(self) -> bool:
         return isinstance(self.error, DeferredError)
 
@@ -234,9 +243,8 @@ class Placement:
     def cacheable(self) -> bool:
         """Whether the result depends on the URL alone, and on no upload that can be added or deleted."""
         menus = [name for name, field in self.widget.fields.items() if field.kind == "menu"]
-        return self.result is not None and all(
-            name == "corpus" and self.values[name] in BUILT_IN for name in menus
-        )
+        is_whole = self.result is not None and not self.is_draft
+        return is_whole and all(name == "corpus" and self.values[name] in BUILT_IN for name in menus)
 
     def choices(self, menu: Any) -> list[tuple[str, str]]:
         """Return the (value, label) pairs of a menu. That of vectors ends with the current fit."""
@@ -319,7 +327,7 @@ class Placement:
         A template uses it as `{% call(r, s) w.prose() %}`, where `r` is the result and `s` the settings.
         """
         self._prose_count += 1
-        if not self.address.asks_for(self.id):
+        if not self.address.asks_for(self.id) or self.is_draft:
             return Markup()
         text = "" if self.result is None else caller(self.result, self.settings)
         return self.renderer.region(f"{self.id}-prose-{self._prose_count}", Markup(text), "live")

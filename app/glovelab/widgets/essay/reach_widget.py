@@ -1,5 +1,7 @@
 """Part 5: training at several window sizes, each from many seeds."""
 
+from functools import partial
+
 import numpy as np
 from pydantic import BaseModel, Field
 
@@ -7,7 +9,7 @@ from glovelab.evaluate import verdicts
 from glovelab.evaluate.scoring import Score
 from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.jobs import work
-from glovelab.pipeline import cells, seeds, stages
+from glovelab.pipeline import cells, drafts, seeds, stages
 from glovelab.pipeline.fit_summary import summarise_fit
 from glovelab.pipeline.metrics import Measure, scorer_for
 from glovelab.pipeline.seeds import SeedsSettings, Spread
@@ -60,15 +62,11 @@ class ReachResult(Result):
         return score_scale(scores, start, end)
 
 
-def summarise_reach(settings: Settings, seed_count: int) -> ReachSummary:
-    """Return the statistics of the matrix and of the runs from `seed_count` seeds, at `settings.reach`."""
+def summarise_first_seed(settings: Settings) -> ReachSummary:
+    """Return the statistics of the matrix and of one run, at `settings.reach`."""
 
     def measure() -> ReachSummary:
-        first, totals = (
-            summarise_fit(settings, stages.uncached_fit(settings)),
-            cells.cached_totals(settings),
-        )
-        scores, _, final_losses = seeds.scores(settings, seed_count).T
+        first, totals = summarise_fit(settings, stages.uncached_fit(settings)), cells.cached_totals(settings)
         return ReachSummary(
             reach=settings.reach,
             pairs=totals.filled,
@@ -77,11 +75,18 @@ def summarise_reach(settings: Settings, seed_count: int) -> ReachSummary:
             mean_word_bias=first.mean_word_bias,
             mean_dot_product=first.mean_dot_product,
             at_rest=first.at_rest,
-            scores=seeds.spread(scores),
-            objectives=seeds.spread(final_losses),
+            scores=seeds.spread(np.array([first.score], float)),
+            objectives=seeds.spread(np.array([first.at_rest])),
         )
 
-    return work.cached((*stages.fit_key("at reach", settings), seed_count), measure)
+    return work.cached(stages.fit_key("at reach", settings), measure)
+
+
+def summarise_reach(settings: Settings, seed_count: int) -> ReachSummary:
+    """Return the same, with the scores and final losses from `seed_count` seeds."""
+    first = summarise_first_seed(settings)
+    scores, _, final_losses = seeds.scores(settings, seed_count).T
+    return first.model_copy(update={"scores": seeds.spread(scores), "objectives": seeds.spread(final_losses)})
 
 
 @widget(
@@ -100,6 +105,15 @@ def reach(settings: SeedsSettings) -> ReachResult:
         sum(seeds.seconds_per_seed(settings.replace(reach=each)) for each in default_reaches)
     )
     cases = [settings.replace(reach=each) for each in sorted({*default_reaches, settings.reach})]
+    scorer = scorer_for(settings)
+    result_of = partial(ReachResult, starts=seed_count, measure=scorer.measure, reason=scorer.reason)
+    if later := drafts.put_off(cases, seed_count):
+        return result_of(
+            reaches=[
+                summarise_first_seed(case) if case in later else summarise_reach(case, seed_count)
+                for case in cases
+            ]
+        )
     costs = [stages.table_seconds(case) + (seed_count + 1) * seeds.seconds_per_seed(case) for case in cases]
 
     def sweep() -> ReachResult:
@@ -107,12 +121,7 @@ def reach(settings: SeedsSettings) -> ReachResult:
         for case in cases:
             reaches.append(summarise_reach(case, seed_count))
             work.report(sum(costs[: len(reaches)]) / sum(costs))
-        return ReachResult(
-            starts=seed_count,
-            measure=scorer_for(settings).measure,
-            reason=scorer_for(settings).reason,
-            reaches=reaches,
-        )
+        return result_of(reaches=reaches)
 
     key = (*stages.fit_key("sweep", cases[0]), seed_count, *(case.reach for case in cases))
     result = work.heavy(

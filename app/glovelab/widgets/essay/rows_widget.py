@@ -13,7 +13,7 @@ from glovelab.evaluate.verdicts import Verdict
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import unit_rows
 from glovelab.jobs import work
-from glovelab.pipeline import example_words, seeds, stages
+from glovelab.pipeline import drafts, example_words, seeds, stages
 from glovelab.pipeline.drawn_words import DrawnWord, drawn_word, topic_colour
 from glovelab.pipeline.fit_summary import TopicNeighbour, topic_neighbour, topic_neighbours
 from glovelab.pipeline.metrics import Measure, Quality, scorer_for
@@ -131,7 +131,8 @@ def rows(settings: RowsSettings) -> RowsResult:
     """Nearest neighbours and scores of the raw rows of counts, and of vectors trained from many seeds."""
     words, rank = stages.corpus(settings).words, stages.chosen_word(settings, "word", "onion", "music")
     seed_count = settings.seed_count(seeds.seconds_per_seed(settings))
-    scores, purities, _ = seeds.scores(settings, seed_count).T
+    is_draft = drafts.put_off([settings], seed_count)
+    scores, purities, _ = (np.full((1, 3), np.nan) if is_draft else seeds.scores(settings, seed_count)).T
     raw, vectors = raw_quality(settings), stages.fit_vectors(settings)
     scorer, score_spread, purity_spread = scorer_for(settings), seeds.spread(scores), seeds.spread(purities)
     fitted = scorer.evaluate(vectors.matrix)

@@ -11,7 +11,7 @@ from glovelab.evaluate.scoring import Score
 from glovelab.evaluate.verdicts import Verdict
 from glovelab.glove.hyperparameters import Rule
 from glovelab.jobs import work
-from glovelab.pipeline import seeds, stages
+from glovelab.pipeline import drafts, seeds, stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.fit_summary import FitSummary, summarise_fit
 from glovelab.pipeline.metrics import Measure, scorer_for
@@ -136,10 +136,12 @@ def _over_seeds(settings: RulesSettings, result: RulesResult) -> RulesResult:
     starts = settings.starts or quick
     if starts < seeds.MIN_SEEDS or result.measure is None:
         return result
-    spreads = {}
-    for rule in ("accumulating", "released"):
-        if spread := seeds.spread(seeds.scores(settings.replace(rule=rule), starts)[:, 0]):
-            spreads[rule] = spread
+    cases = [settings.replace(rule=rule) for rule in ("accumulating", "released")]
+    if drafts.put_off(cases, starts):
+        return result
+    spreads = {
+        case.rule: spread for case in cases if (spread := seeds.spread(seeds.scores(case, starts)[:, 0]))
+    }
     scores = {rule: scorer_for(settings).on_this_text(spread.values) for rule, spread in spreads.items()}
     verdict = verdicts.compare(*scores.values()) if len(scores) == 2 else "too little text"
     return result.model_copy(
