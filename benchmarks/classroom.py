@@ -1,25 +1,22 @@
 """A class on one machine: readers on loopback, each moving a slider once a second.
 
-    python -m benchmarks.classroom [--wander] [--pages PATH...] [--workers 2] [--seconds 60] [--soak MINUTES]
+    python -m benchmarks.classroom [--beside COMMIT] [--json] [--lesson] [--pages PATH...] [--grow]
 
-A move is what the page's script sends: the widget in hand, which is timed, and then the others that it asks
-for. Each run has a page seed of its own, so it finds nothing of an earlier run's in a cache. The crowd grows
-until it is refused, fails or waits a second. With --soak, the class stays on one seed for that many minutes,
-and the table is of the server's memory.
+The readers each go their own way, and leave every slider where they put it. A move is what the page's script
+sends: the widget in hand, which is timed, and then the others that it asks for. Each run has a page seed of
+its own, so it finds nothing of an earlier run's in a cache.
 """
 
 import argparse
 import itertools
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 import httpx
-import psutil
 
+from benchmarks import versions
 from benchmarks.load import LoadResult, crowd
 from benchmarks.readers import moves, sliders
 from glovelab.glove.kernels.threads import cpu_count
@@ -27,7 +24,7 @@ from glovelab.web.serving import raise_open_file_limit
 from tests.server import Server, connect
 
 CLASS, OVERLOAD = 200, 2000
-CROWDS = (50, 100, 400, 800, 1600)
+CROWDS = (50, 100, 300, 400, 800, 1600)
 LONG_JOB = {"widget": "fit", "settings": {"corpus": "wikipedia", "width": 300, "passes": 1000}}
 
 Run = Callable[..., LoadResult]
@@ -47,7 +44,7 @@ def _broken(outcome: LoadResult) -> bool:
     return bool(outcome.refused or outcome.failed) or outcome.milliseconds(95) > 1000
 
 
-def compare(run: Run, client: httpx.Client, seconds: int) -> None:
+def compare(run: Run, client: httpx.Client, seconds: int, *, grow: bool) -> None:
     def alone() -> LoadResult:
         """Four readers in turn, each with the server to themselves and as many moves as one of a class."""
         each = [run(readers=1, moves=seconds, pause=0.1) for _ in range(4)]
@@ -76,6 +73,8 @@ def compare(run: Run, client: httpx.Client, seconds: int) -> None:
     print("|---" * 9 + "|")
     row("1", lone)
     row(f"{CLASS}", whole_class := run(readers=CLASS, moves=seconds))
+    if not grow:
+        return
     with training(client):
         row("1, with a job running", alone())
         row(f"{CLASS}, with a job running", run(readers=CLASS, moves=seconds))
@@ -88,11 +87,11 @@ def compare(run: Run, client: httpx.Client, seconds: int) -> None:
     print(f"\nIt did not break at {CROWDS[-1]} readers.")
 
 
-def soak(run: Run, server: psutil.Process, minutes: int) -> None:
+def soak(run: Run, server: Server, minutes: int) -> None:
     print("| Minute | Memory of all workers | 95th percentile | 503s | Failures |\n|---|---|---|---|---|")
     for minute in range(1, minutes + 1):
         outcome = run(readers=CLASS, moves=60)
-        memory = sum(each.memory_info().rss for each in (server, *server.children())) / 1e6
+        memory = sum(each.memory_info().rss for each in versions.processes(server)) / 1e6
         tail = outcome.milliseconds(95)
         print(
             f"| {minute} | {memory:.0f} MB | {tail:.1f} ms | {outcome.refused} | {outcome.failed} |",
@@ -100,34 +99,45 @@ def soak(run: Run, server: psutil.Process, minutes: int) -> None:
         )
 
 
+def measure(server: Server, options: argparse.Namespace) -> None:
+    choices = sliders(server.url, [versions.path_on(server, path) or path for path in options.pages])
+    seeds = itertools.count()
+
+    def run(**crowd_size: int) -> LoadResult:
+        seed = next(seeds)
+        page_seed = 0 if options.soak else seed
+        script = partial(moves, choices, seed=page_seed, wander=not options.lesson, as_json=options.json)
+        return crowd(server.port, script, seed=seed, **crowd_size)
+
+    run(readers=20, moves=3)
+    if options.soak:
+        soak(run, server, options.soak)
+    else:
+        with connect(server.url) as client:
+            compare(run, client, options.seconds, grow=options.grow)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--wander", action="store_true", help="readers never return to the defaults")
+    versions.add_beside_option(parser)
+    parser.add_argument("--json", action="store_true", help="ask for the JSON of the widget in hand")
+    parser.add_argument("--lesson", action="store_true", help="readers take each slider from the defaults")
+    parser.add_argument("--wander", dest="lesson", action="store_false", help="they do not: the default")
     parser.add_argument("--pages", nargs="+", default=["/playground"], help="the pages that readers are on")
+    parser.add_argument(
+        "--grow", action="store_true", help="add a job, then readers until the server is full"
+    )
     parser.add_argument("--workers", type=int, default=cpu_count())
     parser.add_argument("--seconds", type=int, default=60, help="the length of each row's run")
-    parser.add_argument("--soak", type=int, metavar="MINUTES")
+    parser.add_argument("--soak", type=int, metavar="MINUTES", help="stay on one seed, and report memory")
     options = parser.parse_args()
     raise_open_file_limit()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder), "--workers", str(options.workers)) as server,
-        connect(server.url) as client,
-    ):
-        choices = sliders(server.url, options.pages)
-        seeds = itertools.count()
-
-        def run(**crowd_size: int) -> LoadResult:
-            seed = next(seeds)
-            script = partial(moves, choices, seed=0 if options.soak else seed, wander=options.wander)
-            return crowd(server.port, script, seed=seed, **crowd_size)
-
-        run(readers=20, moves=3)
-        print(f"{' '.join(options.pages)} on {options.workers} workers and {cpu_count()} cores\n")
-        if options.soak:
-            soak(run, psutil.Process(server.process.pid), options.soak)
-        else:
-            compare(run, client, options.seconds)
+    with versions.servers(options.beside, "--workers", str(options.workers)) as servers:
+        for name, server in servers.items():
+            print(
+                f"\n{' '.join(options.pages)}, {name}, on {options.workers} workers and {cpu_count()} cores\n"
+            )
+            measure(server, options)
 
 
 if __name__ == "__main__":

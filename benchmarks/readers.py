@@ -4,22 +4,25 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import Locator, Page, Request, sync_playwright
 
-from tests.browser.harness import launch, settle, visit
+from tests.browser.harness import launch, more_controls, settle, visit
 
 MOVES_A_SLIDER = 5
 
-_HEADERS = "Host: 127.0.0.1\r\nHX-Request: true\r\nAccept: */*\r\nAccept-Encoding: gzip, deflate\r\n\r\n"
-_DESCRIBE = """range => {
+HEADERS = {"Host": "127.0.0.1", "HX-Request": "true", "Accept": "*/*", "Accept-Encoding": "gzip, deflate"}
+STOPS = """range => {
   const [least, step] = [Number(range.min), Number(range.step || 1)];
   const length = Math.round((range.max - least) / step) + 1;
   const even = Array.from({ length }, (_, at) => String(+(least + at * step).toFixed(6)));
   const stops = range.dataset.stops?.split(" ") ?? even;
   return [range.nextElementSibling.name, stops, Math.round((range.value - least) / step)];
 }"""
+
+Asked = tuple[tuple[str, str], ...]
+"""The parameters by which a request names its widget, and says whether a draft will do."""
 
 
 @dataclass(frozen=True)
@@ -28,22 +31,26 @@ class Slider:
     key: str
     stops: list[str]
     start: int
-    soon: list[str]
-    """The widgets that are asked for within a second of a move: the one in hand, then those in sight."""
-    all: list[str]
+    soon: list[Asked]
+    """What is asked for within a second of a move: the widget in hand, then those in sight."""
+    all: list[Asked]
     """Those, and the widgets that catch up when the reader pauses."""
 
 
 def sliders(url: str, paths: Sequence[str]) -> list[Slider]:
     with sync_playwright() as playwright, launch(playwright) as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
-        asked: list[str] = []
-        page.on(
-            "request", lambda request: asked.extend(parse_qs(urlsplit(request.url).query).get("only", []))
-        )
+        asked: list[Asked] = []
+
+        def note(request: Request) -> None:
+            pairs = parse_qsl(urlsplit(request.url).query)
+            if named := tuple(pair for pair in pairs if pair[0] in ("only", "draft")):
+                asked.append(named)
+
+        page.on("request", note)
         found = []
         for path in paths:
-            visit(page, url + path)
+            more_controls(visit(page, url + path))
             found += [
                 _probe_slider(page, path, each, asked)
                 for each in page.locator(".widget [type=range]:visible").all()
@@ -51,27 +58,42 @@ def sliders(url: str, paths: Sequence[str]) -> list[Slider]:
         return found
 
 
-def _probe_slider(page: Page, path: str, slider: Locator, asked: list[str]) -> Slider:
-    key, stops, start = slider.evaluate(_DESCRIBE)
+def _probe_slider(page: Page, path: str, slider: Locator, asked: list[Asked]) -> Slider:
+    key, stops, start = slider.evaluate(STOPS)
     there, back = ("ArrowLeft", "ArrowRight") if start else ("ArrowRight", "ArrowLeft")
-    slider.press(there)
-    settle(page)
     asked.clear()
-    slider.press(back)
+    slider.press(there)
     page.wait_for_timeout(1000)
     soon = list(dict.fromkeys(asked))
     settle(page)
-    return Slider(path, key, stops, start, soon, list(dict.fromkeys(asked)))
+    found = Slider(path, key, stops, start, soon, list(dict.fromkeys(asked)))
+    slider.press(back)
+    settle(page)
+    return found
 
 
-def moves(choices: Sequence[Slider], rng: random.Random, *, seed: int, wander: bool) -> Iterator[list[bytes]]:
+def moves(
+    choices: Sequence[Slider], rng: random.Random, *, seed: int, wander: bool, as_json: bool
+) -> Iterator[list[bytes]]:
     """Yield one reader's moves on a page with this `seed`. Up to 30 are skipped, so that readers differ."""
-    return islice(_endless_moves(choices, rng, seed, wander), rng.randrange(30), None)
+    for slider, query, asked in islice(_endless_moves(choices, rng, seed, wander), rng.randrange(30), None):
+        if as_json:
+            name = dict(asked[0])["only"]
+            own = {key.removeprefix(f"{name}."): value for key, value in query.items()}
+            yield [_request(f"/api/{name}", own)]
+        else:
+            yield [_request(slider.path, query | dict(each)) for each in asked]
+
+
+def _request(path: str, query: dict[str, str]) -> bytes:
+    headers = {name: value for name, value in HEADERS.items() if "only" in query or name != "HX-Request"}
+    lines = [f"GET {path}?{urlencode(query)} HTTP/1.1", *map(": ".join, headers.items()), "", ""]
+    return "\r\n".join(lines).encode()
 
 
 def _endless_moves(
     choices: Sequence[Slider], rng: random.Random, seed: int, wander: bool
-) -> Iterator[list[bytes]]:
+) -> Iterator[tuple[Slider, dict[str, str], list[Asked]]]:
     """Take a slider at random, move it a few times by up to three stops, let the page catch up, and repeat.
 
     Each slider is taken from the defaults, as in a lesson. For a reader who wanders, the others stay where
@@ -86,7 +108,4 @@ def _endless_moves(
             query[slider.key] = rng.choice(
                 slider.stops[max(0, now - 3) : now] + slider.stops[now + 1 : now + 4]
             )
-            yield [
-                f"GET {slider.path}?{urlencode(query | {'only': widget})} HTTP/1.1\r\n{_HEADERS}".encode()
-                for widget in (slider.all if move == MOVES_A_SLIDER else slider.soon)
-            ]
+            yield slider, query, slider.all if move == MOVES_A_SLIDER else slider.soon

@@ -21,7 +21,8 @@ let resting = 0;
 let pausing = 0;
 let inHand = null;
 
-const regionsOf = (id) => [...document.querySelectorAll(`#${id}-view, [id^="${id}-prose-"]`)];
+const regions = new Map([...sources.keys()].map((id) => [id, [...document.querySelectorAll(`#${id}-view, [id^="${id}-prose-"]`)]]));
+const regionsOf = (id) => regions.get(id);
 
 const widgetOf = (id) => document.querySelector(`.widget#${id}`);
 
@@ -135,7 +136,6 @@ htmx.defineExtension("regions", {
         const old = document.getElementById(fresh.id);
         if (!old) continue;
         Idiomorph.morph(old, [...fresh.childNodes], { morphStyle: "innerHTML", ignoreActiveValue, callbacks: KEEP });
-        htmx.process(old);
       }
     });
     return [];

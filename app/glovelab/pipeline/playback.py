@@ -85,11 +85,19 @@ def _reference_layout(settings: Settings) -> Floats:
     They come from the default fit if the corpus is small enough to fit quickly, or else from the counts.
     """
     corpus = stages.corpus(settings)
-    if corpus.length < SMALL_TEXT_WORDS:
+    if corpus.length >= SMALL_TEXT_WORDS:
+        return _flattened(np.sqrt(cells.dense_block(stages.table(settings), example_words.map_words(corpus))))
+
+    def from_default_fit() -> Floats:
         defaults = Settings(
             corpus=settings.corpus, text=settings.text, split=settings.split, min_count=settings.min_count
         )
-        unit = unit_rows(stages.fit_with_trajectory(defaults).trajectory[-1])
-    else:
-        unit = unit_rows(np.sqrt(cells.dense_block(stages.table(settings), example_words.map_words(corpus))))
+        return _flattened(stages.fit_with_trajectory(defaults).trajectory[-1])
+
+    return work.cached(stages.corpus_key("reference layout", settings), from_default_fit)
+
+
+def _flattened(vectors: Floats) -> Floats:
+    """Return the first two principal components (n, 2) of the directions of vectors (n, width)."""
+    unit = unit_rows(vectors)
     return (unit - unit.mean(axis=0)) @ geometry.principal_axes(unit)

@@ -19,9 +19,11 @@ class Scale:
 
     def __call__(self, value: float) -> float:
         """Return a value's coordinate, to one decimal place. A value past an end is placed at that end."""
-        value = min(max(value, self.low), self.high)
-        low, high, at = map(math.log if self.log else float, (self.low, self.high, value))
-        share = (at - low) / (high - low) if high > low else 0.5
+        low, high = self.low, self.high
+        at = low if value < low else high if value > high else float(value)
+        if self.log:
+            low, high, at = math.log(low), math.log(high), math.log(at)
+        share = float((at - low) / (high - low)) if high > low else 0.5
         return round(self.start + share * (self.end - self.start), 1)
 
     def ticks(self, most: int = 6) -> list[float]:

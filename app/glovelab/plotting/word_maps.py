@@ -54,17 +54,21 @@ class MapSheet:
         top, step = self.line_height // 2, self.line_height // _ROWS_PER_LINE
         ys = np.arange(top, self.height - top + 1, step, dtype=np.float32)
         across = np.square(xs - targets[:, :1])
-        down = 3 * np.square(ys - targets[:, 1:])[:, :, None]  # so that a crowd is wider than it is tall
+        down = 3 * np.square(ys - targets[:, 1:])  # so that a crowd is wider than it is tall
+        nearest = list(zip(down.argmin(axis=1).tolist(), across.argmin(axis=1).tolist(), strict=True))
         room = np.tile(np.minimum(xs, self.width - xs), (len(ys), 1))  # sideways, to a word or an edge
+        distances = np.abs(xs - xs[:, None])
         places = [(0, 0)] * len(words)
         for k in order:
-            half_width = (self.font_size * _text_width(words[k]) + self.gap) / 2
-            cost = down[k] + across[k]
-            cost[room < half_width] = np.inf
-            row, column = divmod(int(cost.argmin()), len(xs))
+            half_width = np.float32((self.font_size * _text_width(words[k]) + self.gap) / 2)
+            row, column = nearest[k]
+            if room[row, column] < half_width:
+                cost = np.add.outer(down[k], across[k])
+                np.putmask(cost, room < half_width, np.inf)
+                row, column = divmod(int(cost.argmin()), len(xs))
             line = room[max(0, row - _ROWS_PER_LINE + 1) : row + _ROWS_PER_LINE]
-            np.minimum(line, np.abs(xs - xs[column]) - half_width, out=line)
-            places[k] = int(xs[column]), int(ys[row])
+            np.minimum(line, distances[column] - half_width, out=line)
+            places[k] = column * (self.width // _COLUMNS), top + row * step
         return places
 
 

@@ -7,6 +7,7 @@ row becomes a table too, whose first columns identify the parent row.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -120,7 +121,7 @@ def _merge_rows(first: Row, second: Row) -> Row:
 
 
 def _is_scalar(value: Any) -> bool:
-    return not isinstance(value, list | tuple | dict) and _field_names(value) is None
+    return not isinstance(value, (list, tuple, dict)) and _field_names(value) is None
 
 
 def _is_column(value: Any) -> bool:
@@ -128,15 +129,19 @@ def _is_column(value: Any) -> bool:
     return isinstance(value, list | tuple) and _field_names(value) is None and all(map(_is_scalar, value[:3]))
 
 
-def _field_names(value: Any) -> list[str] | None:
+def _field_names(value: Any) -> Sequence[str] | None:
     """Return the field names of a pydantic model, named tuple or dataclass, or None for anything else."""
-    if isinstance(value, BaseModel):
-        model = type(value)
-        included = [name for name, info in model.model_fields.items() if not info.exclude]
-        return [*included, *model.model_computed_fields]
-    if isinstance(value, tuple):
-        return getattr(value, "_fields", None)
-    return [field.name for field in fields(value)] if is_dataclass(value) else None
+    return _field_names_of_type(value.__class__)
+
+
+@cache
+def _field_names_of_type(kind: type) -> Sequence[str] | None:
+    if issubclass(kind, BaseModel):
+        included = [name for name, info in kind.model_fields.items() if not info.exclude]
+        return [*included, *kind.model_computed_fields]
+    if issubclass(kind, tuple):
+        return getattr(kind, "_fields", None)
+    return [field.name for field in fields(kind)] if is_dataclass(kind) else None
 
 
 def _flatten(record: Any, prefix: str = "", *, in_row: bool = False) -> Iterator[tuple[str, Any]]:
