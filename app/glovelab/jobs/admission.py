@@ -5,8 +5,8 @@ In the order that a request meets them:
 1. Past the limit `requests_in_flight`, it is refused.
 2. A fragment waits for an identical one that is being rendered, and can then be answered from memory.
 3. Reads take turns, `READS_AT_ONCE` at a time in order of arrival. Rendering holds Python's interpreter lock,
-   so forty threads finish no more than two do. They only starve the event loop, which then can neither accept
-   connections nor tell anyone that the server is busy.
+   so forty threads finish no more than one does. They only starve the event loop, which then cannot accept
+   connections or tell anyone that the server is busy.
 4. Work estimated past `request_seconds` needs a job, which waits in the `queue` that all workers share.
 5. Shorter work, from `QUICK_SECONDS` up, takes turns on half of the cores, so that quick work finds one free.
 
@@ -25,8 +25,8 @@ from glovelab.errors import GloveLabError
 from glovelab.glove.kernels.threads import cpu_count
 from glovelab.jobs.cache import CacheKey
 
-READS_AT_ONCE = 2
-TURN_SECONDS = 0.1
+READS_AT_ONCE = 1
+TURN_SECONDS = 0.03
 """How long a read's turn lasts. A slower read continues without it, and the next starts."""
 FRAGMENT_WAIT_SECONDS = 5.0
 """How long after arriving a fragment with no turn is refused. The page retries by itself."""

@@ -15,7 +15,7 @@ from glovelab.jobs import work
 from glovelab.pipeline import cells, example_words, stages
 from glovelab.pipeline.settings import Settings
 from glovelab.plotting.word_maps import MapSheet, Place, crowded_first
-from glovelab.plotting.word_styles import shortened
+from glovelab.plotting.word_styles import shortened, topic_class
 
 _SHEETS = (
     MapSheet(540, 300, font_size=15, line_height=18, gap=9, scale=(238, 138)),
@@ -30,6 +30,7 @@ class WrittenWord(NamedTuple):
 
     label: str
     rank: int
+    colour: str
     wide: Place
     narrow: Place
 
@@ -64,19 +65,16 @@ def written_words(settings: Settings, epoch: int) -> dict[str, WrittenWord]:
     The map is stretched so that the words of all epochs just fit. A word with no room is left out.
     """
     corpus, points = stages.corpus(settings), frames(settings)
-
-    def write() -> dict[str, WrittenWord]:
-        ranks = example_words.map_words(corpus).tolist()
-        words = [corpus.words[rank] for rank in ranks]
-        labels = [shortened(word, _MAX_LETTERS) for word in words]
-        low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
-        stretched = (2 * points[epoch - 1] - low - high) / np.maximum(high - low, 1e-9) * (1, -1)
-        order = crowded_first(points[-1])  # the same in every epoch, so that words seldom swap places
-        places = (sheet.write(labels, stretched, order) for sheet in _SHEETS)
-        written = zip(words, map(WrittenWord, labels, ranks, *places), strict=True)
-        return {word: each for word, each in written if each.wide[0] and each.narrow[0]}
-
-    return work.cached((*stages.fit_key("written words", settings), epoch), write)
+    ranks = example_words.map_words(corpus).tolist()
+    words = [corpus.words[rank] for rank in ranks]
+    labels = [shortened(word, _MAX_LETTERS) for word in words]
+    topics = corpus.topic_of[ranks].tolist() if corpus.topics else [None] * len(ranks)
+    low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
+    stretched = (2 * points[epoch - 1] - low - high) / np.maximum(high - low, 1e-9) * (1, -1)
+    order = crowded_first(points[-1])  # the same in every epoch, so that words seldom swap places
+    places = (sheet.write(labels, stretched, order) for sheet in _SHEETS)
+    written = zip(words, map(WrittenWord, labels, ranks, map(topic_class, topics), *places), strict=True)
+    return {word: each for word, each in written if each.wide[0] and each.narrow[0]}
 
 
 def _reference_layout(settings: Settings) -> Floats:

@@ -72,6 +72,11 @@ class MapSheet:
         return places
 
 
+def places_style(wide: Place, narrow: Place, suffix: str = "") -> str:
+    """Return the CSS variables that hold a word's place on each sheet. The stylesheet picks one of them."""
+    return f"--wide{suffix}:{wide[0]}px,{wide[1]}px;--narrow{suffix}:{narrow[0]}px,{narrow[1]}px"
+
+
 def crowded_first(points: Floats) -> list[int]:
     """Return the order of points (n, 2) that goes from the middles of clusters to their edges."""
     x, y = points.T

@@ -6,6 +6,7 @@ A filter's function name is its name in templates.
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from jinja2.ext import Extension
@@ -63,6 +64,7 @@ def listing(items: Iterable[Any], conjunction: str = "and") -> Markup:
     return Markup("{} {} {}").format(Markup(", ").join(parts[:-1]), conjunction, parts[-1])
 
 
+@lru_cache(maxsize=4096)
 def word(text: str, topic: int | None = None) -> Markup:
     """Mark up a word that the prose quotes, in the colour of `topic` if given, cut to 60 characters.
 

@@ -95,10 +95,10 @@ class Page(Address):
 
         def term(text: str, entry: str = "") -> Markup:
             href = self.url(f"/glossary#{(entry or text).lower().replace(' ', '-')}")
-            return Markup('<a class="term" href="{}">{}</a>').format(href, text)
+            return Markup(f'<a class="term" href="{escape(href)}">{escape(text)}</a>')
 
         def define(text: str, entry: str = "") -> Markup:
-            return Markup("<dfn>{}</dfn>").format(term(text, entry))
+            return Markup(f"<dfn>{term(text, entry)}</dfn>")
 
         named = {function.__name__: function for function in (widget, prose, set, go, term, define)}
         return named | {"page": self, "request": self.request, "url": self.url, "place": self.place}

@@ -1,11 +1,11 @@
 """The Jinja environment, with every name that templates can use, and the rendering of a page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from glovelab.config import limits
 from glovelab.datasets.word_groups import GROUP_BY_WORD, GROUPS
@@ -17,6 +17,7 @@ from glovelab.pipeline.metrics import scorer_for
 from glovelab.plotting import shapes
 from glovelab.plotting.scales import Scale
 from glovelab.plotting.strips import seeds_path
+from glovelab.plotting.word_maps import places_style
 from glovelab.render import assets, contents, typesetting
 from glovelab.render.job_curve import loss_curve
 from glovelab.render.plots import plot
@@ -32,10 +33,17 @@ from glovelab.web.address import CARRIED_PARAMETERS
 from glovelab.widgets.essay.rules_widget import load_benchmark
 
 
+class _FixedGlobals(Environment):
+    """Gives each template a plain copy of the globals. Jinja's live view of them is slow to read."""
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return {**self.globals, **(d or {})}
+
+
 @cache
 def environment() -> Environment:
     """Return the Jinja environment. It holds nothing of any one app, so each template is compiled once."""
-    jinja = Environment(
+    jinja = _FixedGlobals(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
@@ -68,6 +76,7 @@ def environment() -> Environment:
         "measured_rules": load_benchmark,
         "menu_choices": library.choices,
         "place_labels": shapes.place_labels,
+        "places_style": places_style,
         "plain_code": plain_code,
         "plot": plot,
         "scorer_for": scorer_for,
@@ -97,5 +106,5 @@ class Renderer:
 
     def region(self, id: str, html: Markup, kind: str = "view") -> Markup:
         """Wrap `html` in an element that htmx can replace, record it for a fragment, and return it."""
-        self.regions.append(Markup('<div id="{}" class="{}">{}</div>').format(id, kind, html))
+        self.regions.append(Markup(f'<div id="{escape(id)}" class="{kind}">{escape(html)}</div>'))
         return self.regions[-1]
