@@ -131,10 +131,15 @@ document.addEventListener("keydown", (event) => {
   const growsDownwards = asked === "y" && name === "y" && axis.end > axis.start;
   const steps = (growsDownwards ? -direction : direction) * (event.shiftKey ? STEPS_WITH_SHIFT : 1);
   const next = stepsByFactor(axis) ? values[name] * axis.step ** steps : values[name] + steps * axis.step;
+  handle.closest(".widget").classList.add("nudged");
   move(handle, { ...values, [name]: rounded(axis, next) });
 });
 
-document.addEventListener("focusout", ({ target }) => target.matches?.("[data-handle]") && state.endGesture());
+document.addEventListener("focusout", ({ target }) => {
+  if (!target.matches?.("[data-handle]")) return;
+  target.closest(".widget").classList.remove("nudged");
+  state.endGesture();
+});
 
 // After a control, a phrase, Back or Reset, only the server knows where the handles belong.
 document.addEventListener("glovelab:state", ({ detail: { droppedBy } }) => {
