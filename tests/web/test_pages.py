@@ -5,6 +5,7 @@ import re
 import pytest
 
 from glovelab.render import typesetting
+from glovelab.render.assets import assets
 
 
 @pytest.mark.parametrize(
@@ -114,3 +115,12 @@ def test_plotly_is_served_compressed_and_immutable(client):
 )
 def test_numbers_are_printed_as_the_essay_prints_them(value, printed):
     assert typesetting.num(value) == printed
+
+
+def test_no_style_asks_with_has_about_what_encloses_a_drawing():
+    """Chromium would restyle much of the page at every reply."""
+    slow = re.compile(
+        r"(?:html|body|\.column|\.scene|\.widget|\.view|\.result)(?::not\()?:has\([^)]*\)+ [^{]"
+    )
+    assert slow.search("body:not(:has(> noscript)) .apply {")
+    assert slow.findall(assets()["css/all.css"].body.decode()) == []

@@ -14,7 +14,7 @@ from glovelab.pipeline.settings import SHARED_SETTINGS, URL_ALIASES, Value
 from glovelab.render import assets
 from glovelab.setting_spec import resolve_aliases
 from glovelab.web import query_changes
-from glovelab.web.query_changes import EARLIER, UNDO, Changes
+from glovelab.web.query_changes import EARLIER, UNDO
 
 CARRIED_PARAMETERS = (*SHARED_SETTINGS, "controls", UNDO)
 """The query parameters that a link to another page keeps."""
@@ -70,21 +70,15 @@ class Address:
         `anchor` is the id of the widget that it sets. The changes of an `example` last until the next one.
         """
         formatted = {key: None if value is None else to_query_value(value) for key, value in changes.items()}
-        # Only the script asks for a fragment, and it gives a link its query when the reader points at it.
-        query = {} if self.fragment else self._query_after(formatted, anchor, example)
-        href = _build_url(self.path, query, anchor)
+        if example:
+            query = query_changes.with_example(self.query, formatted, anchor, adds=example == "adds")
+        else:
+            query = query_changes.changed(self.query, formatted, anchor)
+        earlier = [key for key in query if key not in formatted and key not in CARRIED_PARAMETERS]
+        href = _build_url(self.path, {**query, EARLIER: ",".join(earlier) or None}, anchor)
         attributes = f'href="{escape(href)}" data-set="{escape(json.dumps(formatted))}"'
         attributes += f' data-example="{example}"' if example else ""
         return Markup(f'<a class="set" {attributes} rel="nofollow">{escape(text)}</a>')
-
-    def _query_after(self, changes: Changes, anchor: str, example: Example | None) -> Changes:
-        """Return the query to which a link leads."""
-        if example:
-            query = query_changes.with_example(self.query, changes, anchor, adds=example == "adds")
-        else:
-            query = query_changes.changed(self.query, changes, anchor)
-        earlier = [key for key in query if key not in changes and key not in CARRIED_PARAMETERS]
-        return {**query, EARLIER: ",".join(earlier) or None}
 
 
 def query_without_aliases(query: QueryParams) -> str | None:

@@ -69,6 +69,8 @@ def _with_consequences(changes: Changes, widget_id: str) -> Changes:
 
 def _settled(query: Mapping[str, str], changes: Changes) -> Query:
     """Return the query with the changes, and with their keys taken out of `UNDO`."""
+    if UNDO not in query:
+        return _merged(query, {**changes, UNDO: None})
     undo = {key: value for key, value in undo_of(query).items() if key not in changes}
     return _merged(query, {**changes, UNDO: urlencode(undo) or None})
 
