@@ -72,6 +72,17 @@ class MatrixLayout:
     def y(self, row: float) -> float:
         return round(self.top + row * self.cell_height, 1)
 
+    def row_labels(self) -> list[tuple[WordLabel, str]]:
+        """Return the rows' labels in alphabetical order, each with the style that puts it in its place."""
+        places = (f"{self.left - 6}px,{self.y(k + 0.5)}px" for k in range(len(self.rows)))
+        return sorted(zip(self.rows, (f"transform:translate({place})" for place in places), strict=True))
+
+    def column_labels(self) -> list[tuple[WordLabel, str]]:
+        """Return the same for the columns."""
+        y, turn = (self.top - 11, "") if self.headings == "flat" else (self.top - 5, " rotate(-90deg)")
+        styles = (f"transform:translate({self.x(k + 0.5)}px,{y}px){turn}" for k in range(len(self.columns)))
+        return sorted(zip(self.columns, styles, strict=True))
+
     def rules(self) -> str:
         """Return the path of the lines between the cells, where each cell is one unit square."""
         rows, columns = len(self.rows), len(self.columns)

@@ -17,6 +17,7 @@ from glovelab.pipeline.metrics import scorer_for
 from glovelab.plotting import shapes
 from glovelab.plotting.scales import Scale
 from glovelab.plotting.strips import seeds_path
+from glovelab.plotting.weight_curves import weight_heights, weight_path
 from glovelab.plotting.word_maps import places_style
 from glovelab.render import assets, contents, typesetting
 from glovelab.render.job_curve import loss_curve
@@ -87,6 +88,8 @@ def environment() -> Environment:
         "small_text_words": SMALL_TEXT_WORDS,
         "tools": jinja.list_templates(filter_func=lambda name: name.startswith("tools/")),
         "verdicts": verdicts,
+        "weight_heights": weight_heights,
+        "weight_path": weight_path,
         "widget_scripts": assets.widget_scripts,
         "zip": zip,
     }

@@ -54,7 +54,8 @@ class WeightingResult(Result):
 
     def ticks(self, settings: Settings, scale: Scale, floor: float, height: float) -> CountTicks:
         """Return the layout of a tick for each pair."""
-        return CountTicks.piled(*distinct_counts(settings), scale, floor, height)
+        key = (*stages.table_key("ticks", settings), scale, floor, height)
+        return work.cached(key, lambda: CountTicks.piled(*distinct_counts(settings), scale, floor, height))
 
     def commonest_pair(self, settings: Settings) -> Cell:
         return cell_at(settings, largest_cells(settings)[0])
