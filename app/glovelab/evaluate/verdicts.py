@@ -5,7 +5,7 @@ A score carries its noise as an interval. The functions after `compare` make sco
 
 from collections.abc import Mapping, Sequence
 from math import hypot, sqrt
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Literal, TypeVar
 
 from glovelab.evaluate.analogies import Accuracy
@@ -89,6 +89,7 @@ def of_starts(values: Sequence[float], test: Score | None = None) -> Score:
     mean, test = fmean(values), test or exact(0)
     if test.interval is None:
         return Score(mean, None, test.asked, test.total)
-    margin = stdev(values) * max(1, student_t(len(values) - 1) * sqrt(2 / len(values)))
+    deviation = hypot(*(value - mean for value in values)) / sqrt(len(values) - 1)
+    margin = deviation * max(1, student_t(len(values) - 1) * sqrt(2 / len(values)))
     below, above = (hypot(margin, end - test.value) for end in (test.interval.low, test.interval.high))
     return Score(mean, Interval(mean - below, mean + above), test.asked, test.total)

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
+from glovelab.plotting.point_clouds import coordinates
 from glovelab.plotting.scales import Scale
 
 _GOLDEN_SHARE = (5**0.5 - 1) / 2
@@ -21,10 +24,9 @@ def strip_path(places: Iterable[float], top: float, bottom: float) -> str:
 
 def seeds_path(scores: Sequence[float], scale: Scale, half: float) -> str:
     """Return a path like `strip_path`'s, within `half` of y = 0. A seed has the same y in every strip."""
-    return "".join(
-        f"M{scale(score)} {half * ((1 + 2 * n * _GOLDEN_SHARE) % 2 - 1):.1f}h0"
-        for n, score in enumerate(scores)
-    )
+    heights = half * ((1 + 2 * np.arange(len(scores)) * _GOLDEN_SHARE) % 2 - 1)
+    points = np.column_stack([coordinates(scale, scores), heights])
+    return "M%.1f %.1fh0" * len(scores) % tuple(points.ravel().tolist())
 
 
 def score_scale(scores: Sequence[float], start: float, end: float) -> Scale:
