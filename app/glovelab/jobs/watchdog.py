@@ -19,6 +19,8 @@ from glovelab.jobs.budget import Budget, Interrupted
 T = TypeVar("T")
 
 TICK_SECONDS = 0.05
+_IDLE_TICKS = 40
+"""How long the thread waits for another request. Starting it anew would delay each move of a slider."""
 
 _SHIELDED_STACKS = ("importlib", "_frozen_importlib", "numba", "gensim")
 """Nothing is interrupted during an import, a compilation, or a call that has threads of its own."""
@@ -27,7 +29,7 @@ _SHIELDED_MODULES = ("glovelab.jobs", "glovelab.storage", "glovelab.child_proces
 
 
 class Watchdog:
-    """The requests of one app that are running on threads. Its own thread lives only while there are any."""
+    """The requests of one app that are running on threads. Its own thread ends soon after the last."""
 
     def __init__(self) -> None:
         self._budgets: dict[int, Budget] = {}
@@ -49,16 +51,18 @@ class Watchdog:
 
     def _watch(self) -> None:
         """At each tick, charge the requests for what the process has used since the last."""
-        seconds, nbytes = time.process_time(), private_bytes()
+        seconds, nbytes, idle = time.process_time(), private_bytes(), 0
         while True:
             time.sleep(TICK_SECONDS)
             old_seconds, old_nbytes = seconds, nbytes
             seconds, nbytes = time.process_time(), private_bytes()
             with self._lock:
-                if not self._budgets:
+                idle = 0 if self._budgets else idle + 1
+                if self._budgets:
+                    self._charge(seconds - old_seconds, nbytes - old_nbytes)
+                elif idle > _IDLE_TICKS:
                     self._watching = False
                     return
-                self._charge(seconds - old_seconds, nbytes - old_nbytes)
 
     def _charge(self, seconds: float, nbytes: int) -> None:
         """Share the cost equally among the threads, since not every system measures a thread by itself."""

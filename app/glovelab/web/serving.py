@@ -26,6 +26,8 @@ from glovelab.web.guards import MAX_ADDRESS_BYTES
 from glovelab.web.network import class_addresses
 
 _M_ARENA_MAX = -8
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+"""At Python's 700, the collector runs during every fragment, and scans what is about to be freed anyway."""
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -88,6 +90,7 @@ def worker_app(config: Config) -> FastAPI:
     threadpool_limits(1)
     # What exists now lives as long as the process, so the collector need never pause to scan it.
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     return app
 
 
