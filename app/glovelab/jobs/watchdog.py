@@ -6,10 +6,12 @@ an estimate, with `work.heavy`.
 """
 
 import ctypes
+import gc
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FrameType
 from typing import TypeVar
 
@@ -59,7 +61,8 @@ class Watchdog:
             with self._lock:
                 idle = 0 if self._budgets else idle + 1
                 if self._budgets:
-                    self._charge(seconds - old_seconds, nbytes - old_nbytes)
+                    with _collector_paused():
+                        self._charge(seconds - old_seconds, nbytes - old_nbytes)
                 elif idle > _IDLE_TICKS:
                     self._watching = False
                     return
@@ -75,6 +78,21 @@ class Watchdog:
             if budget.must_stop and not _calls_kernel(frame):
                 raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
                 raise_in(ctypes.c_ulong(thread), ctypes.py_object(Interrupted))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Hold off garbage collection, so that another thread's frames can be read.
+
+    Python 3.11 may collect while it makes a frame object. The other thread can then run on and free it.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _is_shielded(frame: FrameType | None) -> bool:
