@@ -13,9 +13,10 @@ from glovelab.glove.model import Floats
 from glovelab.glove.vectors import row_norms, unit_rows
 from glovelab.jobs import work
 from glovelab.pipeline import cells, example_words, stages
+from glovelab.pipeline.drawn_words import topic_colour
 from glovelab.pipeline.settings import Settings
 from glovelab.plotting.word_maps import MapSheet, Place, crowded_first
-from glovelab.plotting.word_styles import shortened, topic_class
+from glovelab.plotting.word_styles import shortened
 
 _SHEETS = (
     MapSheet(540, 300, font_size=15, line_height=18, gap=9, scale=(238, 138)),
@@ -68,12 +69,12 @@ def written_words(settings: Settings, epoch: int) -> dict[str, WrittenWord]:
     ranks = example_words.map_words(corpus).tolist()
     words = [corpus.words[rank] for rank in ranks]
     labels = [shortened(word, _MAX_LETTERS) for word in words]
-    topics = corpus.topic_of[ranks].tolist() if corpus.topics else [None] * len(ranks)
+    colours = [topic_colour(corpus, rank) if corpus.topics else "" for rank in ranks]
     low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
     stretched = (2 * points[epoch - 1] - low - high) / np.maximum(high - low, 1e-9) * (1, -1)
     order = crowded_first(points[-1])  # the same in every epoch, so that words seldom swap places
     places = (sheet.write(labels, stretched, order) for sheet in _SHEETS)
-    written = zip(words, map(WrittenWord, labels, ranks, map(topic_class, topics), *places), strict=True)
+    written = zip(words, map(WrittenWord, labels, ranks, colours, *places), strict=True)
     return {word: each for word, each in written if each.wide[0] and each.narrow[0]}
 
 

@@ -44,7 +44,8 @@ def corpus_key(step: str, settings: Settings) -> CacheKey:
 
     It names the word rule if that gave the corpus new tokens, so that outdated results are not found.
     """
-    rule = 1 if settings.text is not None else _word_rule(settings.corpus)
+    name = settings.corpus
+    rule = 1 if settings.text is not None else work.cached(("word rule", name), lambda: unchanged_since(name))
     return (
         step,
         settings.corpus if settings.text is None else None,
@@ -53,13 +54,6 @@ def corpus_key(step: str, settings: Settings) -> CacheKey:
         settings.min_count,
         *([f"word rule {rule}"] if rule > 1 else []),
     )
-
-
-def _word_rule(name: str) -> int:
-    """Return `unchanged_since(name)`, which for an upload is cached."""
-    if name in BUILT_IN:
-        return unchanged_since(name)
-    return work.cached(("word rule", name), lambda: unchanged_since(name))
 
 
 def table_key(step: str, settings: Settings) -> CacheKey:
@@ -213,9 +207,7 @@ def fit_with_trajectory(settings: Settings) -> FitWithTrajectory:
         trajectory = mapped_array(settings.passes, len(map_ranks), settings.width)
 
         def on_pass(number: int, loss: float, parameters: Parameters) -> None:
-            trajectory[number - 1] = parameters.word.take(map_ranks, 0) + parameters.context.take(
-                map_ranks, 0
-            )
+            trajectory[number - 1] = parameters.word[map_ranks] + parameters.context[map_ranks]
             work.report(number / settings.passes, loss)
 
         return FitWithTrajectory(uncached_fit(settings, on_pass=on_pass), trajectory)

@@ -74,8 +74,10 @@ class MatrixLayout:
 
     def row_labels(self) -> list[tuple[WordLabel, str]]:
         """Return the rows' labels in alphabetical order, each with the style that puts it in its place."""
-        places = (f"{self.left - 6}px,{self.y(k + 0.5)}px" for k in range(len(self.rows)))
-        return sorted(zip(self.rows, (f"transform:translate({place})" for place in places), strict=True))
+        styles = (
+            f"transform:translate({self.left - 6}px,{self.y(k + 0.5)}px)" for k in range(len(self.rows))
+        )
+        return sorted(zip(self.rows, styles, strict=True))
 
     def column_labels(self) -> list[tuple[WordLabel, str]]:
         """Return the same for the columns."""

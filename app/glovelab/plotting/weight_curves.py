@@ -4,6 +4,7 @@ import numpy as np
 
 from glovelab.glove.weighting import weights
 from glovelab.plotting.scales import Scale
+from glovelab.plotting.shapes import line_path
 
 
 def weight_heights(counts: list[float], up: Scale, cap: float, alpha: float) -> list[float]:
@@ -16,4 +17,4 @@ def weight_path(across: Scale, up: Scale, cap: float, alpha: float, segments: in
     knee = min(max(cap, across.low), across.high)
     counts = [across.low * (knee / across.low) ** (n / segments) for n in range(segments + 1)]
     points = zip(map(across, counts), weight_heights(counts, up, cap, alpha), strict=True)
-    return "M" + "L".join(f"{x} {y}" for x, y in points) + f"H{across.end}"
+    return line_path(points) + f"H{across.end}"

@@ -64,7 +64,7 @@ def listing(items: Iterable[Any], conjunction: str = "and") -> Markup:
     return Markup("{} {} {}").format(Markup(", ").join(parts[:-1]), conjunction, parts[-1])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)  # Markup equals a plain string, but is not escaped
 def word(text: str, topic: int | None = None) -> Markup:
     """Mark up a word that the prose quotes, in the colour of `topic` if given, cut to 60 characters.
 
