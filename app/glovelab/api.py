@@ -34,6 +34,7 @@ def train(
 
     With `out`, the results are also written there and the run can be resumed. `on_pass` is given each
     epoch's number and loss. `options` are the flags of `glovelab train`, such as `width=50` or `epochs=5`.
+    For a table, `column` names its text and `group_by` its topics.
     """
     request = _make_request(sources, text, options, _CallbackListener(on_pass))
     if out is not None:
@@ -119,9 +120,12 @@ def _make_request(
 ) -> TrainingRequest:
     run_options = {
         name: options.pop(name)
-        for name in ("plain", "threads", "memory", "encoding", "overwrite")
+        for name in ("plain", "threads", "memory", "encoding", "overwrite", "column", "group_by")
         if name in options
     }
+    for name in ("column", "group_by"):
+        if type(run_options.get(name)) is int:
+            run_options[name] = str(run_options[name])
     if text is not None:
         text = [text] if isinstance(text, str) else (document + "\n\n" for document in text)
     return TrainingRequest(

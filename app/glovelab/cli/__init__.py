@@ -13,6 +13,7 @@ from typing import Annotated
 
 import typer
 
+from glovelab.cli.reporting import escape_controls
 from glovelab.errors import GloveLabError
 
 _INTERRUPTED_STATUS = 130
@@ -75,7 +76,7 @@ def run(arguments: Sequence[str]) -> int:
 
 def _fail(message: str, status: int = 1) -> int:
     """Print `message` as one line on standard error, and return `status`."""
-    typer.echo(f"glovelab: {' '.join(message.split())}", err=True)
+    typer.echo(f"glovelab: {escape_controls(' '.join(message.split()))}", err=True)
     return status
 
 

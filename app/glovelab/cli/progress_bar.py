@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from glovelab.cli.reporting import escape_controls
 from glovelab.training.progress import ProgressListener
 
 
@@ -28,7 +29,9 @@ class _ProgressPrinter(ProgressListener):
             self.notice(message)
 
     def notice(self, message: str) -> None:
-        self.bar.console.print(message, markup=False, emoji=False, highlight=False, soft_wrap=True)
+        self.bar.console.print(
+            escape_controls(message), markup=False, emoji=False, highlight=False, soft_wrap=True
+        )
 
     def pass_finished(self, number: int, loss: float, cells: int, seconds: float) -> None:
         self.report(f"Epoch {number}: loss {loss:,.4f}, cost {loss / 2 / cells:.6f}, {seconds:.2f} s.")

@@ -23,8 +23,18 @@ _SMALL_TEXT_NOTE = f"A text under {SMALL_TEXT_WORDS:,} words takes the essay's d
 Sources = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="TEXT", help="Files (plain, .gz, .bz2, .xz or .zip), folders, or - for standard input."
+        metavar="TEXT",
+        help="Files (plain, .gz, .bz2, .xz, .zip or .tar.gz), folders, or - for standard input.",
     ),
+]
+Column = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Read this column of a CSV, TSV, JSON Lines or xlsx file: its heading or number."
+    ),
+]
+GroupBy = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Make a topic of each value in this column.")
 ]
 Out = Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The folder to write to.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results in that folder.")]
@@ -41,6 +51,8 @@ Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only notices a
 def train(
     out: Out,
     sources: Sources = None,
+    column: Column = None,
+    group_by: GroupBy = None,
     also: Annotated[
         list[str] | None,
         typer.Option(
@@ -84,6 +96,8 @@ def train(
 def count(
     out: Out,
     sources: Sources = None,
+    column: Column = None,
+    group_by: GroupBy = None,
     overwrite: Overwrite = False,
     threads: Threads = None,
     memory: Memory = None,
@@ -112,7 +126,7 @@ def _training_request(arguments: dict[str, Any], listener: "ProgressListener") -
         listener=listener,
         **{
             name: arguments[name]
-            for name in ("plain", "encoding", "threads", "memory", "overwrite")
+            for name in ("plain", "column", "group_by", "encoding", "threads", "memory", "overwrite")
             if arguments.get(name) is not None
         },
     )

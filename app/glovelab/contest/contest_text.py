@@ -17,7 +17,7 @@ def read_contest_text(
     text: Path, encoding: str | None, out: Path, on_notice: Callable[[str], None], split: Split = "line"
 ) -> Corpus:
     """Return the untrimmed corpus of a text, for the contest whose results are, or will be, in `out`."""
-    file, survey = TextFile(text, encoding=encoding), TextSurvey()
+    file, survey = TextFile(text, encoding=encoding, on_tar=lambda size: None), TextSurvey()
     file.on_read = survey.add
     corpus = from_text(file, split=split)
     for notice in [*survey.notices(encodings=not encoding), *word_notices(corpus.words)]:

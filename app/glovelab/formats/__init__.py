@@ -12,6 +12,10 @@ To add a vector format:
 4. For a download in the browser, add a line to `FORMATS` in `widgets.explorer.export_widget`, and a row to
    docs/exports.md.
 
-`text_file`, `spreadsheet`, `decimals`, `vector_batches` and `atomic` hold what the formats share. `delimited`
-splits every table into cells, and `columns` is how its readers find their columns and name them in messages.
+`archives`, `text_file`, `spreadsheet`, `decimals`, `vector_batches` and `atomic` hold what the formats share.
+`delimited` splits a table of words and numbers into cells, and `columns` is how its readers find their
+columns and name them in messages.
+
+A table of texts is read by `text_column`. `csv_rows`, `json_records` and `workbook` give its rows,
+`text_table` finds its header, and `text_groups` sorts its texts by another column.
 """

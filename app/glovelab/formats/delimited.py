@@ -1,12 +1,10 @@
 """Delimited text as rows of cells: the one reader behind pairs, questions, CoNLL and tables of vectors."""
 
 import csv
-import lzma
 import re
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import chain, islice, tee
 from math import isfinite
 from pathlib import Path
@@ -14,7 +12,8 @@ from statistics import median_low
 from typing import NamedTuple
 
 from glovelab.errors import GloveLabError
-from glovelab.formats.text_file import TextFile, unpack
+from glovelab.formats.archives import reading_errors, unpack
+from glovelab.formats.text_file import TextFile
 
 MAX_LINE_LENGTH = 1 << 20
 
@@ -22,13 +21,12 @@ MAX_LINE_LENGTH = 1 << 20
 _SEPARATORS = ("\t", ";", ",", "|", None)
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 500, 4000
 _MAX_LINES_IN_A_ROW = 50
-_LINE_BREAK = re.compile(r"\r*\n|\r")
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _DOCUMENTATION = re.compile(r"(^|/)(readme|licen[cs]e)[^/]*$|\.(json|md|pdf)$", re.IGNORECASE)
 
 
 class Row(NamedTuple):
-    """One row's cells, without empty ones at its end. A blank line has none."""
+    """One row's cells. `split_rows` leaves out the empty ones at its end, so a blank line has none."""
 
     file: str
     line: int
@@ -66,16 +64,6 @@ def is_documentation(name: str) -> bool:
     return _DOCUMENTATION.search(name) is not None
 
 
-@contextmanager
-def reading_errors(name: str) -> Iterator[None]:
-    """Turn the error of a missing or damaged file into a GloveLabError."""
-    try:
-        yield
-    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-        reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
-        raise GloveLabError(f"{name} cannot be read: {reason}.") from error
-
-
 def data_files(path: Path, name: str, encoding: str | None) -> Iterator[TextFile]:
     """Yield the text of a file, or of each data file in a folder or a zip. Read each before the next."""
     if path.is_dir():
@@ -93,21 +81,21 @@ def data_files(path: Path, name: str, encoding: str | None) -> Iterator[TextFile
 
 def read_rows(text: TextFile, *, widths: Sequence[int]) -> Iterator[Row]:
     """Return the rows of a file, read as they are needed. `widths` is as in `detect_separator`."""
-    lines = split_lines(text)
+    lines = split_lines(text, text.name)
     head = list(islice(lines, _SAMPLE_LINES))
     return split_rows(text.name, chain(head, lines), detect_separator(head, widths))
 
 
-def split_lines(text: TextFile) -> Iterator[str]:
-    """Yield a file's lines. Only CR and LF end one."""
+def split_lines(text: Iterable[str], name: str, max_length: int = MAX_LINE_LENGTH) -> Iterator[str]:
+    """Yield the lines of a file's chunks. Only CR and LF end one."""
     pending = ""
     for chunk in text:
         pending += chunk
         whole = pending.rstrip("\r")  # a last CR waits, since its LF may come with the next chunk
-        *lines, last = _LINE_BREAK.split(whole)
+        *lines, last = whole.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
         pending = last + "\r" * (whole != pending)
-        if max(map(len, [last, *lines])) > MAX_LINE_LENGTH:
-            raise GloveLabError(f"{text.name} has a line of over a megabyte, so it is not a table.")
+        if max(map(len, [last, *lines])) > max_length:
+            raise GloveLabError(f"{name} has a line of over {max_length:,} characters, so it is not a table.")
         yield from lines
     yield pending.rstrip("\r")
 

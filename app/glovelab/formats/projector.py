@@ -41,7 +41,7 @@ def read_labels(text: TextFile, count: int, names: Sequence[str]) -> tuple[list[
     The Projector skips blank lines, and wants a header just where there are several columns. Here one line
     too many is taken for a header too, if it reads as one.
     """
-    lines = list(islice((line for line in split_lines(text) if line.strip(" \t")), count + 2))
+    lines = list(islice((line for line in split_lines(text, text.name) if line.strip(" \t")), count + 2))
     several = bool(lines) and "\t" in lines[0].rstrip()
     has_header = several or (len(lines) == count + 1 and bool(word_headings(lines[:1]) or lines[0] == "0"))
     if len(lines) - has_header != count:

@@ -1,29 +1,20 @@
 """Reading a text file: decompress it, detect its encoding, and decode it a chunk at a time."""
 
-import bz2
 import codecs
-import gzip
-import io
-import lzma
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import charset_normalizer
 
 from glovelab.errors import GloveLabError, LimitError
+from glovelab.formats.archives import OnUnpack, is_tar, not_text_error, reading_errors, unpack
 from glovelab.formats.system_files import is_system_file
 
+OnRead = Callable[[str, str, str], None]
+"""Is given the name, encoding and first chunk of a file, or of each in an archive, once it is read."""
+
 _CHUNK_BYTES = 1 << 20
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    **{b"BZh%d" % level: bz2.open for level in range(1, 10)},
-    b"\xfd7zXZ\0": lzma.open,
-}
-_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _NOT_TEXT_SIGNATURES = {
     b"%PDF-": "a PDF",
     b"\x89PNG": "a PNG image",
@@ -34,6 +25,7 @@ _NOT_TEXT_SIGNATURES = {
     b"MM\0*": "a TIFF image",
     b"{\\rtf": "an RTF document",
     b"\xd0\xcf\x11\xe0": "a Word or Excel document",
+    b"PK\x03\x04": "an Excel workbook or another zipped file",
     b"7z\xbc\xaf": "a 7-Zip archive",
     b"Rar!\x1a": "a RAR archive",
     b"\x28\xb5\x2f\xfd": "a Zstandard archive",
@@ -41,15 +33,6 @@ _NOT_TEXT_SIGNATURES = {
 _NOT_TEXT_SIGNATURES_AT_OFFSET = {
     (8, b"WEBPVP8"): "a WebP image",
     (4, b"ftypheic"): "a HEIC image",
-    (257, b"ustar\0"): "a tar archive",
-    (257, b"ustar  \0"): "a tar archive",
-}
-_ZIPPED_DOCUMENTS = {
-    "word/document.xml": "a Word document (DOCX)",
-    "xl/workbook.xml": "an Excel workbook (XLSX)",
-    "ppt/presentation.xml": "a PowerPoint file (PPTX)",
-    "META-INF/container.xml": "an EPUB book",
-    "META-INF/manifest.xml": "an OpenDocument file",
 }
 
 
@@ -58,7 +41,8 @@ class TextFile:
 
     `encoding` names the encoding, or is None to have it detected; after reading, it holds the one used.
     `name` is what messages call the file. Reading stops with a LimitError past `limit` unpacked bytes.
-    `skip` tells by its path which of a zip's files to pass over.
+    `skip` tells by its path which of an archive's files to pass over. A tar is refused unless there is an
+    `on_tar`, as in `unpack`.
     """
 
     def __init__(
@@ -69,25 +53,23 @@ class TextFile:
         name: str | None = None,
         limit: int | None = None,
         skip: Callable[[str], bool] = is_system_file,
+        on_tar: OnUnpack | None = None,
     ) -> None:
-        self.source, self.limit, self._skip = source, limit, skip
+        self.source, self.limit, self._skip, self.on_tar = source, limit, skip, on_tar
         self.name = name or (source.name if isinstance(source, Path) else "The file")
         self.encoding = self._named_encoding = _canonical_encoding(encoding) if encoding else None
         self.unpacked = 0
         """Bytes of text read so far."""
-        self.on_read: Callable[[str, str, str], None] = lambda name, encoding, opening: None
-        """Is given the name, encoding and first chunk of the file, or of each in a zip, once it is read."""
+        self.on_read: OnRead = lambda name, encoding, opening: None
 
     def __iter__(self) -> Iterator[str]:
         self.unpacked = 0
-        try:
-            for number, (name, stream) in enumerate(unpack(self.source, self.name, self._skip)):
+        with reading_errors(self.name):
+            files = unpack(self.source, self.name, self._skip, on_tar=self.on_tar)
+            for number, (name, stream) in enumerate(files):
                 if number:
                     yield "\n\n"
                 yield from self._decode(name, stream)
-        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-            reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
-            raise GloveLabError(f"{self.name} cannot be read: {reason}.") from error
 
     def read(self) -> str:
         """Return the whole text."""
@@ -127,57 +109,11 @@ class TextFile:
                 ) from error
             if number == 0:
                 if "\0" in chunk:
-                    raise _not_text_error(name, "binary data")
+                    raise not_text_error(name, "binary data")
                 chunk = opening = chunk.removeprefix("\ufeff")
             yield chunk
             line += chunk.count("\n")
         self.on_read(name, encoding or "utf-8", opening)
-
-
-def unpack(
-    source: Path | IO[bytes], name: str, skip: Callable[[str], bool] = is_system_file
-) -> Iterator[tuple[str, IO[bytes]]]:
-    """Yield the name and the decompressed stream of a file, or of each file in a zip that is not to `skip`.
-
-    Compression is detected from the content, not the name.
-    """
-    with ExitStack() as stack:
-        stream: Any = stack.enter_context(source.open("rb")) if isinstance(source, Path) else source
-        if stream.seekable():
-            head = stream.read(8)
-            stream.seek(-len(head), io.SEEK_CUR)
-        else:
-            head = stream.peek(8)
-        if head.startswith(_ZIP_SIGNATURES):
-            if not stream.seekable():
-                raise GloveLabError(f"{name} is a zip, which cannot be read from a pipe. Give its path.")
-            yield from _zip_members(stack.enter_context(zipfile.ZipFile(stream)), name, skip)
-            return
-        for signature, opener in _DECOMPRESSORS.items():
-            if head.startswith(signature):
-                stream = stack.enter_context(opener(stream))
-        yield name, stream
-
-
-def _zip_members(
-    archive: zipfile.ZipFile, name: str, skip: Callable[[str], bool]
-) -> Iterator[tuple[str, IO[bytes]]]:
-    members = sorted(archive.namelist())
-    for member, kind in _ZIPPED_DOCUMENTS.items():
-        if member in members:
-            raise _not_text_error(name, kind)
-    files = [member for member in members if not member.endswith(("/", "\\"))]
-    wanted = [member for member in files if not skip(member)]
-    # If nothing else is there, a hidden folder is what was packed.
-    for member in wanted or [member for member in files if not skip(Path(member).name)]:
-        try:
-            stream = archive.open(member)
-        except RuntimeError as error:
-            raise GloveLabError(
-                f"{member} in {name} has a password or an unusual packing. Unpack it first."
-            ) from error
-        with stream:
-            yield f"{member} in {name}", stream
 
 
 def _detect_encoding(name: str, block: bytes) -> str:
@@ -212,9 +148,6 @@ def _require_text(name: str, head: bytes) -> None:
         {(0, key): kind for key, kind in _NOT_TEXT_SIGNATURES.items()} | _NOT_TEXT_SIGNATURES_AT_OFFSET
     ).items():
         if head.startswith(signature, offset):
-            raise _not_text_error(name, kind)
-
-
-def _not_text_error(name: str, kind: str) -> GloveLabError:
-    advice = "Unpack it first" if kind.endswith("archive") else "Save its words as a .txt file and use that"
-    return GloveLabError(f"{name} is {kind}, not plain text. {advice}.")
+            raise not_text_error(name, kind)
+    if is_tar(head):
+        raise not_text_error(name, "a tar archive")

@@ -7,18 +7,20 @@ import csv
 import io
 import re
 from itertools import islice, takewhile
+from typing import NamedTuple
+
+from glovelab.formats.json_records import is_json_records
+from glovelab.formats.text_table import TextTable, read_table
 
 OPENING_LENGTH = 1 << 16
 """How many characters of a text are looked at."""
 
-_TABLE = (
-    "seems to be a table ({}), so its headings, numbers and other columns count as words. "
-    "Save the column of text alone as a .txt file, and use that."
-)
-_JSON = (
-    "seems to be {}, so its keys, and escapes such as \\n, count as words. "
-    "Save the text field alone as a .txt file, and use that."
-)
+SAVE_ALONE = "Save the column of text alone as a .txt file, and use that."
+"""The way out for a table, where a column cannot be named."""
+
+_TABLE = "seems to be a table ({}), so its headings, numbers and other columns count as words."
+_JSON = "seems to be {}, so its keys, and escapes such as \\n, count as words."
+_JSON_WITHOUT_RECORDS = _JSON.format("JSON") + " Save its text alone as a .txt file, and use that."
 _MARKUP = (
     "seems to be {}, so its markup counts as words. "
     "Convert it to plain text, with pandoc or by copying it from a viewer, and use that."
@@ -42,8 +44,7 @@ _JSON_STRINGS = r"""\[[\[\s]*"(?:[^"\\\n]|\\.)*"\s*(?:,\s*"|\][\s\]]*(?:[,\[]|$)
 _BEGINNINGS = {
     re.compile(pattern, re.IGNORECASE): notice
     for pattern, notice in {
-        rf"(?:[#/`].*\n)*+(?={_JSON_OBJECT}).*\}} *\n\s*{_JSON_OBJECT}": _JSON.format("JSON Lines (JSONL)"),
-        rf"[\[\s]*{_JSON_OBJECT}|{_JSON_STRINGS}": _JSON.format("JSON"),
+        rf"[\[\s]*{_JSON_OBJECT}|{_JSON_STRINGS}": _JSON_WITHOUT_RECORDS,
         r"(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body)[\s>]": _MARKUP.format("a web page (HTML)"),
         r"<\?xml\s": _MARKUP.format("XML"),
         r"(?:%.*\n\s*)*+\\(?:documentclass|chapter|section|begin)[{[*]": _MARKUP.format("LaTeX"),
@@ -60,6 +61,7 @@ _MIN_TAGS, _MAX_CHARACTERS_PER_TAG = 5, 600
 
 _DELIMITERS = {"\t": "TSV", ",": "CSV", ";": "CSV", "|": "CSV"}
 _MAX_ROWS, _MAX_TITLE_ROWS = 50, 4
+_MAX_TABLE_OPENING = 1 << 20
 _HEADING = re.compile(r"[^\W\d][\w.:/()#%-]*(?: [\w()#%-]+){0,3}(?<![.:])")
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
 
@@ -67,23 +69,48 @@ _LINE_END_HYPHEN = re.compile(r"[-\u2010\u00ad¬⸗](?<=([^\W\d_]).)[ \t]*\n\s*(
 _MIN_HYPHENATED_SHARE = 0.04
 
 
-def misreading(opening: str) -> str | None:
-    """Return what is wrong with reading as prose a text that begins so, or None if nothing seems to be.
+class Misreading(NamedTuple):
+    """What is wrong with reading a text as prose and, if it is a table, its first rows."""
 
-    The sentence lacks its subject, which is the text's name.
-    """
+    problem: str
+    table: TextTable | None = None
+
+    def notice(self, way_out: str = SAVE_ALONE) -> str:
+        """Return the notice without its subject, which is the text's name.
+
+        `way_out` is the advice for a table. In it, {column} stands for the likeliest column of text.
+        """
+        if not self.table:
+            return self.problem
+        return f"{self.problem} {self.table.offer(way_out)}"
+
+
+def find_misreading(opening: str) -> Misreading | None:
+    """Return what is wrong with reading as prose a text that begins so, or None if nothing seems to be."""
     text = opening[:OPENING_LENGTH].replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff \n")
+    if is_json_records(text) and (table := _first_rows_of(opening)).sample:
+        several = len(table.sample) > 1 and not text.startswith("[")
+        return Misreading(_JSON.format("JSON Lines (JSONL)" if several else "JSON"), table)
     for beginning, notice in _BEGINNINGS.items():
         if beginning.match(text):
-            return notice
+            return Misreading(notice)
     for delimiter, name in _DELIMITERS.items():
         if delimiter in text and _is_table(text, delimiter, cut_short=len(opening) >= OPENING_LENGTH):
-            return _TABLE.format(name)
+            return Misreading(_TABLE.format(name), _first_rows_of(opening))
     if "\x1b[" in text:
-        return _COLOUR_CODES
+        return Misreading(_COLOUR_CODES)
     if _has_tags(text):
-        return _MARKUP.format("HTML or XML")
-    return _HYPHENS if _is_hyphenated(text) else None
+        return Misreading(_MARKUP.format("HTML or XML"))
+    return Misreading(_HYPHENS) if _is_hyphenated(text) else None
+
+
+def misreading(opening: str) -> str | None:
+    """Return the notice of `find_misreading`, for a text of which no column can be named."""
+    return found.notice() if (found := find_misreading(opening)) else None
+
+
+def _first_rows_of(opening: str) -> TextTable:
+    return read_table("The text", [opening[:_MAX_TABLE_OPENING].lstrip("\ufeff")], partial=True)
 
 
 def _has_tags(text: str) -> bool:

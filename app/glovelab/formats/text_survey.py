@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from glovelab.errors import join_names
-from glovelab.formats.text_kinds import OPENING_LENGTH, misreading
+from glovelab.formats.text_kinds import OPENING_LENGTH, SAVE_ALONE, Misreading, find_misreading
+from glovelab.formats.text_table import TextTable
 from glovelab.glove.tokenize import MAX_WORD_LENGTH, Text, needs_segmenting
 
 _MAX_NAMED = 20
@@ -17,43 +18,58 @@ _SAMPLE_LENGTH = 160
 
 
 class TextSurvey:
-    """A summary of the files that were read, each member of a zip being a file."""
+    """A summary of the files that were read, each member of an archive being a file."""
 
     def __init__(self) -> None:
         self.names: dict[str, list[str]] = defaultdict(list)
         """The files that were read in each encoding."""
         self.samples: dict[str, str] = {}
         """For each encoding, a few lines that show whether it is right."""
-        self._misread: dict[str, list[str]] = defaultdict(list)
+        self._misread: dict[str, tuple[Misreading, list[str]]] = {}
+        """For each kind of misreading, the first case of it and the files that have it."""
         self._suffixes = Counter[str]()
 
     def add(self, name: str, encoding: str, opening: str) -> None:
         """Take note of a file. This is a `TextFile`'s `on_read`."""
+        self.add_encoding(name, encoding, opening)
+        self._examine(name, opening)
+
+    def add_encoding(self, name: str, encoding: str, opening: str) -> None:
+        """Take note of a file's encoding alone, as for a table whose column is known."""
         self.names[encoding].append(name)
         if not self.samples.get(encoding):
             self.samples[encoding] = _encoding_sample(opening)
-        # In a zip the name is "member in archive".
-        self._suffixes[suffix := PurePath(name.rsplit(" in ", 1)[0]).suffix] += 1
-        if self._suffixes[suffix] <= _MAX_EXAMINED and (notice := misreading(opening)):
-            self._misread[notice].append(name)
 
-    def passing(self, text: Text) -> Iterator[str]:
-        """Yield the chunks of a text that is not from a file, and take note of it."""
+    @property
+    def table(self) -> TextTable | None:
+        """The first rows of the first file that was read as prose, and seems to be a table."""
+        return next((found.table for found, _ in self._misread.values() if found.table), None)
+
+    def _examine(self, name: str, opening: str) -> None:
+        # In an archive the name is "member in archive".
+        self._suffixes[suffix := PurePath(name.rsplit(" in ", 1)[0]).suffix] += 1
+        if self._suffixes[suffix] <= _MAX_EXAMINED and (found := find_misreading(opening)):
+            self._misread.setdefault(found.problem, (found, []))[1].append(name)
+
+    def passing(self, text: Text, name: str = "The text") -> Iterator[str]:
+        """Yield the chunks of a text that is not a whole file, and take note of it."""
         opening = ""
         for chunk in [text] if isinstance(text, str) else text:
             yield chunk
             if len(opening) < OPENING_LENGTH:
                 opening += chunk[:OPENING_LENGTH]
-        self.add("The text", "utf-8", opening)
+        self._examine(name, opening)
 
-    def notices(self, *, encodings: bool = False) -> list[str]:
+    def notices(self, *, encodings: bool = False, way_out: str = SAVE_ALONE) -> list[str]:
         """Return a notice for each way in which files seem not to be plain prose.
 
-        With `encodings`, one more names each file's encoding, unless all are UTF-8.
+        With `encodings`, one more names each file's encoding, unless all are UTF-8. `way_out` is the
+        advice for a table, as in `Misreading.notice`.
         """
         notices = [
-            f"{first} {notice}" + (f" It is not the only one: see {others[0]}." if others else "")
-            for notice, (first, *others) in self._misread.items()
+            f"{first} {found.notice(way_out)}"
+            + (f" It is not the only one: see {others[0]}." if others else "")
+            for found, (first, *others) in self._misread.values()
         ]
         if encodings and set(self.names) - {"utf-8"}:
             readings = [

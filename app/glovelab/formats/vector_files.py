@@ -12,12 +12,13 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 
 from glovelab.errors import GloveLabError, LimitError
+from glovelab.formats.archives import reading_errors, unpack
 from glovelab.formats.columns import ColumnNames, column_names
-from glovelab.formats.delimited import is_documentation, reading_errors
+from glovelab.formats.delimited import is_documentation
 from glovelab.formats.glove_binary import BINARY_VECTORS_FILE, glove_binary_batches, is_glove_binary
 from glovelab.formats.glove_text import VECTORS_FILE
 from glovelab.formats.projector import find_labels, is_labels
-from glovelab.formats.text_file import TextFile, unpack
+from glovelab.formats.text_file import TextFile
 from glovelab.formats.vector_batches import Batch, Notify
 from glovelab.formats.vector_tables import OpenLabels, text_batches
 from glovelab.formats.vocab_text import VOCAB_FILE

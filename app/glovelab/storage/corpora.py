@@ -48,7 +48,7 @@ class StoredMembers(BaseModel):
 
 
 class StoredText(BaseModel):
-    """One file of a corpus, kept as `text-<number>` with exactly the bytes that were sent."""
+    """One file of a corpus, kept as `text-<number>` with the bytes that were sent, or a table's column."""
 
     topic: str | None
     encoding: str
@@ -57,6 +57,36 @@ class StoredText(BaseModel):
     """A few lines that show whether that encoding is right."""
     members: list[StoredMembers] = []
     """If it is a zip whose files differ in encoding, which were read in which."""
+
+
+class StoredTable(BaseModel):
+    """The tables that a corpus's texts were copied from, kept as `table-<number>` as they were sent."""
+
+    files: list[StoredText]
+    column: str
+    group_by: str | None
+    named_encoding: str | None
+    workbook: bool
+    """Whether any is a workbook, which has no encoding and cannot be read as prose."""
+    rows: int
+    """The rows that have a text."""
+    notices: list[str]
+
+
+class PreviewColumn(BaseModel):
+    name: str
+    """Its heading or, where that will not do, its number."""
+    label: str
+    cells: list[str]
+    """The beginnings of its first cells."""
+
+
+class TablePreview(BaseModel):
+    """The first rows of a table, from which to choose its columns."""
+
+    columns: list[PreviewColumn]
+    longest: str
+    """The name of the column with most words."""
 
 
 class CorpusRecord(store.ItemRecord):
@@ -80,6 +110,9 @@ class CorpusRecord(store.ItemRecord):
     """The earliest rule that is known to give the same tokens."""
     notices: list[str] = Field([])
     """What the texts seem to be, if not plain prose."""
+    table: StoredTable | None = None
+    preview: TablePreview | None = None
+    """It is there for a table, even one that was read as prose."""
 
 
 @dataclass(frozen=True)
@@ -101,11 +134,9 @@ class CorpusSource:
         for number, file in enumerate(files or self.files):
             if number:
                 yield "\n\n"
+            file.on_tar = partial(require_text_within_limits, name=file.name)
             for chunk in file:
-                require_within_limit("unpacked_mb", self.unpacked / MB, f"{file.name} unpacks to too much.")
-                require_within_limit(
-                    "text_mb", self.unpacked / MB, "There is too much text. Use `glovelab train` for it."
-                )
+                require_text_within_limits(self.unpacked, file.name)
                 yield chunk
 
     def corpus(self, split: Split) -> Corpus:
@@ -122,6 +153,12 @@ class CorpusSource:
             raise
         except LimitError:
             raise limit_error("vocabulary", "The text has too many distinct words.") from None
+
+
+def require_text_within_limits(size: int, name: str) -> None:
+    """Raise ServerLimitError if a corpus may not have `size` bytes, the last of them from the file `name`."""
+    require_within_limit("unpacked_mb", size / MB, f"{name} unpacks to too much.")
+    require_within_limit("text_mb", size / MB, "There is too much text. Use `glovelab train` for it.")
 
 
 def open_corpus(name: str, split: Split = "line", word_rule: WordRule = WORD_RULE) -> Corpus:

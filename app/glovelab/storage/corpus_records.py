@@ -7,6 +7,7 @@ from itertools import zip_longest
 import numpy as np
 
 from glovelab.formats.text_survey import TextSurvey, list_names
+from glovelab.formats.text_table import TextTable
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.tokenize import WORD_RULE, WordRule
 from glovelab.storage import store, token_cache
@@ -14,15 +15,20 @@ from glovelab.storage.corpora import (
     MIN_CACHED_BYTES,
     CorpusRecord,
     CorpusSource,
+    PreviewColumn,
     StoredMembers,
     StoredText,
+    TablePreview,
     corpus_record,
     corpus_source,
     open_corpus,
 )
-from glovelab.storage.owners import tidy_name
+from glovelab.storage.owners import MAX_NAME_LENGTH, tidy_name
 from glovelab.storage.subprocesses import run_in_subprocess
 
+CHOOSE_THE_COLUMN = "Choose the column of text in the lab or, in the API, send it as in column={column}."
+
+_PREVIEW_ROWS, _MAX_PREVIEW_COLUMNS = 5, 300
 _BUILT_IN_UNCHANGED_SINCE: dict[str, WordRule] = {"two-topics": 1, "wikipedia": 2}
 
 
@@ -33,21 +39,19 @@ def read_source(source: CorpusSource, *, pasted: bool) -> tuple[Corpus, CorpusRe
     whole, surveys = TextSurvey(), [TextSurvey() for _ in source.files]
 
     def on_read(number: int, name: str, encoding: str, opening: str) -> None:
-        # Whoever has a link sees the record, and what the sender called a file is not theirs to see.
-        if (member := name.removesuffix(f" in {source.files[number].name}")) != name:
-            name = tidy_name(member)
-        elif source.topics:
-            name = f"The topic “{source.topics[number]}”"
+        if source.topics:
+            called = f"The topic “{source.topics[number]}”"
         else:
-            name = "The text" if len(source.files) == 1 else f"File {number + 1}"
+            called = "The text" if len(source.files) == 1 else f"File {number + 1}"
+        name = public_name(name, source.files[number].name, called)
         whole.add(name, encoding, opening)
-        surveys[number].add(name, encoding, opening)
+        surveys[number].add_encoding(name, encoding, opening)
 
     for number, file in enumerate(source.files):
         file.on_read = partial(on_read, number)
     corpus = source.corpus("line")
     return corpus, CorpusRecord(
-        texts=[_stored_text(survey, topic) for survey, topic in zip_longest(surveys, source.topics)],
+        texts=[stored_text(survey, topic) for survey, topic in zip_longest(surveys, source.topics)],
         shared=list(source.shared),
         named_encoding=named_encoding,
         pasted=pasted,
@@ -56,8 +60,31 @@ def read_source(source: CorpusSource, *, pasted: bool) -> tuple[Corpus, CorpusRe
         distinct=len(corpus.words),
         word_rule=WORD_RULE,
         unchanged_since=WORD_RULE,
-        notices=whole.notices(),
+        notices=whole.notices(way_out=CHOOSE_THE_COLUMN),
+        preview=table_preview(whole.table) if whole.table else None,
     )
+
+
+def public_name(name: str, upload_name: str, called: str) -> str:
+    """Return a file's name inside its archive or, if it is the upload itself, `called`.
+
+    Whoever has a link sees the record, and what the sender called a file is not theirs to see.
+    """
+    member = name.removesuffix(f" in {upload_name}")
+    return called if member == name else tidy_name(member)
+
+
+def table_preview(table: TextTable) -> TablePreview:
+    """Return the first rows of a table's columns, apart from those that are wholly empty."""
+    columns = [
+        PreviewColumn(
+            name=table.name_of(column),
+            label=tidy_name(table.heading(column)) or f"Column {column + 1}",
+            cells=[_beginning(row.cell(column)) for row in table.sample[:_PREVIEW_ROWS]],
+        )
+        for column in table.filled_columns()[:_MAX_PREVIEW_COLUMNS]
+    ]
+    return TablePreview(columns=columns, longest=table.name_of(table.longest_column()))
 
 
 def current_record(item: str) -> CorpusRecord:
@@ -82,7 +109,8 @@ def unchanged_since(name: str) -> WordRule:
     return _BUILT_IN_UNCHANGED_SINCE.get(name) or current_record(name).unchanged_since
 
 
-def _stored_text(survey: TextSurvey, topic: str | None) -> StoredText:
+def stored_text(survey: TextSurvey, topic: str | None) -> StoredText:
+    """Return the record of the one upload that a survey has seen."""
     members = [
         StoredMembers(names=list_names(names), encoding=encoding, sample=survey.samples[encoding])
         for encoding, names in survey.names.items()
@@ -91,9 +119,16 @@ def _stored_text(survey: TextSurvey, topic: str | None) -> StoredText:
     return StoredText(topic=topic, encoding=encoding, sample=sample, members=members if members[1:] else [])
 
 
+def _beginning(cell: str) -> str:
+    shown = tidy_name(cell[: 2 * MAX_NAME_LENGTH])
+    return shown + "…" * (len(shown) >= MAX_NAME_LENGTH or len(cell) > 2 * MAX_NAME_LENGTH)
+
+
 def _read_again(item: str) -> tuple[Corpus, CorpusRecord]:
     stored = corpus_record(item)
     corpus, record = read_source(corpus_source(item), pasted=stored.pasted)
+    if stored.table:
+        record.table, record.preview = stored.table, stored.preview
     earlier = open_corpus(item, "line", stored.word_rule)
     same_names = (corpus.words, corpus.shared) == (earlier.words, earlier.shared)
     if same_names and np.array_equal(corpus.tokens, earlier.tokens):

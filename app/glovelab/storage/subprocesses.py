@@ -15,13 +15,16 @@ from typing import TypeVar
 from glovelab.child_process import ChildProcess, ProcessKilledError, Send, in_child_process
 from glovelab.config import MB
 from glovelab.errors import LimitError
-from glovelab.formats.text_file import unpack
+from glovelab.formats.archives import ZIP_SIGNATURES, unpack
+from glovelab.formats.workbook import workbook_bytes
 from glovelab.storage import store
 
 T = TypeVar("T")
 
 # Reading less than this takes less time than starting a process.
 MIN_SUBPROCESS_BYTES = 5 * MB
+_WORKBOOK_COST = 5
+"""How many bytes of text a byte of a workbook counts as, since it is slower to read."""
 
 
 def run_in_subprocess(work: Callable[[], T], *, size: int) -> T:
@@ -48,8 +51,13 @@ def unpacked_nbytes(uploads: Iterable[store.Upload]) -> int:
     # A damaged file is reported later, by the function that reads it.
     with suppress(OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
         for upload in uploads:
+            if workbook := workbook_bytes(upload.path):
+                size += _WORKBOOK_COST * workbook
+                continue
             for _, stream in unpack(*upload):
-                size += len(stream.read(MIN_SUBPROCESS_BYTES))
+                head = stream.read(MIN_SUBPROCESS_BYTES)
+                # A workbook inside an archive may unpack to any size.
+                size += MIN_SUBPROCESS_BYTES if head.startswith(ZIP_SIGNATURES) else len(head)
                 if size >= MIN_SUBPROCESS_BYTES:
                     return size
     return size

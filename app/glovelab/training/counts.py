@@ -12,17 +12,14 @@ from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary, vocab_text
-from glovelab.formats.text_survey import TextSurvey, word_notices
 from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.complexity import expected_cells
 from glovelab.glove.corpus import vocabulary_size
 from glovelab.glove.fit import require_pairs
 from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.kernels.counting import CountingMemory
-from glovelab.glove.kernels.token_ids import TokenEncoder
 from glovelab.glove.sparse import LazyRows, SparseRows
 from glovelab.glove.tokenize import Tokens
-from glovelab.training import sources
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.in_memory import count_with_recipe
 from glovelab.training.memory_plan import MemoryPlan
@@ -30,9 +27,8 @@ from glovelab.training.outputs import COUNTED_RECORD
 from glovelab.training.recipe import COUNTING_SETTINGS, Recipe
 from glovelab.training.request import TrainingRequest
 from glovelab.training.subsampling import keep_probabilities
+from glovelab.training.token_file import write_token_ids
 
-_TOKENISING_SETTINGS = ("split", "tokens")
-"""These are needed before the text's length can decide the other defaults."""
 _TOKENS_PER_CHUNK = 1 << 20
 
 
@@ -54,6 +50,8 @@ class CountSource:
     """Takes groups of rows and a memory plan, and returns the lazy rows of each group."""
     unknown: tuple[str, ...] = ()
     """The settings whose values are not known, because the table came without a matching record."""
+    spreadsheet: dict[str, Any] | None = None
+    """If the text is a column of tables, the record of its columns, rows and topics."""
 
 
 def read_counts(request: TrainingRequest, workspace: Workspace) -> CountSource:
@@ -64,22 +62,8 @@ def read_counts(request: TrainingRequest, workspace: Workspace) -> CountSource:
 
 def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
     """Tokenise the text into a file of token ids in the workspace, and choose the vocabulary."""
-    listener, files = request.listener, request.files(workspace.out)
-    tokenising = request.recipe(
-        {name: value for name, value in request.settings.items() if name in _TOKENISING_SETTINGS}
-    )
-    listener.begin("Reading", sources.total_bytes(files) or None)
-    survey = TextSurvey()
-    text = (
-        survey.passing(request.text)
-        if request.text
-        else sources.read_all(files, request.encoding, listener.advance, survey)
-    )
-    encoder, token_file = TokenEncoder(tokenising.tokens), workspace.folder / "tokens"
-    with token_file.open("wb") as out:
-        out.writelines(chunk.data for chunk in encoder.encode(text, tokenising.split))
-    for notice in [*survey.notices(encodings=not request.encoding), *word_notices(encoder.sample())]:
-        listener.notice(notice)
+    listener, token_file = request.listener, workspace.folder / "tokens"
+    encoder, spreadsheet = write_token_ids(request, workspace, token_file)
     length = int(encoder.counts.sum())
     documents = token_file.stat().st_size // 4 - length
 
@@ -123,7 +107,8 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
         return lazy_rows
 
     cells = expected_cells(subsampled_counts, documents, recipe)
-    return CountSource(recipe, words, counts, length, int(subsampled_counts.sum()) + documents, cells, rows)
+    tokens = int(subsampled_counts.sum()) + documents
+    return CountSource(recipe, words, counts, length, tokens, cells, rows, spreadsheet=spreadsheet)
 
 
 def _from_table(path: Path, request: TrainingRequest, workspace: Workspace) -> CountSource:

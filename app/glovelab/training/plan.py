@@ -1,7 +1,7 @@
 """Starting or resuming a run. Its table and its plan are saved, so that resuming does not need the text."""
 
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,8 @@ class RunPlan:
     """The extra formats to write."""
     in_place: bool
     """Whether the output folder is the counted folder that the run started from."""
+    spreadsheet: dict[str, Any] | None = None
+    """As in `CountSource`."""
 
 
 def prepare(
@@ -91,6 +93,7 @@ def prepare(
         unknown=list(count_source.unknown),
         also=also,
         in_place=cells_file is not None and cells_file.parent.resolve() == workspace.out.resolve(),
+        spreadsheet=count_source.spreadsheet,
     )
     stored = vars(plan) | {"recipe": recipe.as_dict(), "counts": plan.counts.tolist()}
     workspace.save_plan(stored | {"checksums": checksums, "edges": edges})
@@ -107,15 +110,17 @@ def restore(request: TrainingRequest, workspace: Workspace, allowed: float) -> t
     recipe, words = Recipe(**stored.pop("recipe")), tuple(stored.pop("words"))
     plan = RunPlan(recipe, words, np.array(stored.pop("counts")), **stored)
     requested = (dict.fromkeys(EXTENSIONS, 0) if request.plain else {}) | request.settings
+    requested |= {name: value for name in ("column", "group_by") if (value := getattr(request, name))}
+    begun = recipe.as_dict() | (plan.spreadsheet or {})
     for name, value in requested.items():
-        if name not in plan.unknown and value != getattr(recipe, name, None):
+        if name not in plan.unknown and value != begun.get(name):
             raise GloveLabError(
-                f"The unfinished run has {name} {getattr(recipe, name, None)}, not {value}. "
+                f"The unfinished run has {name} {begun.get(name)}, not {value}. "
                 "Leave the setting out to resume, or start again with --overwrite.",
                 setting=name,
             )
     # A run that an earlier release began may have read system files that this one passes over.
-    files = _fingerprints(request, workspace.out)
+    files = _fingerprints(replace(request, column=begun.get("column")), workspace.out)
     expected = [file for file in plan.files if not is_system_file(file[0]) or file in files]
     if request.sources and files != expected:
         raise GloveLabError(

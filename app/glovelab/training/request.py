@@ -7,6 +7,7 @@ from typing import Any
 
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary
+from glovelab.formats.text_column import describes_tables
 from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.kernels.threads import cpu_count
@@ -33,6 +34,10 @@ class TrainingRequest:
     defaults: Recipe = TUNED
     """The defaults for a text that is not small, unless `plain` is set."""
     encoding: str | None = None
+    column: str | None = None
+    """The heading or number of the column of text, if the sources are tables."""
+    group_by: str | None = None
+    """The column that has each row's topic."""
     threads: int = field(default_factory=cpu_count)
     memory: str | float | None = None
     overwrite: bool = False
@@ -41,6 +46,18 @@ class TrainingRequest:
     def __post_init__(self) -> None:
         for name in ("plain", "overwrite"):
             checked_boolean(name, getattr(self, name))
+        for name in ("column", "group_by"):
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, str) and value.strip()):
+                raise GloveLabError(f"{name} is {value!r}, but must be a heading or a number.", setting=name)
+        if self.group_by and not self.column:
+            raise GloveLabError(
+                "To group a table's rows, name its column of text too, with --column (in Python, column=).",
+                setting="column",
+            )
+        if self.column and (self.text is not None or self.cells_file):
+            given = "a counted matrix" if self.text is None else "text="
+            raise GloveLabError(f"column is for files that are tables, not for {given}.", setting="column")
 
     def recipe(self, settings: dict[str, Any], length: int = SMALL_TEXT_WORDS) -> Recipe:
         """Return a recipe with these settings, over this request's defaults for a text of `length` words."""
@@ -55,7 +72,10 @@ class TrainingRequest:
         return found[0] if found else None
 
     def files(self, out: Path) -> list[Path]:
-        """Return every file to be read. The results of a run that lie in a source folder are left out."""
+        """Return every file to be read.
+
+        Of a source folder, a run's results are left out, and so is a README or the like beside tables.
+        """
         if cells := self.cells_file:
             return [cells.with_name(VOCAB_FILE), cells]
 
@@ -66,4 +86,7 @@ class TrainingRequest:
                 return is_own_file(path)
             return any(path.with_name(record).exists() for record in (COUNTED_RECORD, TRAINED_RECORD))
 
-        return sources.text_files(self.sources, ignore=is_result)
+        return sources.text_files(
+            self.sources,
+            ignore=lambda path: is_result(path) or bool(self.column and describes_tables(path.name)),
+        )

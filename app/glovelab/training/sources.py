@@ -3,13 +3,17 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import IO
 
 from glovelab.errors import GloveLabError
+from glovelab.formats.archives import OnUnpack
 from glovelab.formats.system_files import is_system_file
+from glovelab.formats.text_column import ColumnReader, RowText, column_needed, is_workbook
 from glovelab.formats.text_file import TextFile
 from glovelab.formats.text_survey import TextSurvey
 
 STANDARD_INPUT = Path("-")
+NAME_THE_COLUMN = "Name the column of text, as in --column {column} (in Python, column=)."
 
 
 def text_files(sources: Sequence[Path], *, ignore: Callable[[Path], bool]) -> list[Path]:
@@ -51,14 +55,40 @@ def read_all(
     `on_bytes` is given the number of bytes just read from disk or, for a pipe, just unpacked. Each file is
     added to the `survey`.
     """
-    for path in files:
-        piped = path == STANDARD_INPUT
-        with open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped) as stream:
-            file, done = TextFile(stream, encoding=encoding, name="Standard input" if piped else str(path)), 0
-            file.on_read = survey.add
-            for chunk in file:
-                yield chunk
-                position = stream.tell() if stream.seekable() else file.unpacked
-                on_bytes(position - done)
-                done = position
+    for stream, name, on_unpack in _opened(files, on_bytes):
+        if is_workbook(stream):
+            raise column_needed(stream, name, NAME_THE_COLUMN)
+        file = TextFile(stream, encoding=encoding, name=name, on_tar=on_unpack)
+        file.on_read = survey.add
+        for chunk in file:
+            yield chunk
+            on_unpack(file.unpacked)
         yield "\n\n"
+
+
+def read_rows(
+    files: Sequence[Path], reader: ColumnReader, on_bytes: Callable[[int], None]
+) -> Iterator[RowText]:
+    """Yield the rows of tables that have a text. `on_bytes` is as in `read_all`."""
+    for stream, name, on_unpack in _opened(files, on_bytes):
+        yield from reader.read(stream, name, on_unpack)
+    reader.require_texts()
+
+
+def _opened(
+    files: Sequence[Path], on_bytes: Callable[[int], None]
+) -> Iterator[tuple[IO[bytes], str, OnUnpack]]:
+    """Yield each file's stream, its name, and the function to call as it is read."""
+    stream: IO[bytes]
+    done = 0
+
+    def on_unpack(unpacked: int) -> None:
+        nonlocal done
+        position = max(done, stream.tell() if stream.seekable() else unpacked)
+        on_bytes(position - done)
+        done = position
+
+    for path in files:
+        piped, done = path == STANDARD_INPUT, 0
+        with open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped) as stream:
+            yield stream, "Standard input" if piped else str(path), on_unpack

@@ -85,7 +85,7 @@ def count(request: TrainingRequest, out: Path) -> RunOutput:
             )
         vocab_text.write_vocab(workspace.folder / VOCAB_FILE, count_source.words, count_source.counts)
         record = {
-            "sources": list(map(str, request.sources)),
+            **_sources_record(list(map(str, request.sources)), count_source.spreadsheet),
             "settings": {name: getattr(recipe, name) for name in (*COUNTING_SETTINGS, "seed")},
             "length": count_source.length,
             "words": size,
@@ -236,7 +236,11 @@ def _run_record(plan: RunPlan) -> dict[str, Any]:
     """Return the sources, settings and sizes that go in settings.json."""
     settings = plan.recipe.as_dict() | dict.fromkeys(plan.unknown)
     sizes = {"length": plan.length, "words": len(plan.words), "cells": plan.cells}
-    return {"sources": plan.sources, "settings": settings, **sizes}
+    return {**_sources_record(plan.sources, plan.spreadsheet), "settings": settings, **sizes}
+
+
+def _sources_record(sources: list[str], spreadsheet: dict[str, Any] | None) -> dict[str, Any]:
+    return {"sources": sources} | ({"table": spreadsheet} if spreadsheet else {})
 
 
 def _publish(

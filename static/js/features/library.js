@@ -31,7 +31,7 @@ function go(address) {
 function finish(form, request) {
   const reply = request.response;
   if (request.status === 200 && reply?.location) return go(reply.location);
-  if (reply?.setting === "encoding") form.querySelector("details.options")?.setAttribute("open", "");
+  if (["encoding", "column"].includes(reply?.setting)) form.querySelector("details.options")?.setAttribute("open", "");
   tell(form, { problem: reply?.detail ?? `The server refused this (status ${request.status}).` });
 }
 

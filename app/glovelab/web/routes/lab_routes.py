@@ -20,7 +20,7 @@ from glovelab.web import error_responses, query_changes
 from glovelab.web.address import CARRIED_PARAMETERS
 from glovelab.web.library import owner_of, set_owner_cookie
 from glovelab.web.page import render
-from glovelab.web.routes.upload_routes import add_text_files, add_vector_files
+from glovelab.web.routes.upload_routes import add_text_files, add_vector_files, chosen_columns
 from glovelab.web.routing import BudgetedRoute
 from glovelab.web.uploads import ParsedForm, read_fields, receive_upload
 
@@ -54,9 +54,9 @@ async def upload(request: Request, kind: store.ItemKind) -> Response:
 
 @router.post("/items/{item}/{action}")
 async def change_item(
-    request: Request, item: str, action: Literal["rename", "delete", "keep", "reread"]
+    request: Request, item: str, action: Literal["rename", "delete", "keep", "reread", "columns"]
 ) -> Response:
-    """Rename or delete an item, keep one that came from a link, or read a corpus in another encoding."""
+    """Rename or delete an item, keep one that came from a link, or read a corpus in another way."""
     form = await read_fields(request)
     return await to_thread(_change_item, request, form, item, action)
 
@@ -82,7 +82,7 @@ def _paste(request: Request, form: ParsedForm) -> Response:
 
 def _add_upload(owner: str, form: ParsedForm, kind: store.ItemKind) -> LibraryItem:
     if kind == "corpus":
-        return add_text_files(owner, form)
+        return add_text_files(owner, form, choose_column=True)
     if kind == "vectors":
         return add_vector_files(owner, form)
     if len(form.files) != 1:
@@ -95,6 +95,10 @@ def _change_item(request: Request, form: ParsedForm, item: str, action: str) -> 
     if action == "reread":
         return _redirect_to_added(
             request, owner, form, corpus_uploads.change_encoding(owner, item, form.get("encoding").strip())
+        )
+    if action == "columns":
+        return _redirect_to_added(
+            request, owner, form, corpus_uploads.change_columns(owner, item, chosen_columns(form))
         )
     if action == "rename":
         owners.rename(owner, item, form.get("name"))

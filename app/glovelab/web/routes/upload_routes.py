@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from glovelab.errors import GloveLabError
 from glovelab.storage import corpus_uploads, vector_uploads
+from glovelab.storage.column_uploads import ColumnChoice, are_tables
 from glovelab.storage.owners import LibraryItem
 from glovelab.web.error_responses import Problem
 from glovelab.web.library import owner_of, set_owner_cookie
@@ -68,6 +69,11 @@ _CORPUS_BODIES = {"application/json": {"schema": Pasted.model_json_schema()}} | 
         "description": "Whether several files are a topic each, named after the file, or one text.",
     },
     shared={"type": "string", "description": "Words that belong to no one topic, split by spaces."},
+    column={
+        "type": "string",
+        "description": "The column of text in a CSV, TSV, JSON Lines or xlsx file, by heading or number.",
+    },
+    group_by={"type": "string", "description": "With `column`, a column whose values are the topics."},
     encoding=_ENCODING_SCHEMA,
 )
 _VECTOR_BODIES = _multipart_schema(
@@ -106,18 +112,33 @@ def add_vector_files(owner: str, form: ParsedForm) -> LibraryItem:
     )
 
 
-def add_text_files(owner: str, form: ParsedForm) -> LibraryItem:
-    """Store a form's files as one corpus: a topic for each file, or joined into one text."""
+def add_text_files(owner: str, form: ParsedForm, *, choose_column: bool = False) -> LibraryItem:
+    """Store a form's files as one corpus: a topic for each file, or joined into one text.
+
+    With `choose_column`, tables whose column the form does not name are read by the one with most words.
+    """
     several = form.get("several") or "topics"
     if several not in ("topics", "joined"):
         raise GloveLabError(f"several is “{several[:60]}”. Make it topics or joined.", setting="several")
+    columns = chosen_columns(form)
+    if not columns and choose_column and are_tables(form.files):
+        columns = ColumnChoice("")
     return corpus_uploads.add_files(
         owner,
         form.files,
         as_topics=several == "topics",
         shared=form.all("shared"),
         encoding=form.get("encoding").strip(),
+        columns=columns,
     )
+
+
+def chosen_columns(form: ParsedForm) -> ColumnChoice | None:
+    """Return the columns that a form names, or None if its files are to be read as prose."""
+    column, group_by = form.get("column").strip(), form.get("group_by").strip()
+    if group_by and not column:
+        raise GloveLabError("To group a table's rows, name its column of text too.", setting="column")
+    return ColumnChoice(column, group_by or None) if column else None
 
 
 def _add_json(owner: str, body: bytes) -> LibraryItem:

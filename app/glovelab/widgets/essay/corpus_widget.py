@@ -65,7 +65,8 @@ def notices(settings: Settings, whole: Corpus) -> list[str]:
         if misread := misreading(settings.text):
             messages.append(f"The text {misread}")
     elif settings.corpus not in BUILT_IN:
-        messages += stages.upload_record(settings.corpus).notices
+        record = stages.upload_record(settings.corpus)
+        messages += [*(record.table.notices if record.table else ()), *record.notices]
     messages += word_notices(whole.words)
     if whole.documents == whole.length:
         messages.append("Each document holds one word, so no two words co-occur. Try another split.")
