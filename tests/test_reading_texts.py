@@ -62,8 +62,8 @@ def test_a_typed_look_alike_finds_the_word(api, typed, word):
     ("name", "kind", "way_out"),
     [
         ("hyphens.txt", "many lines that end in a hyphen", "delete each hyphen"),
-        ("table.csv", "a table (CSV)", "Save the column of text"),
-        ("records.jsonl", "JSON Lines", "Save the text field"),
+        ("table.csv", "a table (CSV)", "Its columns are “"),
+        ("records.jsonl", "JSON Lines", "the column of text"),
         ("page.html", "a web page (HTML)", "Convert it to plain text"),
     ],
 )

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import settle, violations, visit
+from tests.table_samples import as_xlsx
 
 MARKUP = "<img src=x onerror=alert(1)>"
 AN_UPLOAD = re.compile(r"corpus=[0-9a-f]{20}")
@@ -196,3 +197,19 @@ def test_a_paste_waits_out_a_stopped_server_and_outlives_a_restart(new_page, str
     press(page, "Use this text")
     page.locator(".library").get_by_role("link", name="kept through a restart").click()
     expect(page.locator("#corpus-view")).to_contain_text("restart")
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_spreadsheet_is_previewed_and_grouped(page, new_page, choose, scripts):
+    page = page if scripts else new_page(java_script_enabled=False)
+    page.goto("/lab")
+    press(choose(page, "corpus", {"speeches.xlsx": as_xlsx()}), "Upload")
+    expect(page.get_by_role("cell", name="Freedom needs schools")).to_be_visible()
+    expect(page.get_by_label("Group by")).to_have_value("")
+    page.get_by_label("Group by").select_option("party")
+    press(page, "Use these columns")
+    expect(page.locator("#corpus .panel-title")).to_have_text(["Labour 13 tokens", "Liberal 12 tokens"])
+    expect(chosen_corpus(page)).to_have_text("speeches.xlsx")
+    if scripts:
+        settle(page)
+        assert not violations(page)

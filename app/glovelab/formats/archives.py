@@ -20,6 +20,12 @@ CHUNK_BYTES = 1 << 20
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 WORKBOOK_MEMBER = "xl/workbook.xml"
 
+READING_ERRORS = (
+    OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError,
+    zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError,  # a zip's version or names may be damaged
+)  # fmt: skip
+"""What a missing or damaged file raises."""
+
 OnUnpack = Callable[[int], None]
 """Is told how many bytes of a file have been unpacked so far. It may raise an error to stop there."""
 
@@ -96,7 +102,7 @@ def reading_errors(name: str) -> Iterator[None]:
     """Turn the error of a missing or damaged file into a GloveLabError."""
     try:
         yield
-    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError) as error:
+    except READING_ERRORS as error:
         reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
         raise GloveLabError(f"{name} cannot be read: {reason}.") from error
 

@@ -11,14 +11,15 @@ from glovelab.errors import GloveLabError
 from glovelab.formats.delimited import Row
 
 MAX_CELL_LENGTH = 20_000_000
+MAX_COLUMNS = 20_000
 ONE_COLUMN = "\x1f"
 """A separator that no text holds, for a table of one column."""
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "vertical bar", ONE_COLUMN: "separator"}
 """In order of preference, with their names."""
 
 
-class QuotingError(GloveLabError):
-    """A quoted cell does not end as it should, so the rows after it cannot be told apart."""
+class BadRowError(GloveLabError):
+    """A row cannot be read with this separator."""
 
 
 def read_csv_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -32,7 +33,7 @@ def read_csv_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[R
     numbered: Iterator[tuple[int, str]] = enumerate(lines, 1)
     quoting = True
     while entry := next(numbered, None):
-        number, line = entry
+        number, line = entry[0], entry[1].removeprefix("\ufeff")  # where files were joined end to end
         cells: list[str] | None = None
         if quoting and '"' in line:
             numbered, ahead = tee(numbered)
@@ -44,12 +45,14 @@ def read_csv_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[R
             elif len(taken) == 1 and line.count('"') % 2 == 0:  # as typed: "Freedom" is a word
                 [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
             else:
-                raise QuotingError(
+                raise BadRowError(
                     f"{name}, line {number:,}: a cell opens with a quotation mark, and does not close with "
                     f'one within {MAX_CELL_LENGTH:,} characters. Inside a cell, write each " twice.'
                 )
-        cells = [cell.strip() for cell in (line.split(separator) if cells is None else cells)]
-        if any(cells):
+        cells = line.split(separator, MAX_COLUMNS) if cells is None else cells
+        if len(cells) > MAX_COLUMNS:
+            raise BadRowError(f"{name}, line {number:,}: this row has over {MAX_COLUMNS:,} cells.")
+        if any(cells := [cell.strip() for cell in cells]):
             yield Row(name, number, cells, separator)
 
 

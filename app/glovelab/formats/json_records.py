@@ -11,7 +11,7 @@ from glovelab.formats.csv_rows import MAX_CELL_LENGTH
 # Between records: white space, comments, a code fence, and the commas and brackets of an array.
 _GAP = re.compile(r"(?:[\s\ufeff,\[\]]+|(?:#|//|```)[^\r\n]*(?:[\r\n]|\Z))*+")
 _TITLE = r"""(?:[^\r\n"\t{\[]{1,200}[\r\n](?=\s*\{"[^\r\n]*\}[\r\n]))?"""
-_BEGINNING = re.compile(rf"""\s*({_TITLE}){_GAP.pattern}\{{\s*(?:"[^"\n]*"|'[^'\n]*')\s*:""")
+_BEGINNING = re.compile(rf"""\s*+({_TITLE}){_GAP.pattern}\{{\s*(?:"[^"\n]*"|'[^'\n]*')\s*:""")
 # Numbers keep their spelling, and a line break that was not escaped is let through.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 

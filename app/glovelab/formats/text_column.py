@@ -26,14 +26,14 @@ from glovelab.formats.workbook import EXCEL_CELL_LENGTH, open_sheets, workbook_b
 _CHUNK_LENGTH = 1 << 18
 _ROWS_BETWEEN_REPORTS = 1000
 
-_NO_TEXT = "Rows with no text in that column were passed over: {rows:,}, from {place}."
+_NO_TEXT = "No text was found in {rows}."
 _TOO_SHORT = (
-    "Rows with too few cells to reach that column were passed over: {rows:,}, from {place}. "
+    "No text was found in {rows}, because of too few cells. "
     "A text that runs over several lines must be in quotation marks."
 )
 _CUT_SHORT = (
-    f"Texts of exactly {EXCEL_CELL_LENGTH:,} characters: {{rows:,}}, from {{place}}. That is the most that "
-    "Excel keeps in a cell, so they were probably cut short. Use a CSV that Excel has not saved."
+    f"The text has exactly {EXCEL_CELL_LENGTH:,} characters in {{rows}}. That is the most that Excel keeps "
+    "in a cell, so it was probably cut short. Use a CSV that Excel has not saved."
 )
 
 
@@ -90,7 +90,10 @@ class ColumnReader:
 
     def notices(self) -> list[str]:
         """Return a notice for each way in which text was passed over or seems to be missing."""
-        faults = [fault.format(rows=rows, place=self._places[fault]) for fault, rows in self._faults.items()]
+        faults = [
+            fault.format(rows=f"{rows_phrase(rows)} ({'the first ' * (rows > 1)}at {self._places[fault]})")
+            for fault, rows in self._faults.items()
+        ]
         return faults + self._unread_sheets[:1]
 
     def _tables(self, stream: IO[bytes], name: str, on_unpack: OnUnpack) -> Iterator[TextTable]:
@@ -143,6 +146,8 @@ class ColumnReader:
             yield tables[chosen]
 
     def _texts(self, table: TextTable, public_name: str) -> Iterator[RowText]:
+        if not table.width:
+            raise GloveLabError(f"{table.name} is empty.")
         self.first_table = self.first_table or table
         self.column = self.column or table.name_of(table.longest_column())
         column = table.column_named(self.column, "column")
@@ -164,11 +169,15 @@ class ColumnReader:
                 )
             if not (text := row.cell(column)):
                 note(_TOO_SHORT if row.separator and len(row.cells) <= column else _NO_TEXT, row)
-            elif not _repeats_header(row, table, column):
+            elif row.cells != table.headings:  # The header recurs where files were joined.
                 if len(text) == EXCEL_CELL_LENGTH:
                     note(_CUT_SHORT, row)
                 self.rows += 1
                 yield RowText(text, "" if group_by is None else row.cell(group_by))
+
+
+def rows_phrase(count: int) -> str:
+    return f"{count:,} row" + "s" * (count != 1)
 
 
 def is_workbook(stream: IO[bytes]) -> bool:
@@ -204,11 +213,6 @@ def as_chunks(texts: Iterable[str]) -> Iterator[str]:
             yield "\n\n".join([*batch, ""])
             batch, length = [], 0
     yield "\n\n".join([*batch, ""])
-
-
-def _repeats_header(row: Row, table: TextTable, column: int) -> bool:
-    """Return whether a row is the header again, as it is where files were joined end to end."""
-    return row.cells[column].lstrip("\ufeff") == table.heading(column) and row.cells[1:] == table.headings[1:]
 
 
 def _reporting(file: TextFile, on_unpack: OnUnpack) -> Iterator[str]:

@@ -109,7 +109,8 @@ class TextFile:
                 ) from error
             if number == 0:
                 if "\0" in chunk:
-                    raise not_text_error(name, "binary data")
+                    line += chunk.count("\n", 0, chunk.index("\0"))
+                    raise not_text_error(name, f"binary data (line {line:,} holds a NUL character)")
                 chunk = opening = chunk.removeprefix("\ufeff")
             yield chunk
             line += chunk.count("\n")

@@ -14,7 +14,7 @@ from typing import IO
 
 from glovelab.errors import GloveLabError
 from glovelab.formats.delimited import to_number
-from glovelab.formats.text_column import RowText
+from glovelab.formats.text_column import RowText, rows_phrase
 
 BLANK = "(blank)"
 """The name of the group whose rows have no value."""
@@ -84,8 +84,8 @@ def group_notices(groups: Iterable[TextGroup]) -> list[str]:
     for group in groups:
         if group.name == BLANK:
             blank.append(
-                f"Rows with no value to group by: {group.rows:,}. They make the topic {BLANK}. "
-                "If they are under a merged cell, fill the value down."
+                f"The topic {BLANK} has {rows_phrase(group.rows)} with no value to group by. "
+                "If cells are merged, part them and fill the value down."
             )
         elif others := [spelling for spelling, _ in group.spellings.most_common(2)[1:]]:
             respelt.append(

@@ -96,7 +96,8 @@ def find_misreading(opening: str) -> Misreading | None:
             return Misreading(notice)
     for delimiter, name in _DELIMITERS.items():
         if delimiter in text and _is_table(text, delimiter, cut_short=len(opening) >= OPENING_LENGTH):
-            return Misreading(_TABLE.format(name), _first_rows_of(opening))
+            problem, table = _TABLE.format(name), _first_rows_of(opening)
+            return Misreading(problem, table) if table.width > 1 else Misreading(f"{problem} {SAVE_ALONE}")
     if "\x1b[" in text:
         return Misreading(_COLOUR_CODES)
     if _has_tags(text):

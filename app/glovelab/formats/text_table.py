@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from glovelab.errors import GloveLabError, join_names
 from glovelab.formats.columns import Columns, normalise_heading, usual_width
-from glovelab.formats.csv_rows import MAX_CELL_LENGTH, SEPARATORS, QuotingError, read_csv_rows
+from glovelab.formats.csv_rows import MAX_CELL_LENGTH, SEPARATORS, BadRowError, read_csv_rows
 from glovelab.formats.delimited import Row, split_lines
 from glovelab.formats.json_records import is_json_records, read_records
 
@@ -87,8 +87,6 @@ class TextTable(Columns):
             self.label(column) + ("" if self.heading(column) else f" ({_excerpt(self.cells(column)[0])})")
             for column in shown[:_MAX_LISTED]
         ]
-        if not labels:
-            return "It is empty."
         listed = join_names(labels, more=len(shown) - _MAX_LISTED)
         return f"Its columns are {listed}." if labels[1:] else f"It has only {listed}."
 
@@ -107,10 +105,9 @@ def read_table(name: str, chunks: Iterable[str], column: str = "", *, partial: b
     fits = {}
     for separator in SEPARATORS:
         lines, ahead = tee(lines)
-        sample = _first_rows(_until(QuotingError, read_csv_rows(name, ahead, separator)))
-        fits[separator] = _fit(list(sample), column)
+        fits[separator] = _fit(read_csv_rows(name, ahead, separator), column)
     rows = read_csv_rows(name, lines, max(fits, key=fits.__getitem__))
-    return table_of(name, _until(QuotingError, rows) if partial else rows, column)
+    return table_of(name, _until(BadRowError, rows) if partial else rows, column)
 
 
 def table_of(name: str, rows: Iterator[Row], column: str = "") -> TextTable:
@@ -160,22 +157,25 @@ def _first_rows(rows: Iterator[Row]) -> Iterator[Row]:
     characters = 0
     for number, row in enumerate(rows, 1):
         yield row
-        characters += sum(map(len, row.cells))
+        characters += len(row.cells) + sum(map(len, row.cells))
         if number == _SAMPLE_ROWS or characters > _SAMPLE_CHARACTERS:
             return
 
 
-def _fit(sample: list[Row], column: str) -> tuple[bool, bool, float, bool, int]:
-    """Return how well a separator has split these rows. A greater tuple is better."""
-    if not sample:
-        return False, False, -1, False, 0
-    start, headed = _find_start(sample, column)
-    first, *body = sample[start:]
-    named = headed and bool(_columns_alike(first.cells, column))
-    width = len(first.cells)
-    regular = sum(width in (len(row.cells), _extent(row)) for row in body) / len(body) if body else 1
-    several = width > 1 and (named or regular >= (0.5 if headed else 0.75))
-    return named, several, regular, headed, -start
+def _fit(rows: Iterator[Row], column: str) -> tuple[bool, bool, float, bool, int]:
+    """Return how well a separator splits the first of these rows. A greater tuple is better."""
+    sample, broken = list[Row](), False
+    try:
+        for row in _first_rows(rows):
+            sample.append(row)
+    except BadRowError:
+        broken = True  # The separator may be wrong, or the row may: it counts as half a regular one.
+    table = table_of("", iter(sample), column)
+    matching = sum(table.width in (len(row.cells), _extent(row)) for row in table.sample)
+    regular = (matching + broken / 2) / (len(table.sample) + broken) if table.sample or broken else 1
+    named, headed = bool(_columns_alike(table.headings, column)), bool(table.headings)
+    several = table.width > 1 and (named or regular >= (0.5 if headed else 0.75))
+    return named, several, regular, headed, len(table.sample) - len(sample)
 
 
 def _find_start(rows: list[Row], column: str) -> tuple[int, bool]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from glovelab.errors import GloveLabError
-from glovelab.formats.archives import WORKBOOK_MEMBER
+from glovelab.formats.archives import READING_ERRORS, WORKBOOK_MEMBER
 from glovelab.formats.delimited import Row
 
 EXCEL_CELL_LENGTH = 32_767
@@ -18,7 +18,7 @@ EXCEL_CELL_LENGTH = 32_767
 
 def workbook_bytes(source: Path | IO[bytes]) -> int:
     """Return the unpacked size of a workbook without its pictures, or 0 if the file is not a workbook."""
-    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(source) as archive:
+    with suppress(*READING_ERRORS), zipfile.ZipFile(source) as archive:
         if WORKBOOK_MEMBER in archive.namelist():
             return sum(each.file_size for each in archive.infolist() if "/media/" not in each.filename)
     return 0

@@ -15,7 +15,13 @@ from glovelab.formats.text_groups import group_notices, grouped
 from glovelab.formats.text_survey import TextSurvey
 from glovelab.formats.workbook import workbook_bytes
 from glovelab.storage import store
-from glovelab.storage.corpora import StoredTable, TablePreview, require_text_within_limits, text_path
+from glovelab.storage.corpora import (
+    CorpusRecord,
+    StoredTable,
+    TablePreview,
+    require_text_within_limits,
+    text_path,
+)
 from glovelab.storage.corpus_records import public_name, stored_text, table_preview
 from glovelab.storage.store import Upload
 
@@ -41,6 +47,15 @@ class CopiedColumn(NamedTuple):
 def are_tables(uploads: Sequence[Upload]) -> bool:
     """Return whether all of these files are named as tables, or are workbooks."""
     return all(_TABLE_NAME.fullmatch(upload.name) or workbook_bytes(upload.path) for upload in uploads)
+
+
+def columns_of(record: CorpusRecord) -> ColumnChoice | None:
+    """Return the columns that a corpus was read by, named so that they are found in any encoding."""
+    if not (record.table and record.preview):
+        return None
+    numbers = {each.name: str(each.number) for each in record.preview.columns if not each.name.isascii()}
+    column, group_by = record.table.column, record.table.group_by
+    return ColumnChoice(numbers.get(column, column), group_by and numbers.get(group_by, group_by))
 
 
 def table_path(folder: Path, number: int) -> Path:

@@ -76,6 +76,7 @@ class StoredTable(BaseModel):
 class PreviewColumn(BaseModel):
     name: str
     """Its heading or, where that will not do, its number."""
+    number: int
     label: str
     cells: list[str]
     """The beginnings of its first cells."""

@@ -79,6 +79,7 @@ def table_preview(table: TextTable) -> TablePreview:
     columns = [
         PreviewColumn(
             name=table.name_of(column),
+            number=column + 1,
             label=tidy_name(table.heading(column)) or f"Column {column + 1}",
             cells=[_beginning(row.cell(column)) for row in table.sample[:_PREVIEW_ROWS]],
         )
@@ -120,8 +121,11 @@ def stored_text(survey: TextSurvey, topic: str | None) -> StoredText:
 
 
 def _beginning(cell: str) -> str:
+    """Return a cell on one line, cut short between words if it is long."""
     shown = tidy_name(cell[: 2 * MAX_NAME_LENGTH])
-    return shown + "…" * (len(shown) >= MAX_NAME_LENGTH or len(cell) > 2 * MAX_NAME_LENGTH)
+    if len(cell) <= MAX_NAME_LENGTH:
+        return shown
+    return (shown.rpartition(" ")[0] or shown) + "…"
 
 
 def _read_again(item: str) -> tuple[Corpus, CorpusRecord]:

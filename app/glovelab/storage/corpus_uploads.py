@@ -15,7 +15,7 @@ from glovelab.formats.workbook import workbook_bytes
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.tokenize import BREAK, tokenize
 from glovelab.storage import owners, store, token_cache
-from glovelab.storage.column_uploads import ColumnChoice, copy_column, table_path
+from glovelab.storage.column_uploads import ColumnChoice, columns_of, copy_column, table_path
 from glovelab.storage.corpora import (
     MIN_CACHED_BYTES,
     CorpusRecord,
@@ -105,7 +105,7 @@ def _read_another_way(owner: str, item: str, **changes: Any) -> LibraryItem:
         [file.topic for file in files if file.topic],
         record.shared,
         (table or record).named_encoding,
-        ColumnChoice(table.column, table.group_by) if table else None,
+        columns_of(record),
         record.pasted,
     )
     originals = [path_of(store.item_dir(item), number) for number in range(len(files))]

@@ -4,9 +4,6 @@ Splitting text into words holds the GIL for seconds, which would stall every oth
 and the memory that it takes is only given back when the process ends.
 """
 
-import lzma
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -15,7 +12,7 @@ from typing import TypeVar
 from glovelab.child_process import ChildProcess, ProcessKilledError, Send, in_child_process
 from glovelab.config import MB
 from glovelab.errors import LimitError
-from glovelab.formats.archives import ZIP_SIGNATURES, unpack
+from glovelab.formats.archives import READING_ERRORS, ZIP_SIGNATURES, unpack
 from glovelab.formats.workbook import workbook_bytes
 from glovelab.storage import store
 
@@ -49,7 +46,7 @@ def unpacked_nbytes(uploads: Iterable[store.Upload]) -> int:
     """Return the unpacked size of these files, counted only until it reaches `MIN_SUBPROCESS_BYTES`."""
     size = 0
     # A damaged file is reported later, by the function that reads it.
-    with suppress(OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
+    with suppress(*READING_ERRORS):
         for upload in uploads:
             if workbook := workbook_bytes(upload.path):
                 size += _WORKBOOK_COST * workbook

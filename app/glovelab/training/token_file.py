@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from glovelab.errors import LimitError, join_names
-from glovelab.formats.text_column import ColumnReader, as_chunks
+from glovelab.formats.text_column import ColumnReader, as_chunks, rows_phrase
 from glovelab.formats.text_groups import TextGroup, group_notices, grouped
 from glovelab.formats.text_kinds import SAVE_ALONE
 from glovelab.formats.text_survey import TextSurvey, word_notices
@@ -78,9 +78,9 @@ def _encode_column(
             notices = group_notices(groups)
     else:
         encode(survey.passing(as_chunks(row.text for row in rows), "The column of text"))
-    listener.report(f"Table: {reader.rows:,} rows of {reader.label(request.column)}.")
+    listener.report(f"Table: {rows_phrase(reader.rows)} of {reader.label(request.column)}.")
     if topics:
-        sizes = [f"{each['name']} ({each['rows']:,} rows, {each['length']:,} words)" for each in topics]
+        sizes = [f"{each['name']} ({rows_phrase(each['rows'])}, {each['length']:,} words)" for each in topics]
         listed = join_names(sizes[:_MAX_TOPICS_REPORTED], more=len(sizes) - _MAX_TOPICS_REPORTED)
         listener.report(f"Topics: {listed}. They share one matrix.")
     for notice in [*reader.notices(), *notices]:
