@@ -2,31 +2,17 @@ import bz2
 import gzip
 import io
 import lzma
-import tarfile
 import unicodedata
-import zipfile
 
 import pytest
 
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.formats import text_file
 from glovelab.formats.text_file import TextFile
+from tests.table_samples import as_tar, as_zip
 from tests.text_samples import cells_of
 
 CLEAN = "the chef's café is naïve\nthe café don't close\n"
-
-
-def zipped(members):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
-
-
-def tarred():
-    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as archive:
-        archive.addfile(tarfile.TarInfo("a.txt"))
-    return buffer.getvalue()
 
 
 SAVED_AS = {
@@ -41,7 +27,7 @@ SAVED_AS = {
     "gz": gzip.compress(CLEAN.encode()),
     "bz2": bz2.compress(CLEAN.encode("cp1252")),
     "xz": lzma.compress(CLEAN.encode("utf-16")),
-    "zip": zipped({"d/": "", "d/a.txt": CLEAN[:24], "d/b.txt": CLEAN[25:], "__MACOSX/._a": b"\0\5"}),
+    "zip": as_zip({"d/": "", "d/a.txt": CLEAN[:24], "d/b.txt": CLEAN[25:], "__MACOSX/._a": b"\0\5"}),
 }
 
 
@@ -74,11 +60,11 @@ def test_another_encoding_can_be_named():
     ("content", "options", "message"),
     [
         (b"%PDF-1.7\n1 0 obj", {}, "a PDF"),
-        (zipped({"word/document.xml": "<w/>"}), {}, "DOCX"),
-        (zipped({"a.txt": "a b", "b.pdf": "%PDF-1.4"}), {}, "b.pdf in x is a PDF"),
+        (as_zip({"word/document.xml": "<w/>"}), {}, "DOCX"),
+        (as_zip({"a.txt": "a b", "b.pdf": "%PDF-1.4"}), {}, "b.pdf in x is a PDF"),
         (b"\x89PNG\r\n\x1a\n\0\0", {}, "PNG image"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", {}, "JPEG image"),
-        (tarred(), {}, "tar archive"),
+        (as_tar({"a.txt": ""}), {}, "tar archive"),
         (bytes(range(256)) * 4, {}, "not"),
         (gzip.compress(CLEAN.encode())[:-9], {}, "cut short"),
         (SAVED_AS["zip"][:-30], {}, "cut short"),

@@ -1,8 +1,6 @@
 """Adding corpora and vectors through the API, and each limit's refusal."""
 
 import gzip
-import io
-import zipfile
 
 import numpy as np
 import pytest
@@ -10,6 +8,7 @@ from fastapi.testclient import TestClient
 
 from glovelab.storage.corpora import open_corpus
 from glovelab.storage.vector_sets import open_vectors, vectors_record
+from tests.table_samples import as_zip
 
 CORPORA, VECTORS = "/api/corpora", "/api/vector-sets"
 ROWS = b"ice 1 0.5\nsteam -1 0.25\n"
@@ -40,14 +39,6 @@ def assert_refused(response, status, message, isolated_data_dir):
         *isolated_data_dir.glob("drafts/*"),
         *isolated_data_dir.glob("tokens/*"),
     ]
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def test_the_same_text_has_the_same_id_for_everyone(client):
@@ -98,7 +89,7 @@ TEXT = "The café’s door\nwas naïve about crème brûlée.\n"
         TEXT.replace("\n", "\r\n").encode("cp1252"),
         TEXT.encode("utf-16"),
         gzip.compress(TEXT.encode()),
-        zipped({"a.txt": TEXT}),
+        as_zip({"a.txt": TEXT}),
     ],
     ids=["utf-8", "bom", "windows", "utf-16", "gz", "zip"],
 )
@@ -121,7 +112,7 @@ def test_several_files_are_topics_unless_joined_and_a_name_is_never_a_path(clien
     ("route", "files", "fields", "message"),
     [
         (CORPORA, {"paper.pdf": b"%PDF-1.7\n"}, {}, "paper.pdf is a PDF"),
-        (CORPORA, {"a.docx": zipped({"word/document.xml": "<w/>"})}, {}, "a.docx is a Word document"),
+        (CORPORA, {"a.docx": as_zip({"word/document.xml": "<w/>"})}, {}, "a.docx is a Word document"),
         (CORPORA, {"a.txt": b"a b", "cat.png": b"\x89PNG\r\n"}, {}, "cat.png is a PNG image"),
         (CORPORA, {"a.gz": gzip.compress(b"a b c" * 99)[:20]}, {}, "cut short"),
         (CORPORA, {"empty.txt": b""}, {}, "no words"),

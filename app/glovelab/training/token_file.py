@@ -67,7 +67,7 @@ def _encode_column(
     listener = request.listener
     reader = ColumnReader(request.column, request.group_by, request.encoding, survey.add_encoding)
     rows = sources.read_rows(files, reader, listener.advance)
-    topics, notices = [], []
+    topics, notices = list[dict[str, Any]](), list[str]()
     if request.group_by:
         with grouped(rows, folder, _check_topic_count) as groups:
             listener.begin("Splitting", reader.rows)
