@@ -16,7 +16,7 @@ from typing import IO, Any
 from glovelab.errors import GloveLabError
 from glovelab.formats.system_files import is_system_file
 
-CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 20
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 WORKBOOK_MEMBER = "xl/workbook.xml"
 
@@ -90,7 +90,7 @@ def is_tar(head: bytes) -> bool:
 def temporary_copy(stream: IO[bytes], on_unpack: OnUnpack) -> Iterator[IO[bytes]]:
     """Yield the rest of a stream as a temporary file, in which seeking is quick."""
     with TemporaryFile(prefix="glovelab-") as copy:
-        while block := stream.read(CHUNK_BYTES):
+        while block := stream.read(_CHUNK_BYTES):
             copy.write(block)
             on_unpack(copy.tell())
         copy.seek(0)

@@ -8,10 +8,13 @@ from typing import Any
 from glovelab.errors import GloveLabError
 from glovelab.formats.csv_rows import MAX_CELL_LENGTH
 
+JSON_OBJECT = r"""\{\s*(?:"[^"\n]*"|'[^'\n]*')\s*:"""
+"""A pattern for the start of an object, up to its first value."""
+
 # Between records: white space, comments, a code fence, and the commas and brackets of an array.
 _GAP = re.compile(r"(?:[\s\ufeff,\[\]]+|(?:#|//|```)[^\r\n]*(?:[\r\n]|\Z))*+")
 _TITLE = r"""(?:[^\r\n"\t{\[]{1,200}[\r\n](?=\s*\{"[^\r\n]*\}[\r\n]))?"""
-_BEGINNING = re.compile(rf"""\s*+({_TITLE}){_GAP.pattern}\{{\s*(?:"[^"\n]*"|'[^'\n]*')\s*:""")
+_BEGINNING = re.compile(rf"""\s*+({_TITLE}){_GAP.pattern}{JSON_OBJECT}""")
 # Numbers keep their spelling, and a line break that was not escaped is let through.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 

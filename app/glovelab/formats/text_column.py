@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeVar
 
 from glovelab.errors import GloveLabError, join_names
 from glovelab.formats.archives import (
@@ -22,6 +22,8 @@ from glovelab.formats.delimited import Row, is_documentation
 from glovelab.formats.text_file import OnRead, TextFile
 from glovelab.formats.text_table import TextTable, read_table, table_of
 from glovelab.formats.workbook import EXCEL_CELL_LENGTH, open_sheets, workbook_bytes
+
+T = TypeVar("T")
 
 _CHUNK_LENGTH = 1 << 18
 _ROWS_BETWEEN_REPORTS = 1000
@@ -78,14 +80,14 @@ class ColumnReader:
             raise GloveLabError("There is no table among these files.", setting="column")
         if not self.rows:
             raise GloveLabError(
-                f"{self.first_table.name} has no rows with text in {self.label(self.column)}.",
+                f"{self.first_table.name} has no rows with text in {self.label()}.",
                 setting="column",
             )
 
-    def label(self, name: str) -> str:
-        """Return a column as a sentence names it: the column “text”, or column 3."""
+    def label(self) -> str:
+        """Return the column as a sentence names it: the column “text”, or column 3."""
         assert self.first_table is not None
-        label = self.first_table.label(self.first_table.column_named(name, "column"))
+        label = self.first_table.label(self.first_table.column_named(self.column, "column"))
         return label if label.startswith("column") else f"the column {label}"
 
     def notices(self) -> list[str]:
@@ -117,9 +119,12 @@ class ColumnReader:
                     done += workbook_bytes(copy)
             else:
                 file = TextFile(content, encoding=self.encoding, name=member)
-                file.on_read = self.on_read
-                yield read_table(member, _reporting(file, report), self.column)
+                yield self._decoded_table(file, report)
                 done += file.unpacked
+
+    def _decoded_table(self, file: TextFile, on_unpack: OnUnpack) -> TextTable:
+        file.on_read = self.on_read
+        return read_table(file.name, reporting(file, lambda: on_unpack(file.unpacked)), self.column)
 
     def _best_sheet(self, stream: IO[bytes], name: str, on_unpack: OnUnpack) -> Iterator[TextTable]:
         """Yield the first sheet that has the heading or, if none has, the sheet with most text."""
@@ -128,12 +133,12 @@ class ColumnReader:
             tables = {}
             for title, rows in sheets.items():
                 if first := next(rows, None):
-                    reported = _every(_ROWS_BETWEEN_REPORTS, rows, lambda: on_unpack(size))
+                    reported = reporting(rows, lambda: on_unpack(size), every=_ROWS_BETWEEN_REPORTS)
                     tables[title] = table_of(first.file, chain([first], reported), self.column)
             if not tables:
                 raise GloveLabError(f"{name} has no visible sheet with anything in it.")
-            fullest = max(tables, key=lambda title: tables[title].words_in(tables[title].longest_column()))
-            column = self.column or tables[fullest].name_of(tables[fullest].longest_column())
+            fullest = max(tables, key=lambda title: tables[title].most_words())
+            column = self.column or tables[fullest].longest_name()
             having = [
                 title for title, table in tables.items() if table.sample and table.columns_named(column)
             ]
@@ -149,7 +154,7 @@ class ColumnReader:
         if not table.width:
             raise GloveLabError(f"{table.name} is empty.")
         self.first_table = self.first_table or table
-        self.column = self.column or table.name_of(table.longest_column())
+        self.column = self.column or table.longest_name()
         column = table.column_named(self.column, "column")
         group_by = table.column_named(self.group_by, "group_by") if self.group_by else None
         if group_by == column:
@@ -215,15 +220,9 @@ def as_chunks(texts: Iterable[str]) -> Iterator[str]:
     yield "\n\n".join([*batch, ""])
 
 
-def _reporting(file: TextFile, on_unpack: OnUnpack) -> Iterator[str]:
-    for chunk in file:
-        on_unpack(file.unpacked)
-        yield chunk
-
-
-def _every(period: int, rows: Iterator[Row], report: Callable[[], None]) -> Iterator[Row]:
-    """Yield the rows, and call `report` once in each `period` of them."""
-    for number, row in enumerate(rows, 1):
-        yield row
-        if number % period == 0:
+def reporting(items: Iterable[T], report: Callable[[], None], *, every: int = 1) -> Iterator[T]:
+    """Yield the items, and call `report` once for `every` so many."""
+    for number, item in enumerate(items, 1):
+        if number % every == 0:
             report()
+        yield item

@@ -9,7 +9,7 @@ import re
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from glovelab.formats.json_records import is_json_records
+from glovelab.formats.json_records import JSON_OBJECT, is_json_records
 from glovelab.formats.text_table import TextTable, read_table
 
 OPENING_LENGTH = 1 << 16
@@ -39,12 +39,11 @@ _COLOUR_CODES = (
 )
 _VECTORS = "seems to be word vectors, so its numbers count as words. Open it as vectors, not as a text."
 
-_JSON_OBJECT = r"""\{\s*(?:"[^"\n]*"|'[^'\n]*')\s*:"""
 _JSON_STRINGS = r"""\[[\[\s]*"(?:[^"\\\n]|\\.)*"\s*(?:,\s*"|\][\s\]]*(?:[,\[]|$))"""
 _BEGINNINGS = {
     re.compile(pattern, re.IGNORECASE): notice
     for pattern, notice in {
-        rf"[\[\s]*{_JSON_OBJECT}|{_JSON_STRINGS}": _JSON_WITHOUT_RECORDS,
+        rf"[\[\s]*{JSON_OBJECT}|{_JSON_STRINGS}": _JSON_WITHOUT_RECORDS,
         r"(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body)[\s>]": _MARKUP.format("a web page (HTML)"),
         r"<\?xml\s": _MARKUP.format("XML"),
         r"(?:%.*\n\s*)*+\\(?:documentclass|chapter|section|begin)[{[*]": _MARKUP.format("LaTeX"),

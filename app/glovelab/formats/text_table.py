@@ -63,9 +63,13 @@ class TextTable(Columns):
             return heading
         return str(column + 1)
 
-    def longest_column(self) -> int:
-        """Return the column that has most words in the first rows, and so is likeliest to be the text."""
-        return max(range(self.width), key=self.words_in, default=0)
+    def longest_name(self) -> str:
+        """Return the name of the column with most words in the first rows, the likeliest to be the text."""
+        return self.name_of(max(range(self.width), key=self.words_in, default=0))
+
+    def most_words(self) -> tuple[int, int]:
+        """Return the `words_in` of that column."""
+        return max(map(self.words_in, range(self.width)), default=(0, 0))
 
     def words_in(self, column: int) -> tuple[int, int]:
         """Return the spaces, and then the characters, in a column's first rows."""
@@ -78,7 +82,7 @@ class TextTable(Columns):
 
     def offer(self, way_out: str) -> str:
         """Return the `listing` and then `way_out`, with the likeliest column of text in place of {column}."""
-        return f"{self.listing()} {way_out.format(column=shlex.quote(self.name_of(self.longest_column())))}"
+        return f"{self.listing()} {way_out.format(column=shlex.quote(self.longest_name()))}"
 
     def listing(self) -> str:
         """Return a sentence that lists the columns."""

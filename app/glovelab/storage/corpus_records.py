@@ -85,7 +85,7 @@ def table_preview(table: TextTable) -> TablePreview:
         )
         for column in table.filled_columns()[:_MAX_PREVIEW_COLUMNS]
     ]
-    return TablePreview(columns=columns, longest=table.name_of(table.longest_column()))
+    return TablePreview(columns=columns, longest=table.longest_name())
 
 
 def current_record(item: str) -> CorpusRecord:

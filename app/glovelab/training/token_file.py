@@ -1,19 +1,19 @@
 """The text of a request as a file of token ids, whether it is prose or a column of tables."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from glovelab.errors import LimitError, join_names
-from glovelab.formats.text_column import ColumnReader, as_chunks, rows_phrase
-from glovelab.formats.text_groups import TextGroup, group_notices, grouped
+from glovelab.formats.text_column import ColumnReader, as_chunks, reporting, rows_phrase
+from glovelab.formats.text_groups import group_notices, grouped
 from glovelab.formats.text_kinds import SAVE_ALONE
 from glovelab.formats.text_survey import TextSurvey, word_notices
 from glovelab.glove.kernels.token_ids import TokenEncoder
 from glovelab.glove.tokenize import Text
 from glovelab.training import sources
 from glovelab.training.checkpoints import Workspace
-from glovelab.training.progress import ProgressListener
 from glovelab.training.request import TrainingRequest
 
 MAX_TOPICS = 1000
@@ -72,13 +72,14 @@ def _encode_column(
         with grouped(rows, folder, _check_topic_count) as groups:
             listener.begin("Splitting", reader.rows)
             for group in groups:
-                text = as_chunks(_counted(group, listener))
+                step = max(1, group.rows // 100)
+                text = as_chunks(reporting(group.texts(), partial(listener.advance, step), every=step))
                 words = encode(survey.passing(text, f"The topic “{group.name}”"))
                 topics.append({"name": group.name, "rows": group.rows, "length": words})
             notices = group_notices(groups)
     else:
         encode(survey.passing(as_chunks(row.text for row in rows), "The column of text"))
-    listener.report(f"Table: {rows_phrase(reader.rows)} of {reader.label(request.column)}.")
+    listener.report(f"Table: {rows_phrase(reader.rows)} of {reader.label()}.")
     if topics:
         sizes = [f"{each['name']} ({rows_phrase(each['rows'])}, {each['length']:,} words)" for each in topics]
         listed = join_names(sizes[:_MAX_TOPICS_REPORTED], more=len(sizes) - _MAX_TOPICS_REPORTED)
@@ -86,15 +87,6 @@ def _encode_column(
     for notice in [*reader.notices(), *notices]:
         listener.notice(notice)
     return {"column": request.column, "group_by": request.group_by, "rows": reader.rows, "topics": topics}
-
-
-def _counted(group: TextGroup, listener: ProgressListener) -> Iterator[str]:
-    """Yield a group's texts, and report the progress of each hundredth of them."""
-    step = max(1, group.rows // 100)
-    for number, text in enumerate(group.texts(), 1):
-        yield text
-        if number % step == 0:
-            listener.advance(step)
 
 
 def _check_topic_count(count: int) -> None:
