@@ -135,6 +135,28 @@ def test_a_refusal_names_the_cause_and_stores_nothing(
     assert list(tmp_path.glob("data/*/*/t*")) == []
 
 
+def test_a_workbooks_escaped_emoji_are_read_whole_or_not_at_all(client):
+    workbook = as_xlsx([["mood _xD83D__xDE00_", "text"], ["a", "cut short _xD83D_"]])
+    page = client.get(
+        "/lab", params={"corpus": id_in(send(client, {"a.xlsx": workbook}, column="text"))}
+    ).text
+    assert ">mood 😀</option>" in page and ">cut short ?</td>" in page
+
+
+@pytest.mark.parametrize(("table", "offered"), [("text\nthe chef\n", False), (as_csv(), True)], ids=range(2))
+def test_grouping_is_suggested_only_if_there_is_another_column(client, table, offered):
+    item = id_in(send(client, {"a.csv": table}, column="text"))
+    assert ("Group them by another column" in client.get("/lab", params={"corpus": item}).text) == offered
+
+
+def test_a_long_heading_is_cut_between_words_and_plain_letters_need_no_sample(client):
+    item = id_in(
+        send(client, {"a.csv": as_csv([["id", "question " * 30], [1, "the chef"]])}, column="question " * 30)
+    )
+    page = client.get("/lab", params={"corpus": item}).text
+    assert f">{'question ' * 7}question…</option>" in page and "<blockquote" not in page
+
+
 def test_a_tar_of_texts_is_a_corpus(client, api):
     item = id_in(send(client, {"a.tar.gz": as_tar({"b.txt": "the moon", "a.txt": "the chef"})}))
     assert api("corpus", corpus=item)["passages"][0]["opening"] == [["the", "chef"], ["the", "moon"]]

@@ -7,6 +7,7 @@ from typing import Any
 
 from glovelab.errors import GloveLabError
 from glovelab.formats.csv_rows import MAX_CELL_LENGTH
+from glovelab.formats.text_file import without_surrogates
 
 JSON_OBJECT = r"""\{\s*(?:"[^"\n]*"|'[^'\n]*')\s*:"""
 """A pattern for the start of an object, up to its first value."""
@@ -62,12 +63,7 @@ def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str
         if isinstance(value, dict):
             yield from _fields(value, f"{prefix}{key}.")
         else:
-            yield _encodable(prefix + key), _encodable(_as_text(value))
-
-
-def _encodable(text: str) -> str:
-    """Return the text without any half of a surrogate pair, which is left where an emoji was cut in two."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+            yield without_surrogates(prefix + key), without_surrogates(_as_text(value))
 
 
 def _as_text(value: Any) -> str:

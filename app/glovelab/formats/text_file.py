@@ -117,6 +117,17 @@ class TextFile:
         self.on_read(name, encoding or "utf-8", opening)
 
 
+def without_surrogates(text: str) -> str:
+    """Return a text whose escapes were undone as one that can be encoded.
+
+    A surrogate pair becomes its character. Half of one, which is left where an emoji was cut, becomes "?".
+    """
+    if text.isascii():
+        return text
+    paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    return paired.encode(errors="replace").decode()
+
+
 def _detect_encoding(name: str, block: bytes) -> str:
     """Return the encoding of the text that this block is from: UTF-8, UTF-16 or Windows-1252."""
     end = len(block)

@@ -11,6 +11,7 @@ from typing import IO, Any
 from glovelab.errors import GloveLabError
 from glovelab.formats.archives import READING_ERRORS, WORKBOOK_MEMBER
 from glovelab.formats.delimited import Row
+from glovelab.formats.text_file import without_surrogates
 
 EXCEL_CELL_LENGTH = 32_767
 """The most characters that Excel keeps in a cell."""
@@ -46,7 +47,7 @@ def _rows(sheet: Any, name: str) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the table short.
     with _workbook_errors(name):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            if any(cells := [unescape(_as_text(value)).strip() for value in values]):
+            if any(cells := [without_surrogates(unescape(_as_text(value))).strip() for value in values]):
                 yield Row(name, number, cells, None)
 
 

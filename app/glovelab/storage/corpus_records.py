@@ -80,7 +80,7 @@ def table_preview(table: TextTable) -> TablePreview:
         PreviewColumn(
             name=table.name_of(column),
             number=column + 1,
-            label=tidy_name(table.heading(column)) or f"Column {column + 1}",
+            label=_beginning(table.heading(column)) or f"Column {column + 1}",
             cells=[_beginning(row.cell(column)) for row in table.sample[:_PREVIEW_ROWS]],
         )
         for column in table.filled_columns()[:_MAX_PREVIEW_COLUMNS]
