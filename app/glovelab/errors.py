@@ -38,12 +38,15 @@ class UnknownWordError(GloveLabError):
     MAX_WORDS_SEARCHED = 30_000
 
     def __init__(self, word: str, vocabulary: Sequence[str], *, setting: str | None = None) -> None:
-        self.suggestions = get_close_matches(
-            word[:60], vocabulary[: self.MAX_WORDS_SEARCHED], n=3, cutoff=0.7
-        )
-        advice = (
-            f"Did you mean {' or '.join(self.suggestions)}?"
-            if self.suggestions
-            else f"Try one that is, such as {' or '.join(vocabulary[len(vocabulary) // 20 :][:3])}."
-        )
+        searched, parts = vocabulary[: self.MAX_WORDS_SEARCHED], word[:60].replace("_", " ").split()
+        phrases = [each for each in searched if "_" in each and word in each.split("_")]
+        similar = get_close_matches(word[:60], searched, n=3, cutoff=0.7)
+        self.suggestions = list(dict.fromkeys([*phrases[:2], *similar]))[:3]
+        is_pair = len(parts) == 2 and all(part in searched for part in parts)
+        if is_pair and not any("_" in each for each in self.suggestions):
+            advice = f"Try {parts[0]} or {parts[1]}. A pair has a vector only if train --phrases joined it."
+        elif self.suggestions:
+            advice = f"Did you mean {' or '.join(self.suggestions)}?"
+        else:
+            advice = f"Try one that is, such as {' or '.join(vocabulary[len(vocabulary) // 20 :][:3])}."
         super().__init__(f"“{word[:60]}” is not in the vocabulary. {advice}", setting=setting)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from glovelab.glove.tokenize import normalise
-from glovelab.glove.vectors import fold
+from glovelab.glove.vectors import as_phrase, fold
 
 
 class Completer:
@@ -16,12 +16,14 @@ class Completer:
     def complete(self, typed: str, count: int) -> list[str]:
         """Return up to `count` words that begin with `typed`: an exact match first, then the commonest.
 
-        Case is ignored.
+        Case is ignored, and "new y" also finds "new_york".
         """
         prefix = fold(typed)
         if not prefix or "\n" in prefix:
             return []
-        rows = [*self._rows(f"\n{prefix}\n", 1), *self._rows(f"\n{prefix}", count)]
+        spellings = dict.fromkeys([prefix, as_phrase(prefix)])
+        rows = [row for each in spellings for row in self._rows(f"\n{each}\n", 1)]
+        rows += sorted(row for each in spellings for row in self._rows(f"\n{each}", count))
         return [self._words[row] for row in dict.fromkeys(rows)][:count]
 
     def _rows(self, pattern: str, count: int) -> list[int]:

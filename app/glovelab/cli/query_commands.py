@@ -26,7 +26,9 @@ Count = Annotated[int, typer.Option("--count", "-n", min=1, help="How many words
 @app.command()
 def neighbours(
     file: VectorFile,
-    word: Annotated[str, typer.Argument(metavar="WORD", help="The word to look around.")],
+    typed: Annotated[
+        list[str], typer.Argument(metavar="WORD", help="The word to look around, or a phrase: new york.")
+    ],
     count: Count = 10,
     commonest: Commonest = None,
     encoding: Encoding = None,
@@ -35,7 +37,7 @@ def neighbours(
 ) -> None:
     """List the words nearest to WORD, by cosine."""
     vectors = load_vectors(file, commonest=commonest, encoding=encoding, columns=columns)
-    word = vectors.words[vectors.find(word)]
+    word = vectors.words[vectors.find(" ".join(typed))]
     _print_neighbours({"word": word}, "neighbours", vectors.neighbours(word, count), as_json)
 
 
@@ -52,7 +54,7 @@ def analogy(
     columns: WordColumn = None,
     as_json: AsJson = False,
 ) -> None:
-    """A is to B as C is to what? List the words nearest to B - A + C."""
+    """A is to B as C is to what? List the words nearest to B - A + C. Put a phrase in quotes."""
     vectors = load_vectors(file, commonest=commonest, encoding=encoding, columns=columns)
     a, b, c = (vectors.words[vectors.find(word)] for word in (a, b, c))
     _print_neighbours({"a": a, "b": b, "c": c}, "answers", vectors.analogy(a, b, c, count, exclude), as_json)

@@ -12,7 +12,7 @@ from glovelab.glove.corpus import Corpus
 from glovelab.glove.hyperparameters import FitSettings, TextSettings, Window
 from glovelab.glove.vectors import Vectors
 from glovelab.training import in_memory
-from glovelab.training.recipe import Recipe
+from glovelab.training.recipe import PhraseSettings, Recipe
 
 # A stored report knows a run of plain GloVe by these, so the contest may vary no others.
 _REPORTED_SETTINGS = ("reach", "side", "cap", "alpha", "width", "passes", "rate", "rule", "seed")
@@ -46,7 +46,8 @@ def settings_of(method: Method) -> MethodSettings:
     if isinstance(method, GloveSettings):
         return {name: getattr(method, name) for name in _REPORTED_SETTINGS}
     if isinstance(method, Recipe):
-        return {name: value for name, value in method.as_dict().items() if name not in TextSettings.specs()}
+        of_corpus = TextSettings.specs() | PhraseSettings.specs()
+        return {name: value for name, value in method.as_dict().items() if name not in of_corpus}
     return asdict(method)
 
 

@@ -18,7 +18,7 @@ from glovelab.evaluate.coverage import unknown_words
 from glovelab.evaluate.intervals import Interval, wilson_interval
 from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.model import Floats
-from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors, fold
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.setting_spec import checked_boolean
 
 RowIndices = NDArray[np.intp]
@@ -98,7 +98,7 @@ def mark_answers(
     `known` holds each section's `known_questions`, and `answers` one row index for each of them, in order.
     """
     right, start = answers == _stack(known)[:, 3], 0
-    rows_of = cache(lambda words: {vectors.folded_index.get(fold(word)) for word in words})
+    rows_of = cache(lambda words: set(map(vectors.folded_row, words)) - {-1})
     for section, rows in zip(sections, known, strict=True):
         if section.alternatives:
             asked = question_rows(vectors, section).min(axis=1) >= 0
@@ -143,15 +143,13 @@ def question_rows(vectors: Vectors, section: Section) -> RowIndices:
     Where the expected answer is unknown, the first of its alternatives that is known stands in for it.
     """
     spellings = {word for question in section.questions for word in question}
-    row_of = {word: vectors.folded_index.get(fold(word), -1) for word in spellings}
+    row_of = {word: vectors.folded_row(word) for word in spellings}
     rows = np.array([row_of[word] for question in section.questions for word in question], np.intp)
     rows = rows.reshape(-1, 4)
 
     @cache
     def first_known(words: tuple[str, ...]) -> int:
-        return next(
-            (vectors.folded_index[word] for word in map(fold, words) if word in vectors.folded_index), -1
-        )
+        return next((row for row in map(vectors.folded_row, words) if row >= 0), -1)
 
     for index in np.flatnonzero(rows[: len(section.alternatives), 3] < 0):
         rows[index, 3] = first_known(section.alternatives[index])

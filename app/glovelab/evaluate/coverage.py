@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from glovelab.glove.vectors import Vectors, fold
+from glovelab.glove.vectors import Vectors
 
 _EXAMPLES, _MAX_WORD_LENGTH = 3, 60
 
@@ -11,7 +11,7 @@ def unknown_words(vectors: Vectors, words: Iterable[str]) -> tuple[str, ...]:
     """Return the first three different words that the vectors lack."""
     found: dict[str, None] = {}
     for word in words:
-        if fold(word) not in vectors.folded_index:
+        if vectors.folded_row(word) < 0:
             found[word[:_MAX_WORD_LENGTH]] = None
             if len(found) == _EXAMPLES:
                 break

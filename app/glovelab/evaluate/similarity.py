@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from glovelab.evaluate.coverage import quote_words, unknown_words
 from glovelab.evaluate.intervals import Interval, spearman_interval
 from glovelab.glove.model import Floats
-from glovelab.glove.vectors import Vectors, fold, row_norms
+from glovelab.glove.vectors import Vectors, row_norms
 from glovelab.setting_spec import checked_boolean
 
 MIN_PAIRS = 3  # any two pairs correlate perfectly, one way or the other
@@ -99,7 +99,7 @@ def look_up(vectors: Vectors, pairs: PairArrays) -> PairLookup:
     """
 
     def rows_of(words: list[str]) -> NDArray[np.int32]:
-        return np.fromiter((vectors.folded_index.get(fold(word), -1) for word in words), np.int32, len(words))
+        return np.fromiter(map(vectors.folded_row, words), np.int32, len(words))
 
     rows = rows_of(pairs.words)
     if 2 * sum(_PART_OF_SPEECH.search(word) is not None for word in pairs.words) > len(pairs.words):

@@ -1,7 +1,8 @@
 """A word embedding and its queries: cosine similarity, nearest neighbours and analogies."""
 
 import operator
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from glovelab.optional_packages import require_package
 # The last row of a GloVe file. It stands for every unknown word, so no query returns it.
 UNKNOWN_TOKEN = "<unk>"
 _MAX_COPIED_BYTES = 50_000_000
+_SPACES = re.compile(r"[^\S\t\r\n]+")
 
 
 class Neighbour(NamedTuple):
@@ -33,6 +35,22 @@ def fold(word: str) -> str:
     """
     word = word.strip()
     return word.lower() if word.isascii() else normalise(word)
+
+
+def as_phrase(words: str) -> str:
+    """Return words as a vocabulary spells a phrase: "new york" gives "new_york"."""
+    return _SPACES.sub("_", words)
+
+
+def spelling_in(vocabulary: Container[str], typed: str) -> str:
+    """Return what was typed, folded. If the vocabulary has that only as a phrase, return the phrase."""
+    word = fold(typed)
+    return phrase if word not in vocabulary and (phrase := as_phrase(word)) in vocabulary else word
+
+
+def has_spaces(words: Iterable[str]) -> bool:
+    """Return whether any of these words may be found as a phrase, which release 14c127d did not try."""
+    return _SPACES.search("\n".join(words)) is not None
 
 
 def folded_otherwise_before(words: Iterable[str]) -> bool:
@@ -122,12 +140,17 @@ class Vectors:
     def find(self, word: str, *, setting: str | None = None) -> int:
         """Return the row of a word, ignoring case and surrounding spaces if there is no exact match.
 
-        An unknown word raises UnknownWordError, which names `setting` as the cause.
+        "new york" also finds "new_york". An unknown word raises UnknownWordError, which names `setting` as
+        the cause.
         """
         row = self._row(word)
         if row is None:
             raise UnknownWordError(fold(word), self.words, setting=setting)
         return row
+
+    def folded_row(self, word: str) -> int:
+        """Return the row that `folded_index` gives a word or phrase, or −1 if it has none."""
+        return self.folded_index.get(spelling_in(self.folded_index, word), -1)
 
     def commonest(self, count: int | None) -> "Vectors":
         """Return the vectors of the first `count` words, or of all words for None."""
@@ -173,7 +196,9 @@ class Vectors:
         for spelling in (word, word.strip()):
             if spelling in self.index:
                 return self.index[spelling]
-        return self.folded_index.get(fold(word))
+        if fold(word) not in self.folded_index and (phrase := as_phrase(word.strip())) in self.index:
+            return self.index[phrase]
+        return row if (row := self.folded_row(word)) >= 0 else None
 
     def _cosines(self, direction: Floats, without: list[int]) -> Floats:
         """Return each row's cosine to a unit vector, with −∞ for the rows `without` and for UNKNOWN_TOKEN."""

@@ -6,17 +6,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from glovelab.analysis.function_words import ENGLISH_FUNCTION_WORDS
 from glovelab.glove.corpus import Corpus
 
 MAP_SIZE = 60
 
 _SHORT = 3
 """A word of this many letters or fewer is often a function word, in any language that has an alphabet."""
-_ENGLISH = """a about after all also an and any are as at be because been before being but by can could did do
-does each for from had has have he her here him his how i if in into is it its may me more most my no not of
-on one only or other our out over s shall she should so some such than that the their them then there these
-they this those to too up us very was we were what when where which while who will with would you your"""
-_ENGLISH_FUNCTION_WORDS = frozenset(_ENGLISH.split())
 
 _content_words_cache: WeakKeyDictionary[Corpus, NDArray[np.int64]] = WeakKeyDictionary()
 _map_order_cache: WeakKeyDictionary[Corpus, NDArray[np.int64]] = WeakKeyDictionary()
@@ -27,7 +23,7 @@ def is_function_word(word: str, in_first_half: bool) -> bool:
 
     `in_first_half` is whether it is among the commonest words, which make up half of the text.
     """
-    return word in _ENGLISH_FUNCTION_WORDS or len(word) <= (_SHORT if in_first_half else 1)
+    return word in ENGLISH_FUNCTION_WORDS or len(word) <= (_SHORT if in_first_half else 1)
 
 
 def content_words(corpus: Corpus) -> NDArray[np.int64]:

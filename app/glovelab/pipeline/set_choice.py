@@ -9,7 +9,7 @@ from glovelab.evaluate.similarity import PairArrays
 from glovelab.formats.analogy_questions import QuestionFile
 from glovelab.formats.conll import read_conll
 from glovelab.formats.word_pairs import PairFile
-from glovelab.glove.vectors import folded_otherwise_before
+from glovelab.glove.vectors import folded_otherwise_before, has_spaces
 from glovelab.jobs import work
 from glovelab.storage import store
 from glovelab.storage.evaluation_uploads import (
@@ -59,7 +59,8 @@ def questions_key(name: str) -> tuple[str, ...]:
     def key() -> tuple[str, ...]:
         file = _question_file(name)
         words = {word for section in file.sections for question in section.questions for word in question}
-        return (name,) if file.obvious and not folded_otherwise_before(words) else (name, file.reading)
+        as_released = file.obvious and not folded_otherwise_before(words) and not has_spaces(words)
+        return (name,) if as_released else (name, file.reading)
 
     return work.cached(("questions key", name), key)
 

@@ -19,7 +19,7 @@ from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
 from glovelab.glove.corpus import Corpus, from_text
 from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.model import Parameters
-from glovelab.glove.vectors import Vectors, fold, folded_otherwise_before
+from glovelab.glove.vectors import Vectors, folded_otherwise_before, spelling_in
 from glovelab.jobs import work
 from glovelab.jobs.cache import CacheKey, mapped_array
 from glovelab.pipeline import example_words
@@ -271,7 +271,8 @@ def find_word(settings: Settings, word: str, setting: str) -> int:
 
     If the word is not in the vocabulary, raise an error that names `setting`.
     """
-    kept, whole, word = corpus(settings), whole_corpus(settings), fold(word)
+    kept, whole = corpus(settings), whole_corpus(settings)
+    word = spelling_in(whole.index, word)
     if word in kept.index:
         return kept.index[word]
     if word in whole.index:

@@ -14,6 +14,7 @@ from glovelab.storage.vector_sets import describe_vectors
 MAX_TYPED_WORDS = 150
 _FUNCTION_WORDS = 300
 """At most this many of the commonest words are taken to be function words."""
+_COMMA = r"[，、]|,(?!\d)"
 _SEPARATORS = (r",\s|\n", r"\s", "[,，、]")
 
 
@@ -70,11 +71,13 @@ def dissimilar_words(settings: VectorSettings, count: int) -> list[str]:
 def split_words(vectors: Vectors, typed: str, separators: Sequence[str] = _SEPARATORS) -> list[str]:
     """Split typed text into words at commas and spaces.
 
-    "new york" and "1,000" stay whole if the vectors have them as words.
+    "new york" and "1,000" stay whole if the vectors have them as words or phrases.
     """
     typed = typed.strip()
     if not typed or typed in vectors or not separators:
         return [typed] if typed else []
+    if any(" " in piece.strip() and piece in vectors for piece in re.split(_COMMA, typed)):
+        separators = [_COMMA, *separators]
     return [
         word
         for piece in re.split(separators[0], typed)

@@ -3,6 +3,7 @@
     trainer         `train` and `count`: check the request, run the passes, write the results
     request         what was asked for; `recipe` holds its settings, and `sources` finds and reads its files
     token_file      the text, or a column of tables, as token ids
+    phrases         joins the pairs that `collocations` finds in those ids, if asked
     counts          text, or a counted folder → the vocabulary and the rows of the co-occurrence matrix
     memory_plan     the memory that the run needs, and whether the matrix stays on disk
     plan            saves the matrix and builds the optimizer, or restores both to resume

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,19 +16,17 @@ from glovelab.glove.complexity import expected_cells
 from glovelab.glove.corpus import vocabulary_size
 from glovelab.glove.fit import require_pairs
 from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
-from glovelab.glove.kernels.counting import CountingMemory
-from glovelab.glove.sparse import LazyRows, SparseRows
+from glovelab.glove.sparse import LazyRows
 from glovelab.glove.tokenize import Tokens
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.in_memory import count_with_recipe
 from glovelab.training.memory_plan import MemoryPlan
 from glovelab.training.outputs import COUNTED_RECORD
-from glovelab.training.recipe import COUNTING_SETTINGS, Recipe
+from glovelab.training.phrases import join_phrases, report_phrases
+from glovelab.training.recipe import COUNTING_SETTINGS, PhraseSettings, Recipe
 from glovelab.training.request import TrainingRequest
 from glovelab.training.subsampling import keep_probabilities
-from glovelab.training.token_file import write_token_ids
-
-_TOKENS_PER_CHUNK = 1 << 20
+from glovelab.training.token_file import read_token_ids, write_token_ids
 
 
 @dataclass(frozen=True)
@@ -52,6 +49,8 @@ class CountSource:
     """The settings whose values are not known, because the table came without a matching record."""
     spreadsheet: dict[str, Any] | None = None
     """If the text is a column of tables, the record of its columns, rows and topics."""
+    phrases: dict[str, Any] | None = None
+    """If phrases were joined in reading the text, the record of them."""
 
 
 def read_counts(request: TrainingRequest, workspace: Workspace) -> CountSource:
@@ -68,38 +67,30 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
     documents = token_file.stat().st_size // 4 - length
 
     recipe = request.recipe(request.settings, length)
+    npmi = join_phrases(request, recipe, workspace, encoder, token_file) if recipe.phrases else {}
     words, counts, ranks = encoder.ranked(min(recipe.min_count, encoder.counts.max(initial=1)))
     size = vocabulary_size(words, counts, recipe.min_count, recipe.max_vocab)
     words, counts = words[:size], counts[:size]
     listener.report(
         f"Text: {length:,} words in {documents:,} documents; "
-        f"{size:,} of {encoder.size:,} distinct words kept."
+        f"{size:,} of {np.count_nonzero(encoder.counts):,} distinct words kept."
     )
     if 0 < length < SMALL_TEXT_WORDS:
         listener.report(f"It is under {SMALL_TEXT_WORDS:,} words, so it takes the essay's defaults.")
     require_pairs(size, filled=1)
+    phrases = None
+    if recipe.phrases:
+        phrases = report_phrases(listener, recipe, npmi, zip(words, counts.tolist(), strict=True))
     subsampled_counts = counts * keep_probabilities(counts, recipe.thin)
 
     def chunks() -> Iterator[Tokens]:
-        with token_file.open("rb") as source:
-            while block := source.read(4 * _TOKENS_PER_CHUNK):
-                tokens = ranks[np.frombuffer(block, np.int32)]
-                yield tokens[tokens < size]
-                listener.advance(len(block))
+        for chunk in read_token_ids(token_file, listener):
+            tokens = ranks[chunk]
+            yield tokens[tokens < size]
 
     def rows(groups: Sequence[range], memory_plan: MemoryPlan) -> list[LazyRows]:
-        part_numbers = count()
-
-        def to_disk(part: SparseRows) -> LazyRows:
-            load_back = workspace.spill(f"counts-{next(part_numbers)}", part)
-            return lambda: SparseRows(*load_back())
-
         listener.begin("Indexing", token_file.stat().st_size)
-        memory = (
-            CountingMemory(memory_plan.max_segment_tokens, to_disk)
-            if memory_plan.on_disk
-            else CountingMemory()
-        )
+        memory = memory_plan.counting_memory(workspace)
         lazy_rows = count_with_recipe(
             recipe, chunks(), counts, groups, threads=request.threads, memory=memory
         )
@@ -108,7 +99,9 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
 
     cells = expected_cells(subsampled_counts, documents, recipe)
     tokens = int(subsampled_counts.sum()) + documents
-    return CountSource(recipe, words, counts, length, tokens, cells, rows, spreadsheet=spreadsheet)
+    return CountSource(
+        recipe, words, counts, length, tokens, cells, rows, spreadsheet=spreadsheet, phrases=phrases
+    )
 
 
 def _from_table(path: Path, request: TrainingRequest, workspace: Workspace) -> CountSource:
@@ -146,7 +139,8 @@ def _recorded_settings(record: Path, cells: int) -> dict[str, Any]:
     """Return the settings and the text's length that `count` recorded, or {} if not for this table."""
     try:
         stored = json.loads(record.read_bytes())
-        settings = {name: stored["settings"][name] for name in COUNTING_SETTINGS}
+        given = PhraseSettings().as_dict() | stored["settings"]  # Early records have no phrase settings.
+        settings = {name: given[name] for name in COUNTING_SETTINGS}
         return settings | {"length": stored["length"]} if stored["cells"] == cells else {}
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return {}

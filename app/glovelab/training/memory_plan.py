@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from itertools import count
 
 import psutil
 
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.glove.kernels.blocked import row_length
-from glovelab.glove.kernels.counting import MIN_SEGMENT_TOKENS
+from glovelab.glove.kernels.counting import MIN_SEGMENT_TOKENS, CountingMemory
+from glovelab.glove.sparse import LazyRows, SparseRows
+from glovelab.training.checkpoints import Workspace
 from glovelab.training.recipe import Recipe
 
 _BASE_BYTES = 200e6
@@ -33,6 +36,16 @@ class MemoryPlan:
     @property
     def on_disk(self) -> bool:
         return self.peak > self.allowed
+
+    def counting_memory(self, workspace: Workspace) -> CountingMemory:
+        """Return the limits for counting, with partial counts kept in `workspace` if the plan is on disk."""
+        part_numbers = count()
+
+        def to_disk(part: SparseRows) -> LazyRows:
+            load_back = workspace.spill(f"counts-{next(part_numbers)}", part)
+            return lambda: SparseRows(*load_back())
+
+        return CountingMemory(self.max_segment_tokens, to_disk) if self.on_disk else CountingMemory()
 
     def __str__(self) -> str:
         estimate = f"Memory: up to about {format_bytes(self.peak)}"

@@ -45,6 +45,8 @@ class RunPlan:
     """Whether the output folder is the counted folder that the run started from."""
     spreadsheet: dict[str, Any] | None = None
     """As in `CountSource`."""
+    phrases: dict[str, Any] | None = None
+    """As in `CountSource`."""
 
 
 def prepare(
@@ -94,6 +96,7 @@ def prepare(
         also=also,
         in_place=cells_file is not None and cells_file.parent.resolve() == workspace.out.resolve(),
         spreadsheet=count_source.spreadsheet,
+        phrases=count_source.phrases,
     )
     stored = vars(plan) | {"recipe": recipe.as_dict(), "counts": plan.counts.tolist()}
     workspace.save_plan(stored | {"checksums": checksums, "edges": edges})

@@ -10,7 +10,15 @@ from glovelab.setting_spec import SettingGroup, aliases_of, require_setting, set
 
 
 @dataclass(frozen=True)
-class CountSettings(Window, TextSettings):
+class PhraseSettings(SettingGroup):
+    """The settings of `phrases.join_phrases`. They decide what a word is, so `plain` allows them."""
+
+    phrases: bool = setting(False, "Join pairs of words that keep close company, such as new_york.")
+    phrase_threshold: float = setting(0.5, "The lowest normalised PMI at which a pair is joined.", ge=0, le=1)
+
+
+@dataclass(frozen=True)
+class CountSettings(Window, PhraseSettings, TextSettings):
     """The settings that cannot change once a table is counted."""
 
     thin: float = setting(
@@ -75,4 +83,8 @@ def make_recipe(
             )
         if plain and name in EXTENSIONS and value:
             raise GloveLabError(f"plain turns {name} off, so give only one of the two.", setting=name)
+    if "phrase_threshold" in given and not given.get("phrases"):
+        raise GloveLabError(
+            "phrase_threshold needs --phrases (in Python, phrases=True).", setting="phrase_threshold"
+        )
     return replace(ESSAY if length < SMALL_TEXT_WORDS else PLAIN if plain else defaults, **given)

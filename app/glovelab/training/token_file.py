@@ -1,9 +1,11 @@
 """The text of a request as a file of token ids, whether it is prose or a column of tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from glovelab.errors import LimitError, join_names
 from glovelab.formats.text_column import ColumnReader, as_chunks, reporting, rows_phrase
@@ -11,13 +13,15 @@ from glovelab.formats.text_groups import group_notices, grouped
 from glovelab.formats.text_kinds import SAVE_ALONE
 from glovelab.formats.text_survey import TextSurvey, word_notices
 from glovelab.glove.kernels.token_ids import TokenEncoder
-from glovelab.glove.tokenize import Text
+from glovelab.glove.tokenize import Text, Tokens
 from glovelab.training import sources
 from glovelab.training.checkpoints import Workspace
+from glovelab.training.progress import ProgressListener
 from glovelab.training.request import TrainingRequest
 
 MAX_TOPICS = 1000
 _MAX_TOPICS_REPORTED = 12
+_TOKENS_PER_CHUNK = 1 << 20
 _TOKENISING_SETTINGS = ("split", "tokens")
 """These are needed before the text's length can decide the other defaults."""
 
@@ -53,6 +57,14 @@ def write_token_ids(
     for notice in [*notices, *word_notices(encoder.sample())]:
         listener.notice(notice)
     return encoder, table
+
+
+def read_token_ids(path: Path, listener: ProgressListener) -> Iterator[Tokens]:
+    """Yield the token ids at `path` in chunks, and advance the listener by the bytes of each."""
+    with path.open("rb") as source:
+        while block := source.read(4 * _TOKENS_PER_CHUNK):
+            yield np.frombuffer(block, np.int32)
+            listener.advance(len(block))
 
 
 def _encode_column(

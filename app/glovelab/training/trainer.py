@@ -22,7 +22,7 @@ from glovelab.glove.sparse import SparseRows
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.setting_spec import checked_boolean
 from glovelab.training.checkpoints import FOLDER, Workspace
-from glovelab.training.counts import read_counts
+from glovelab.training.counts import CountSource, read_counts
 from glovelab.training.memory_plan import allowed_bytes, plan_memory
 from glovelab.training.outputs import COUNTED_RECORD, EXTRA_FILES, EXTRA_FORMATS, OUTPUT_FILES, TRAINED_RECORD
 from glovelab.training.own_files import OwnFiles, fingerprint, require_inputs_elsewhere
@@ -85,7 +85,7 @@ def count(request: TrainingRequest, out: Path) -> RunOutput:
             )
         vocab_text.write_vocab(workspace.folder / VOCAB_FILE, count_source.words, count_source.counts)
         record = {
-            **_sources_record(list(map(str, request.sources)), count_source.spreadsheet),
+            **_sources_record(list(map(str, request.sources)), count_source),
             "settings": {name: getattr(recipe, name) for name in (*COUNTING_SETTINGS, "seed")},
             "length": count_source.length,
             "words": size,
@@ -236,11 +236,13 @@ def _run_record(plan: RunPlan) -> dict[str, Any]:
     """Return the sources, settings and sizes that go in settings.json."""
     settings = plan.recipe.as_dict() | dict.fromkeys(plan.unknown)
     sizes = {"length": plan.length, "words": len(plan.words), "cells": plan.cells}
-    return {**_sources_record(plan.sources, plan.spreadsheet), "settings": settings, **sizes}
+    return {**_sources_record(plan.sources, plan), "settings": settings, **sizes}
 
 
-def _sources_record(sources: list[str], spreadsheet: dict[str, Any] | None) -> dict[str, Any]:
-    return {"sources": sources} | ({"table": spreadsheet} if spreadsheet else {})
+def _sources_record(sources: list[str], read: CountSource | RunPlan) -> dict[str, Any]:
+    """Return the sources, with the record of any table that was read and any phrases that were joined."""
+    optional = {"table": read.spreadsheet, "phrases": read.phrases}
+    return {"sources": sources} | {name: record for name, record in optional.items() if record}
 
 
 def _publish(

@@ -86,7 +86,7 @@ class TokenEncoder:
 
     @property
     def counts(self) -> NDArray[np.int64]:
-        """(size,) how often each token id has occurred."""
+        """(size,) how often each token id has occurred. Writing to it changes what `ranked` returns."""
         return self._entries[: self.size, 3]
 
     def ranked(self, min_count: int = 1) -> tuple[tuple[str, ...], NDArray[np.int64], Tokens]:

@@ -9,7 +9,7 @@ from glovelab.analysis import contexts
 from glovelab.analysis.geometry import argsort_nearest
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.model import Floats
-from glovelab.glove.vectors import fold, unit_rows
+from glovelab.glove.vectors import spelling_in, unit_rows
 from glovelab.pipeline import context_counts, stages, word_choice
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.quotes import Quote, find_quotes
@@ -151,7 +151,7 @@ def _choose_context(
     (contexts,) is the sum of the two words' rows. Return None if there is no context to quote.
     """
     if settings.context is not None:
-        if (typed := fold(settings.context)) not in counts.index:
+        if (typed := spelling_in(counts.index, settings.context)) not in counts.index:
             raise UnknownWordError(typed, counts.contexts, setting="context")
         if summed_rows[counts.index[typed]]:
             return typed

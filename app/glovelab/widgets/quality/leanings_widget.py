@@ -12,6 +12,7 @@ from glovelab.pipeline import stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.named_words import words_or_defaults
 from glovelab.pipeline.settings import VectorSettings, Word
+from glovelab.pipeline.word_choice import split_words
 from glovelab.plotting.scales import Scale
 from glovelab.widgets import Result, widget
 
@@ -68,7 +69,7 @@ def leanings(settings: LeaningsSettings) -> LeaningsResult:
     vectors = stages.vectors(settings)
     first, second = words_or_defaults(vectors, settings, ("first", "second"), *EXAMPLES)
     axis = vectors.unit_at(vectors.find(second)) - vectors.unit_at(vectors.find(first))
-    typed = dict.fromkeys(settings.words.replace(",", " ").split())
+    typed = dict.fromkeys(split_words(vectors, settings.words))
     rows = dict.fromkeys(vectors.find(word) for word in typed if word in vectors)
     low, high = np.quantile(vectors.unit_at(slice(COMMON_WORDS)) @ axis, [0.1, 0.9])
     usual = Score(0, Interval(min(low, 0), max(high, 0)))

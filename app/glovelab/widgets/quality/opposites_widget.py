@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.vectors import fold
+from glovelab.glove.vectors import Vectors, fold
 from glovelab.pipeline import stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.settings import VectorSettings
@@ -43,7 +43,9 @@ class OppositesResult(Result):
 def opposites(settings: OppositesSettings) -> OppositesResult:
     """For each pair, the cosine, and the rank of the second word among the neighbours of the first."""
     vectors = stages.vectors(settings)
-    typed = [pair.split() for pair in settings.words.replace(";", ",").split(",") if pair.strip()]
+    typed = [
+        _two_words(vectors, pair) for pair in settings.words.replace(";", ",").split(",") if pair.strip()
+    ]
     if len(typed) > MAX_PAIRS:
         raise GloveLabError(f"words has {len(typed)} pairs. Give at most {MAX_PAIRS}.", setting="words")
     pairs = []
@@ -64,3 +66,11 @@ def opposites(settings: OppositesSettings) -> OppositesResult:
         among_nearest=sum(each.place <= NEIGHBOURS for each in pairs),
         unknown=list(dict.fromkeys(word for pair in typed for word in pair if word not in vectors)),
     )
+
+
+def _two_words(vectors: Vectors, typed: str) -> list[str]:
+    """Split a pair at its spaces, or at one of them if just that one gives two known words or phrases."""
+    words = typed.split()
+    cuts = ([" ".join(words[:cut]), " ".join(words[cut:])] for cut in range(1, len(words)))
+    known = [halves for halves in cuts if all(half in vectors for half in halves)]
+    return known[0] if len(known) == 1 else words

@@ -14,7 +14,7 @@ from glovelab.evaluate.similarity import (
     rank,
     score_ranks,
 )
-from glovelab.glove.vectors import Vectors
+from glovelab.glove.vectors import Vectors, has_spaces
 from glovelab.jobs import work
 from glovelab.pipeline import set_choice, stages
 from glovelab.pipeline.controls import Control
@@ -171,7 +171,8 @@ def judge_pair_set(settings: SimilaritySettings, name: str) -> PairSetDetails | 
         return PairSetDetails(as_trained=as_trained, normalised=normalised)
 
     seconds = len(pairs) * (1e-6 + 1e-8 * vectors.width) + 1e-6 * len(pairs.words)
-    key = (*stages.vectors_key("pair scores", settings), name)
+    with_phrases = work.cached(("pairs with phrases", name), lambda: has_spaces(pairs.words))
+    key = (*stages.vectors_key("phrase pair scores" if with_phrases else "pair scores", settings), name)
     return work.heavy(key, PairSetDetails, judge, seconds=seconds, what="scoring the pairs")
 
 
