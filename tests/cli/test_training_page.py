@@ -29,6 +29,7 @@ def test_the_examples_run(tmp_path, monkeypatch):
     exec(example, {})
     assert {path.parent.name for path in tmp_path.glob("*/vectors.txt")} == {
         "vectors",
+        "joined",
         "long",
         "counts",
         "tiny",

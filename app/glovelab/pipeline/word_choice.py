@@ -14,7 +14,7 @@ from glovelab.storage.vector_sets import describe_vectors
 MAX_TYPED_WORDS = 150
 _FUNCTION_WORDS = 300
 """At most this many of the commonest words are taken to be function words."""
-_COMMA = r"[，、]|,(?!\d)"
+_COMMA = r"[，、]|,(?!\d)|(?<!\d),"  # but not the one in 1,000
 _SEPARATORS = (r",\s|\n", r"\s", "[,，、]")
 
 
