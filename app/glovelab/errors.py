@@ -44,7 +44,10 @@ class UnknownWordError(GloveLabError):
         self.suggestions = list(dict.fromkeys([*phrases[:2], *similar]))[:3]
         is_pair = len(parts) == 2 and all(part in searched for part in parts)
         if is_pair and not any("_" in each for each in self.suggestions):
-            advice = f"Try {parts[0]} or {parts[1]}. A pair has a vector only if train --phrases joined it."
+            advice = (
+                f"Try {parts[0]} or {parts[1]}. "
+                "A phrase has a vector only if it was joined before training (glovelab train --phrases)."
+            )
         elif self.suggestions:
             advice = f"Did you mean {' or '.join(self.suggestions)}?"
         else:

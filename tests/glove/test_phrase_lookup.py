@@ -38,7 +38,7 @@ def test_two_words_of_a_list_are_not_a_phrase(typed):
         ("new yrok", "Did you mean new_york"),
         ("long-term", "Did you mean long_term?"),
         ("term", "Did you mean long_term?"),
-        ("new ice", "Try new or ice. A pair has a vector only if train --phrases joined it."),
+        ("new ice", "Try new or ice. A phrase has a vector only if it was joined before training"),
     ],
 )
 def test_an_unknown_word_is_pointed_to_its_phrase(typed, advice):
