@@ -196,9 +196,9 @@ class Vectors:
         for spelling in (word, word.strip()):
             if spelling in self.index:
                 return self.index[spelling]
-        if fold(word) not in self.folded_index and (phrase := as_phrase(word.strip())) in self.index:
-            return self.index[phrase]
-        return row if (row := self.folded_row(word)) >= 0 else None
+        if (folded := fold(word)) in self.folded_index:
+            return self.folded_index[folded]
+        return self.index.get(as_phrase(word.strip()), self.folded_index.get(as_phrase(folded)))
 
     def _cosines(self, direction: Floats, without: list[int]) -> Floats:
         """Return each row's cosine to a unit vector, with −∞ for the rows `without` and for UNKNOWN_TOKEN."""

@@ -82,14 +82,16 @@ def join_collocations(
         starts = np.flatnonzero(can_begin[tokens[:-1]] & can_end[tokens[1:]])
         wanted = tokens[starts].astype(np.int64) * size + tokens[starts + 1]
         which = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-        starts, which = starts[is_pair := keys[which] == wanted], which[is_pair]
+        is_pair = keys[which] == wanted
+        starts, which = starts[is_pair], which[is_pair]
 
         chosen = starts < len(tokens) - 2
         chosen[:-1] &= (np.diff(starts) > 1) | (np.diff(npmi[which]) <= 0)
         starts, which = starts[chosen], which[chosen]
         # Of a run of pairs that overlap, every other one is joined.
         run_starts = np.maximum.accumulate(np.where(np.diff(starts, prepend=-2) > 1, starts, 0))
-        starts, which = starts[is_free := (starts - run_starts) % 2 == 0], which[is_free]
+        is_free = (starts - run_starts) % 2 == 0
+        starts, which = starts[is_free], which[is_free]
 
         decided = max(0, len(tokens) - 2, *(starts[-1:] + 2))
         joined = tokens[:decided].copy()

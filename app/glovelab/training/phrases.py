@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from glovelab.glove.complexity import expected_cells
 from glovelab.glove.kernels.counting import count_rows, row_bands
 from glovelab.glove.kernels.threads import thread_map
 from glovelab.glove.kernels.token_ids import TokenEncoder
-from glovelab.glove.tokenize import BREAK, Tokens
+from glovelab.glove.tokenize import BREAK
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.collocations import (
     BIGRAMS,
@@ -38,12 +37,9 @@ def join_phrases(
 ) -> dict[str, float]:
     """Join the phrases in the token ids at `path`, add them to `encoder`, and return the NPMI of each."""
     request.listener.begin("Phrases", 2 * path.stat().st_size)
-    words, ranks, pairs = _find_pairs(request, recipe, workspace, encoder, path)
-    phrases = [f"{words[a]}_{words[b]}" for a, b in zip(pairs.first, pairs.second, strict=True)]
+    phrases, pairs = _find_phrases(request, recipe, workspace, encoder, path)
     if not phrases:
         return {}
-    id_of_rank = np.argsort(ranks[:-1], kind="stable").astype(np.int32)
-    pairs = replace(pairs, first=id_of_rank[pairs.first], second=id_of_rank[pairs.second])
     # Each is one word and a BREAK. If the text already has that word, the phrase gets its id.
     phrase_ids = np.concatenate(list(encoder.encode("\n".join(phrases), "line")))[::2]
     counts, draft = encoder.counts, path.with_suffix(".joined")
@@ -80,10 +76,10 @@ def report_phrases(
     return {"kept": len(kept), "commonest": kept[:_RECORDED]}
 
 
-def _find_pairs(
+def _find_phrases(
     request: TrainingRequest, recipe: Recipe, workspace: Workspace, encoder: TokenEncoder, path: Path
-) -> tuple[tuple[str, ...], Tokens, Collocations]:
-    """Return the words that are common enough to join, the rank of each token id, and the pairs of ranks."""
+) -> tuple[list[str], Collocations]:
+    """Return the spelling of each phrase, and the token ids of its two words."""
     min_count, length = _min_pair_count(recipe), int(encoder.counts.sum())
     words, counts, ranks = encoder.ranked(min_count)
     joinable = np.array([*map(can_join, words), False])  # Rare words and BREAK index the last entry.
@@ -109,7 +105,9 @@ def _find_pairs(
         pairs = find_collocations(
             bigrams, counts, length, min_count=min_count, threshold=recipe.phrase_threshold
         )
-    return words, ranks, pairs
+    phrases = [f"{words[a]}_{words[b]}" for a, b in zip(pairs.first, pairs.second, strict=True)]
+    id_of_rank = np.argsort(ranks[:-1], kind="stable").astype(np.int32)
+    return phrases, Collocations(id_of_rank[pairs.first], id_of_rank[pairs.second], pairs.npmi)
 
 
 def _min_pair_count(recipe: Recipe) -> int:
