@@ -42,6 +42,11 @@ def test_a_pair_of_opposites(api, vectors):
     ]
 
 
+def test_two_spellings_of_one_phrase_are_not_a_pair(client, vectors):
+    reply = client.get("/api/opposites", params={"vectors": vectors, "words": "new york new_york"})
+    assert reply.status_code == 422 and "is not two different words" in reply.json()["detail"]
+
+
 def test_a_text_that_spells_its_own_phrases(api):
     why = api("why", vectors="fit", text=TEXT, first="paris", second="hong kong", context="has")
     assert why["second"] == "hong_kong"

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.vectors import Vectors, fold
+from glovelab.glove.vectors import Vectors, spelling_in
 from glovelab.pipeline import stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.settings import VectorSettings
@@ -50,7 +50,7 @@ def opposites(settings: OppositesSettings) -> OppositesResult:
         raise GloveLabError(f"words has {len(typed)} pairs. Give at most {MAX_PAIRS}.", setting="words")
     pairs = []
     for pair in typed:
-        if len(pair) != 2 or fold(pair[0]) == fold(pair[1]):
+        if len(pair) != 2 or len({spelling_in(vectors.folded_index, each) for each in pair}) != 2:
             problem = f"“{' '.join(pair)[:60]}” is not two different words. Write: hot cold, good bad"
             raise GloveLabError(problem, setting="words")
         if all(each in vectors for each in pair):
