@@ -28,6 +28,12 @@ def test_neighbours_match_gensim(api):
     assert [each["cosine"] for each in result["neighbours"]] == pytest.approx(cosines, abs=1e-5)
 
 
+@pytest.mark.parametrize(("count", "two_circles"), [(1, False), (2, True)])
+def test_the_ring_speaks_of_an_inner_circle_only_if_it_has_one(client, count, two_circles):
+    page = client.get("/explorer", params={"only": "nearby", "nearby.count": count}).text
+    assert ("on the inner circle" in page, "on the circle." in page) == (two_circles, not two_circles)
+
+
 def test_a_map_reads_lists_as_people_type_them(api):
     result = api("map", lists="Pets: Cat, dog  qqq\r\n\r\nred blue,cat\r\n")
     listed = [(point["word"], point["list"]) for point in result["points"]]

@@ -74,6 +74,8 @@ class NearbyResult(Result):
         summary = (
             f"Nearer the centre is nearer to “{self.word[:60]}”: the cosine is {best:.2f} on the inner "
             f"circle and {worst:.2f} on the outer. Words that are alike sit side by side."
+            if best > worst
+            else f"The cosine with “{self.word[:60]}” is {best:.2f} on the circle."
         )
         table = [("Word", "Cosine", "Group"), *((n.word, n.cosine, n.group + 1) for n in self.neighbours)]
         layout = figures.map_layout(1.14, showlegend=False, shapes=circles)
