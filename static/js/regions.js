@@ -128,14 +128,18 @@ function holdingStill(change) {
   if (Math.abs(drift) > 0.5) scrollBy({ top: drift, behavior: "instant" });
 }
 
+/** Make an element's content that of `fresh`, a list of nodes or some HTML. */
+export function patch(old, fresh) {
+  const ignoreActiveValue = document.activeElement.matches("input, textarea");
+  Idiomorph.morph(old, fresh, { morphStyle: "innerHTML", ignoreActiveValue, callbacks: KEEP });
+}
+
 htmx.defineExtension("regions", {
   handleSwap(style, source, fragment) {
-    const ignoreActiveValue = document.activeElement.matches("input, textarea");
     holdingStill(() => {
       for (const fresh of [...fragment.children]) {
         const old = document.getElementById(fresh.id);
-        if (!old) continue;
-        Idiomorph.morph(old, [...fresh.childNodes], { morphStyle: "innerHTML", ignoreActiveValue, callbacks: KEEP });
+        if (old) patch(old, [...fresh.childNodes]);
       }
     });
     return [];

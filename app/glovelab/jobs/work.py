@@ -133,9 +133,14 @@ def require_memory(size: float, problem: str) -> None:
     Call it before taking much memory at once, which the watchdog would see too late. `problem` says what to
     change.
     """
-    require_within_limit("job_mb", size / MB, f"This needs about {size / MB:,.0f} MB of memory. {problem}")
+    require_job_memory(size, problem)
     if _context.get().job is None and size > limits().request_mb * MB:
         raise OverBudgetError("request_mb")
+
+
+def require_job_memory(size: float, problem: str) -> None:
+    """Raise an error if `size` bytes are too many even for a job."""
+    require_within_limit("job_mb", size / MB, f"This needs about {size / MB:,.0f} MB of memory. {problem}")
 
 
 def watchdog() -> Watchdog:

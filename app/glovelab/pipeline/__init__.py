@@ -6,7 +6,7 @@
 The other modules compute from those stages:
 
     of a table     cells, context_counts, quotes, svd_steps
-    of a fit       fit_summary, metrics, playback, seeds
+    of a fit       fit_summary, kept_fits, metrics, playback, seeds
     of any method  method_scores, contest_runs, set_choice
     example words  example_words, named_words, word_choice
 """

@@ -7,7 +7,7 @@ import numpy as np
 
 from glovelab.glove.model import Floats
 from glovelab.jobs import work
-from glovelab.pipeline import example_words, stages
+from glovelab.pipeline import example_words, kept_fits, stages
 from glovelab.pipeline.settings import VectorSettings
 from glovelab.storage.vector_sets import BUILT_IN_ROWS
 
@@ -37,21 +37,21 @@ class ContextCounts:
 
 def words_with_rows(settings: VectorSettings) -> Collection[str]:
     """Return the words whose rows of counts are available. An uploaded file of vectors has none."""
-    if settings.vectors == stages.OWN_FIT:
-        return stages.corpus(settings).index
+    if trained := kept_fits.trained_with(settings):
+        return stages.corpus(trained).index
     return BUILT_IN_ROWS[settings.vectors]().words if settings.vectors in BUILT_IN_ROWS else ()
 
 
 def counts_for(settings: VectorSettings) -> ContextCounts:
     """Return the counts behind the vectors. Call it only if `words_with_rows` is not empty."""
-    if settings.vectors != stages.OWN_FIT:
+    if (trained := kept_fits.trained_with(settings)) is None:
         rows = BUILT_IN_ROWS[settings.vectors]()
         return ContextCounts(
             rows.dense_row, rows.contexts, rows.index, rows.totals / rows.totals.sum(), rows.window.reach
         )
-    corpus, table = stages.corpus(settings), stages.table(settings)
+    corpus, table = stages.corpus(trained), stages.table(trained)
     shares = work.cached(
-        stages.table_key("column shares", settings),
+        stages.table_key("column shares", trained),
         lambda: np.bincount(table.columns, table.counts, table.size) / table.counts.sum(),
     )
-    return ContextCounts(table.dense_row, corpus.words, corpus.index, shares, settings.reach)
+    return ContextCounts(table.dense_row, corpus.words, corpus.index, shares, trained.reach)

@@ -12,6 +12,7 @@ from glovelab.jobs import work
 from glovelab.pipeline import stages
 from glovelab.pipeline.metrics import Quality, scorer_for
 from glovelab.pipeline.settings import Settings
+from glovelab.training.postprocessing import postprocess
 
 MAX_SAMPLED_CELLS = 30_000
 
@@ -41,7 +42,7 @@ def summarise_fit(settings: Settings, fit: Fit) -> FitSummary:
     filled = table.to_scipy()
     filled.data[:] = 1
     return FitSummary(
-        **dict(scorer_for(settings).evaluate(parameters.vectors)),
+        **dict(scorer_for(settings).evaluate(postprocess(parameters.vectors, stages.recipe(settings)))),
         losses=fit.losses.tolist(),
         first_pass=fit.losses[0],
         last_pass=fit.losses[-1],

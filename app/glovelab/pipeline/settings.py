@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
@@ -19,19 +19,29 @@ from glovelab.glove.hyperparameters import (
     Window,
 )
 from glovelab.pipeline.controls import Control, control_spec
-from glovelab.setting_spec import aliases_of, resolve_aliases
+from glovelab.setting_spec import Preset, aliases_of, resolve_aliases
 
 Value = str | bool | int | float | None
+
+RecipeName = Literal["paper", "best"]
+RECIPE_TITLES = {"paper": "the paper’s", "best": "best for this much text"}
+RECIPE_PRESETS: dict[RecipeName, Preset] = {"paper": "large", "best": "tuned"}
+"""Each recipe's defaults for a corpus that is not small. For a small one, both take the essay's."""
 
 _SPECS = TextSettings.specs() | Window.specs() | FitSettings.specs()
 
 URL_ALIASES = aliases_of(_SPECS.values())
-LARGE_DEFAULTS: dict[str, Value] = {
-    name: spec.defaults["large"]
-    for name, spec in _SPECS.items()
-    if spec.defaults["large"] != spec.defaults["essay"]
+PRESET_DEFAULTS: dict[Preset, dict[str, Value]] = {
+    preset: {
+        name: spec.defaults[preset]
+        for name, spec in _SPECS.items()
+        if spec.defaults[preset] != spec.defaults["essay"] and not spec.extension
+    }
+    for preset in RECIPE_PRESETS.values()
 }
-"""What a corpus that is not small takes for the settings that are not given."""
+"""What a corpus that is not small takes, under each recipe, for the settings that are not given."""
+LARGE_DEFAULTS = PRESET_DEFAULTS["large"]
+"""Those of the paper's recipe."""
 
 DEFAULT_VECTORS = "encyclopedia"
 """The vectors that pages show. The JSON API's default is `english`, on which existing programs rely."""
@@ -122,6 +132,25 @@ class Settings(WidgetSettings):
         return FitSettings(
             **{name: value for name, value in vars(self).items() if name in FitSettings.specs()}
         )
+
+    @property
+    def preset(self) -> Preset:
+        """The defaults for a corpus that is not small."""
+        return "large"
+
+
+class RecipeSettings(Settings):
+    """The settings of a fit that need not follow the paper."""
+
+    recipe: Annotated[RecipeName, Control("Recipe", names=RECIPE_TITLES)] = Field(
+        "paper",
+        description="With best, the fit takes the defaults of `glovelab train`, and its steps that are not "
+        "in the paper. Under 10,000 words the two are the same.",
+    )
+
+    @property
+    def preset(self) -> Preset:
+        return RECIPE_PRESETS[self.recipe]
 
 
 @cache

@@ -21,14 +21,18 @@ from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.model import Parameters
 from glovelab.glove.vectors import Vectors, folded_otherwise_before, spelling_in
 from glovelab.jobs import work
+from glovelab.jobs.admission import NeedsJobError
 from glovelab.jobs.cache import CacheKey, mapped_array
 from glovelab.pipeline import example_words
-from glovelab.pipeline.settings import LARGE_DEFAULTS, Settings, VectorSettings
+from glovelab.pipeline.settings import PRESET_DEFAULTS, Settings, VectorSettings
 from glovelab.storage import token_cache
 from glovelab.storage.corpora import BUILT_IN, CorpusRecord, describe_corpus, open_corpus
 from glovelab.storage.corpus_records import current_record, unchanged_since
 from glovelab.storage.subprocesses import MIN_SUBPROCESS_BYTES
 from glovelab.storage.vector_sets import describe_vectors, open_vectors
+from glovelab.training import in_memory
+from glovelab.training.postprocessing import postprocess
+from glovelab.training.recipe import ESSAY, EXTENSIONS, TUNED, Recipe
 
 S = TypeVar("S", bound=Settings)
 
@@ -37,6 +41,7 @@ OWN_FIT = "fit"
 
 _SECONDS_PER_PAIR = 12e-9
 _SECONDS_PER_BYTE = 1e-7
+_SMALLER_FIT = "Try a smaller width or a higher min_count."
 
 
 def corpus_key(step: str, settings: Settings) -> CacheKey:
@@ -63,6 +68,7 @@ def table_key(step: str, settings: Settings) -> CacheKey:
 
 def fit_key(step: str, settings: Settings) -> CacheKey:
     """Return the cache key for a step that depends on the table and the training settings."""
+    tuned = is_tuned(settings)
     return (
         *table_key(step, settings),
         settings.cap,
@@ -73,24 +79,38 @@ def fit_key(step: str, settings: Settings) -> CacheKey:
         settings.seed,
         settings.rule,
         settings.order,
+        *(getattr(TUNED, name) for name in EXTENSIONS if tuned),
     )
 
 
 def with_defaults(settings: S) -> S:
-    """Return the settings, with `LARGE_DEFAULTS` for those not given if the corpus is large."""
-    if settings.text is not None or _corpus_length(settings) < SMALL_TEXT_WORDS:
-        return settings
-    return with_large_defaults(settings)
+    """Return the settings, with their recipe's defaults for those not given if the corpus is large."""
+    return settings if is_small(settings) else with_large_defaults(settings)
 
 
 def with_large_defaults(settings: S) -> S:
-    """Return the settings, with `LARGE_DEFAULTS` for those not given."""
-    return settings.replace(
-        **{name: value for name, value in LARGE_DEFAULTS.items() if name not in settings.model_fields_set}
-    )
+    """Return the settings, with their recipe's defaults for a large corpus for those not given."""
+    defaults, given = PRESET_DEFAULTS[settings.preset], settings.model_fields_set
+    return settings.replace(**{name: value for name, value in defaults.items() if name not in given})
 
 
-def _corpus_length(settings: Settings) -> int:
+def is_small(settings: Settings) -> bool:
+    """Return whether the text is so short that every recipe takes the essay's defaults."""
+    return settings.text is not None or corpus_length(settings) < SMALL_TEXT_WORDS
+
+
+def is_tuned(settings: Settings) -> bool:
+    """Return whether the fit takes those steps of `glovelab train` that are not in the paper."""
+    return settings.preset == "tuned" and not is_small(settings)
+
+
+def recipe(settings: Settings) -> Recipe:
+    """Return every setting of the fit, as `glovelab train` would record them."""
+    given = {name: value for name, value in vars(settings).items() if name in Recipe.specs()}
+    return replace(TUNED if is_tuned(settings) else ESSAY, **given)
+
+
+def corpus_length(settings: Settings) -> int:
     """Return the corpus's number of running words. That of an upload is known without splitting it."""
     if (name := settings.corpus) in BUILT_IN:
         return whole_corpus(settings).length
@@ -156,18 +176,29 @@ def fit_seconds(settings: Settings) -> float:
     """Estimate the seconds needed for one fit, apart from counting its table."""
     # Every word has parameters to draw, and to copy after each pass, even if it is in no cell.
     per_word = 4e-9 * settings.width * (5 + settings.passes)
-    updates = complexity.estimate_fit_seconds(estimated_cells(settings), settings.fit_settings)
+    if is_tuned(settings):
+        cells = work.cached(
+            fit_key("fitted cells", settings),
+            lambda: in_memory.estimate_fitted_cells(corpus(settings), recipe(settings)),
+        )
+    else:
+        cells = estimated_cells(settings)
+    updates = complexity.estimate_fit_seconds(cells, settings.fit_settings)
     return updates + per_word * len(corpus(settings).words)
 
 
-def unchecked_table(settings: Settings) -> CooccurrenceMatrix:
-    """Return the co-occurrence matrix, even if it holds nothing to fit."""
+def _require_cells_within_limit(settings: Settings) -> None:
     size = estimated_cells(settings)
     message = (
         f"At reach {settings.reach} the co-occurrence matrix would fill about {size:,} cells. "
         "Lower reach or raise min_count."
     )
     require_within_limit("cells", size, message, setting="reach")
+
+
+def unchecked_table(settings: Settings) -> CooccurrenceMatrix:
+    """Return the co-occurrence matrix, even if it holds nothing to fit."""
+    _require_cells_within_limit(settings)
     return work.heavy(
         table_key("table", settings),
         CooccurrenceMatrix,
@@ -196,26 +227,43 @@ class FitWithTrajectory:
 
     fit: fitting.Fit
     trajectory: NDArray[np.float64] = field(metadata={"alias": "trail"})
-    """(passes, map words, width) w + w̃ of `example_words.map_words` after each pass, for playback."""
+    """(passes, map words, width) the vectors of `example_words.map_words` after each pass, for playback."""
 
 
 def fit_with_trajectory(settings: Settings) -> FitWithTrajectory:
     """Return the cached fit for these settings, with its trajectory."""
 
     def train() -> FitWithTrajectory:
-        map_ranks = example_words.map_words(corpus(settings))
+        map_ranks, steps = example_words.map_words(corpus(settings)), recipe(settings)
         trajectory = mapped_array(settings.passes, len(map_ranks), settings.width)
 
         def on_pass(number: int, loss: float, parameters: Parameters) -> None:
-            trajectory[number - 1] = parameters.word[map_ranks] + parameters.context[map_ranks]
+            if tuned:
+                trajectory[number - 1] = postprocess(parameters.vectors, steps)[map_ranks]
+            else:
+                trajectory[number - 1] = parameters.word[map_ranks] + parameters.context[map_ranks]
             work.report(number / settings.passes, loss)
 
-        return FitWithTrajectory(uncached_fit(settings, on_pass=on_pass), trajectory)
+        if not tuned:
+            return FitWithTrajectory(uncached_fit(settings, on_pass=on_pass), trajectory)
+        work.require_memory(_tuned_fit_bytes(settings), _SMALLER_FIT)
+        trained = in_memory.fit_in_memory(corpus(settings), steps, threads=work.threads(), on_pass=on_pass)
+        return FitWithTrajectory(trained, trajectory)
 
-    seconds = table_seconds(settings) + fit_seconds(settings)
-    return work.heavy(
-        fit_key("fit", settings), FitWithTrajectory, train, seconds=seconds, what="training the vectors"
-    )
+    tuned, seconds = is_tuned(settings), table_seconds(settings) + fit_seconds(settings)
+    try:
+        return work.heavy(
+            fit_key("fit", settings), FitWithTrajectory, train, seconds=seconds, what="training the vectors"
+        )
+    except NeedsJobError:  # A job that would only be refused is not offered.
+        _require_cells_within_limit(settings)
+        if tuned:
+            work.require_job_memory(_tuned_fit_bytes(settings), _SMALLER_FIT)
+        raise
+
+
+def _tuned_fit_bytes(settings: Settings) -> float:
+    return in_memory.estimate_peak_bytes(corpus(settings), recipe(settings))
 
 
 def fit(settings: Settings) -> fitting.Fit:
@@ -234,18 +282,16 @@ def uncached_fit(
     This is for one fit of many, inside a `work.heavy` that caches their summary.
     """
     matrix, fit_settings = table(settings), replace(settings.fit_settings, biases=biases)
-    work.require_memory(
-        complexity.estimate_fit_bytes(matrix.size, matrix.filled, fit_settings),
-        "Try a smaller width or a higher min_count.",
-    )
+    work.require_memory(complexity.estimate_fit_bytes(matrix.size, matrix.filled, fit_settings), _SMALLER_FIT)
     return fitting.fit(matrix, fit_settings, threads=work.threads(), on_pass=on_pass)
 
 
 def fit_vectors(settings: Settings) -> Vectors:
-    """Return the embedding w + w̃ of the cached fit."""
+    """Return the embedding of the cached fit: w + w̃, after any post-processing in its recipe."""
     parameters = fit(settings).parameters
     return work.cached(
-        fit_key("vectors", settings), lambda: Vectors(corpus(settings).words, parameters.vectors)
+        fit_key("vectors", settings),
+        lambda: Vectors(corpus(settings).words, postprocess(parameters.vectors, recipe(settings))),
     )
 
 

@@ -1,4 +1,4 @@
-"""Each browser's library of uploads. An item is stored once, and is deleted with its last library entry.
+"""Each browser's library of uploads and fits. An item is stored once, and is deleted with its last entry.
 
 An owner is a secret that the browser keeps. Only its hash reaches the disk.
 """
@@ -9,15 +9,25 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from glovelab import config
 from glovelab.config import require_within_limit, require_writable
 from glovelab.errors import GloveLabError, NotFoundError
 from glovelab.formats.atomic import atomically
 from glovelab.formats.open_files import retry_while_in_use
 from glovelab.storage import store
+from glovelab.storage.vector_sets import FitOrigin
 
 MAX_NAME_LENGTH = 80
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class AwaitedFit(BaseModel):
+    """A fit that was put in a library before it was trained, and the id of the job that was to train it."""
+
+    job: str
+    origin: FitOrigin
 
 
 class LibraryItem(store.ItemRecord):
@@ -26,6 +36,12 @@ class LibraryItem(store.ItemRecord):
     id: str
     name: str
     added: float
+    awaited: AwaitedFit | None = None
+
+    @property
+    def is_missing(self) -> bool:
+        """Whether it is a fit that has not been trained."""
+        return self.awaited is not None and not store.item_dir(self.id).exists()
 
 
 def list_items(owner: str | None, kind: store.ItemKind | None = None) -> list[LibraryItem]:
@@ -44,16 +60,38 @@ def add(owner: str, item: str, name: str, *, draft: Path | None = None) -> Libra
     """
     require_writable()
     with store.locked():
-        entries = list_items(owner)
-        others = sum(entry.id != item for entry in entries)
-        require_within_limit("library_items", others + 1, "Your library is full. Delete something from it.")
+        require_room(owner, item)
         if draft:
             store.publish(draft, store.item_dir(item))
         missing = NotFoundError(f"Nothing is stored as “{item[:60]}”. It may have been deleted.")
         kind = store.read_record(item, store.ItemRecord, missing=missing).kind
-        # Adding the same thing again keeps the name that its owner may have given it.
-        name = next((entry.name for entry in entries if entry.id == item), tidy_name(name) or item)
-        return _write_entry(owner, LibraryItem(kind=kind, id=item, name=name, added=time.time()))
+        return _add_entry(owner, kind, item, name)
+
+
+def add_awaited(owner: str, item: str, name: str, awaited: AwaitedFit) -> LibraryItem:
+    """Put a fit in an owner's library while its job runs. The job ends with `publish_if_listed`."""
+    require_writable()
+    with store.locked():
+        require_room(owner, item)
+        return _add_entry(owner, "vectors", item, name, awaited)
+
+
+def publish_if_listed(item: str, draft: Path) -> None:
+    """Publish an item from `draft`, unless no library has an entry for it."""
+    with store.locked():
+        if is_listed(item):
+            store.publish(draft, store.item_dir(item))
+
+
+def is_listed(item: str) -> bool:
+    """Return whether any library has an entry for an item."""
+    return any(config.data_dir().glob(f"owners/*/{item}.json"))
+
+
+def require_room(owner: str, item: str) -> None:
+    """Raise ServerLimitError if an owner's library cannot take this item."""
+    others = sum(entry.id != item for entry in list_items(owner))
+    require_within_limit("library_items", others + 1, "Your library is full. Delete something from it.")
 
 
 def find(owner: str | None, item: str) -> LibraryItem:
@@ -79,7 +117,7 @@ def delete(owner: str, item: str) -> None:
         retry_while_in_use((_owner_dir(owner) / f"{find(owner, item).id}.json").unlink)
         with suppress(OSError):
             _owner_dir(owner).rmdir()
-        if not any(config.data_dir().glob(f"owners/*/{item}.json")):
+        if not is_listed(item):
             store.remove(item)
 
 
@@ -90,6 +128,14 @@ def tidy_name(name: str) -> str:
 
 def _owner_dir(owner: str) -> Path:
     return config.data_dir() / "owners" / hashlib.sha256(owner.encode()).hexdigest()
+
+
+def _add_entry(
+    owner: str, kind: store.ItemKind, item: str, name: str, awaited: AwaitedFit | None = None
+) -> LibraryItem:
+    """Write an entry. Adding the same thing again keeps the name that its owner may have given it."""
+    name = next((entry.name for entry in list_items(owner) if entry.id == item), tidy_name(name) or item)
+    return _write_entry(owner, LibraryItem(kind=kind, id=item, name=name, added=time.time(), awaited=awaited))
 
 
 def _write_entry(owner: str, entry: LibraryItem) -> LibraryItem:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 import psutil
 
@@ -22,6 +23,17 @@ _BYTES_PER_BLOCKED_CELL = 8
 _BYTES_PER_EXACT_CELL = 64
 _MIN_SEGMENT_LIMIT = 1 << 20
 """The lowest `max_segment_tokens` that a plan sets, however little memory is allowed."""
+
+
+class MemoryEstimate(NamedTuple):
+    """The bytes that a run takes."""
+
+    fixed: float
+    """The program and the vocabulary."""
+    needed: float
+    """All that cannot go on disk."""
+    peak: float
+    """The most at one time, with everything in memory."""
 
 
 @dataclass(frozen=True)
@@ -72,13 +84,8 @@ def allowed_bytes(memory: str | float | None) -> float:
     return float(size[1]) * (1024 if size[3] else 1000) ** (1 + "kmgt".index(size[2] or "g"))
 
 
-def plan_memory(
-    recipe: Recipe, allowed: float, *, words: int, tokens: int, cells: int, training: bool
-) -> MemoryPlan:
-    """Return the plan for counting `tokens` into about `cells` cells and, if `training`, fitting them.
-
-    Raise LimitError if what cannot go on disk takes more than `allowed` bytes.
-    """
+def estimate_memory(recipe: Recipe, *, words: int, tokens: int, cells: int, training: bool) -> MemoryEstimate:
+    """Estimate the memory for counting `tokens` into about `cells` cells and, if `training`, fitting them."""
     fixed = _BASE_BYTES + _BYTES_PER_WORD * words
     segment = min(tokens, max(MIN_SEGMENT_TOKENS, cells // 2))
     counting = _BYTES_PER_TOKEN * segment + (_BYTES_PER_COUNTED_CELL * cells if segment < tokens else 0)
@@ -93,6 +100,17 @@ def plan_memory(
             needed + _BYTES_PER_BLOCKED_CELL * cells,
             fixed + max(counting, _BYTES_PER_TOKEN * segment + _BYTES_PER_BLOCKED_CELL * cells),
         )
+    return MemoryEstimate(fixed, needed, peak)
+
+
+def plan_memory(
+    recipe: Recipe, allowed: float, *, words: int, tokens: int, cells: int, training: bool
+) -> MemoryPlan:
+    """Return the plan for a run of these sizes, as `estimate_memory` takes them.
+
+    Raise LimitError if what cannot go on disk takes more than `allowed` bytes.
+    """
+    fixed, needed, peak = estimate_memory(recipe, words=words, tokens=tokens, cells=cells, training=training)
     if needed > allowed:
         advice = "Lower max_vocab"
         if training:

@@ -5,16 +5,18 @@ import hashlib
 from fastapi import Request, Response
 
 from glovelab.jobs.job_records import JobRecord
-from glovelab.web.library import COOKIE, owner_of, set_owner_cookie
+from glovelab.web.library import COOKIE, set_owner_cookie
 
 _ANY_PROGRAM = "program"
 # Inside another site's frame a browser keeps only a partitioned cookie, which the library's is not.
 _FRAME_COOKIE = "glovelab_jobs"
 
 
-def starters_of(request: Request, response: Response) -> list[str]:
-    """Return the names under which the sender may later cancel a job, and give it the cookies for that."""
-    secret = owner_of(request)
+def starters_of(request: Request, response: Response, secret: str) -> list[str]:
+    """Return the names under which the sender may later cancel a job, and give it the cookies for that.
+
+    `secret` is the sender's, from `library.owner_of`.
+    """
     set_owner_cookie(request, response, secret)
     if _FRAME_COOKIE not in request.cookies:
         response.headers.append(

@@ -46,7 +46,8 @@ def choices(request: Request, kind: store.ItemKind) -> list[tuple[str, str]]:
         labels = {name: description.title for name, description in built_in.items()}
     else:
         labels = dict(set_choice.BUILT_IN[kind])
-    labels |= {each.id: each.name for each in owners.list_items(request.cookies.get(COOKIE), kind)}
+    own = owners.list_items(request.cookies.get(COOKIE), kind)
+    labels |= {each.id: each.name for each in own if not each.is_missing}
     for value in request.query_params.values():
         if value not in labels and store.kind_of(value) == kind:
             labels[value] = linked_name(value)

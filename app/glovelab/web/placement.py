@@ -321,15 +321,19 @@ class Placement:
             view=view,
         )
 
-    def prose(self, caller: Callable[[Result, WidgetSettings | None], str]) -> Markup:
+    def prose(
+        self, caller: Callable[[Result | None, WidgetSettings | None], str], *, early: bool = False
+    ) -> Markup:
         """Render paragraphs that update with the result, anywhere on the page.
 
         A template uses it as `{% call(r, s) w.prose() %}`, where `r` is the result and `s` the settings.
+        `early` paragraphs show while the result waits for a job, when `r` is None.
         """
         self._prose_count += 1
         if not self.address.asks_for(self.id) or self.is_draft:
             return Markup()
-        text = "" if self.result is None else caller(self.result, self.settings)
+        is_shown = self.result is not None or (early and self.needs_job)
+        text = caller(self.result, self.settings) if is_shown else ""
         return self.renderer.region(f"{self.id}-prose-{self._prose_count}", Markup(text), "live")
 
     def _render_body(self, options: dict[str, Any]) -> Markup:

@@ -12,6 +12,7 @@ import threading
 import time
 import webbrowser
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import uvicorn
@@ -169,9 +170,11 @@ def _warm_kernels() -> None:
     from glovelab.glove.corpus import from_text
     from glovelab.glove.fit import fit
     from glovelab.glove.hyperparameters import FitSettings
+    from glovelab.training.in_memory import fit_in_memory
+    from glovelab.training.recipe import TUNED
 
-    table = count(
-        from_text("ice is cold and steam is hot", split="line"), reach=2, distance="harmonic", side="both"
-    )
+    corpus = from_text("ice is cold and steam is hot", split="line")
+    table = count(corpus, reach=2, distance="harmonic", side="both")
     fit(table, FitSettings(passes=1, order="exact"))
     fit(table, FitSettings(passes=1, order="blocked"))
+    fit_in_memory(corpus, replace(TUNED, passes=1, thin=0.5))

@@ -13,7 +13,9 @@ from glovelab.evaluate import verdicts
 from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.jobs import queue
 from glovelab.jobs.admission import format_duration
+from glovelab.pipeline import kept_fits, stages
 from glovelab.pipeline.metrics import scorer_for
+from glovelab.pipeline.settings import RECIPE_TITLES
 from glovelab.plotting import shapes
 from glovelab.plotting.scales import Scale
 from glovelab.plotting.strips import seeds_path
@@ -66,6 +68,9 @@ def environment() -> Environment:
         "exercises_of": exercises_of,
         "features": assets.feature_scripts,
         "job_offer": queue.offer,
+        "is_small": stages.is_small,
+        "is_tuned": stages.is_tuned,
+        "kept_fits": kept_fits,
         "lecture": LECTURE,
         "library_entries": library_entries.entries,
         "group_by_word": GROUP_BY_WORD,
@@ -80,6 +85,7 @@ def environment() -> Environment:
         "places_style": places_style,
         "plain_code": plain_code,
         "plot": plot,
+        "recipe_titles": RECIPE_TITLES,
         "scorer_for": scorer_for,
         "seeds_path": seeds_path,
         "sheet_names": sheet_names,

@@ -47,8 +47,9 @@ function follow(form, upload) {
   });
 }
 
-function send(form) {
+function send(form, button) {
   const fields = new FormData(form);
+  if (button?.name) fields.append(button.name, button.value);
   const files = fields.getAll("files");
   if (files.reduce((size, file) => size + file.size, 0) > Number(form.dataset.most)) {
     return tell(form, { problem: form.dataset.tooBig });
@@ -69,7 +70,7 @@ function send(form) {
   request.addEventListener("loadend", () => setBusy(form, null));
   if (files.length) follow(form, request.upload);
   setBusy(form, request);
-  tell(form, { status: files.length ? "Sending." : "Reading it." });
+  tell(form, { status: files.length ? "Sending." : (form.dataset.waiting ?? "Reading it.") });
   request.send(files.length ? fields : new URLSearchParams(fields));
 }
 
@@ -87,7 +88,7 @@ document.addEventListener("submit", (event) => {
   if (!form.matches(".library-form")) return;
   event.preventDefault();
   if (event.submitter?.name === "more") addTopic(form);
-  else if (!sending.has(form)) send(form);
+  else if (!sending.has(form)) send(form, event.submitter);
 });
 
 document.addEventListener("click", ({ target }) => {

@@ -12,13 +12,17 @@ from glovelab.errors import GloveLabError, LimitError
 from glovelab.jobs import queue
 from glovelab.jobs.admission import NeedsJobError
 from glovelab.jobs.job_records import ID_PATTERN, Job
+from glovelab.pipeline import kept_fits
 from glovelab.pipeline.settings import Value
+from glovelab.storage import owners
 from glovelab.web.address import to_query_value
 from glovelab.web.error_responses import Problem
 from glovelab.web.job_starters import names_of, starters_of
+from glovelab.web.library import owner_of
 from glovelab.web.page import Page
 from glovelab.web.routing import BudgetedRoute
 from glovelab.widgets import run_widget, widgets
+from glovelab.widgets.essay.fit_widget import fit_settings, train_and_deliver
 
 router = APIRouter(route_class=BudgetedRoute, tags=["Jobs"])
 
@@ -89,8 +93,12 @@ def start_or_cancel(
     settings: Annotated[str, Form()] = "",
     anchor: Annotated[str, Form()] = "",
     cancel: Annotated[str, Form()] = "",
+    keep: Annotated[bool, Form()] = False,
 ) -> Response:
-    """Start or cancel a job from the panel's form. A browser without scripts is sent back to the widget."""
+    """Start or cancel a job from the panel's form. A browser without scripts is sent back to the widget.
+
+    With `keep`, a fit goes into this browser's library.
+    """
     try:
         referrer = urlsplit(request.headers["referer"])
         return_url = "/" + referrer.path.lstrip("/\\") + (f"?{referrer.query}" if referrer.query else "")
@@ -101,7 +109,7 @@ def start_or_cancel(
     if cancel:
         _cancel(cancel, request)
     else:
-        _start(widget, dict(parse_qsl(settings, keep_blank_values=True)), request, response)
+        _start(widget, dict(parse_qsl(settings, keep_blank_values=True)), request, response, keep=keep)
     return response
 
 
@@ -115,16 +123,24 @@ def show_progress(request: Request, id: str) -> Response:
 
 
 def _cancel(job: str, request: Request) -> Job:
+    """Cancel a job, and take any fit that it was to bring out of this browser's library."""
     try:
-        return queue.cancel(job, names_of(request))
+        record, owner = queue.cancel(job, names_of(request)), owner_of(request)
     except queue.NotStarterError as error:
         raise HTTPException(403, str(error)) from None
+    for entry in owners.list_items(owner):
+        if entry.awaited and entry.awaited.job == job and entry.is_missing and record.state == "cancelled":
+            owners.delete(owner, entry.id)
+    return record
 
 
-def _start(name: str, raw: Mapping[str, Value], request: Request, response: Response) -> Job:
+def _start(
+    name: str, raw: Mapping[str, Value], request: Request, response: Response, *, keep: bool = False
+) -> Job:
     """Run the widget to learn whether it needs a job, then queue one or record it as done.
 
-    `response` is given the cookie by which the starter is known later.
+    `response` is given the cookie by which the starter is known later. With `keep`, a fit goes into the
+    starter's library.
     """
     if name not in widgets():
         raise GloveLabError(f"There is no widget called “{name[:60]}”. /docs lists them.", setting="widget")
@@ -142,4 +158,13 @@ def _start(name: str, raw: Mapping[str, Value], request: Request, response: Resp
         for key, value in widget.resolved_values(given).items()
         if value is not None
     }
-    return queue.start(name, settings, need, run_widget, starters_of(request, response))
+    owner, task = owner_of(request), train_and_deliver if name == "fit" else run_widget
+    kept = fit_settings(settings) if keep and name == "fit" else None
+    if kept:
+        owners.require_room(owner, kept_fits.fit_id(kept))
+    job = queue.start(name, settings, need, task, starters_of(request, response, owner))
+    if kept and need:
+        kept_fits.keep_when_trained(owner, kept, job.id)
+    elif kept:
+        kept_fits.keep(owner, kept)
+    return job

@@ -3,14 +3,15 @@
 from asyncio import to_thread
 from collections.abc import Mapping
 from itertools import zip_longest
-from typing import Any, Literal
-from urllib.parse import quote, urlencode
+from typing import Annotated, Any, Literal
+from urllib.parse import parse_qsl, quote, urlencode
 
-from fastapi import APIRouter, Request, Response
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
 from glovelab.config import LimitName
 from glovelab.errors import GloveLabError
+from glovelab.pipeline import kept_fits
 from glovelab.render import contents
 from glovelab.storage import corpus_uploads, evaluation_uploads, owners, store
 from glovelab.storage.corpora import describe_corpus
@@ -19,10 +20,11 @@ from glovelab.storage.vector_sets import describe_vectors
 from glovelab.web import error_responses, query_changes
 from glovelab.web.address import CARRIED_PARAMETERS
 from glovelab.web.library import owner_of, set_owner_cookie
-from glovelab.web.page import render
+from glovelab.web.page import Page, render
 from glovelab.web.routes.upload_routes import add_text_files, add_vector_files, chosen_columns
 from glovelab.web.routing import BudgetedRoute
 from glovelab.web.uploads import ParsedForm, read_fields, receive_upload
+from glovelab.widgets.essay.fit_widget import fit_settings
 
 router = APIRouter(route_class=BudgetedRoute, prefix="/lab", include_in_schema=False)
 
@@ -50,6 +52,29 @@ async def upload(request: Request, kind: store.ItemKind) -> Response:
             raise
         return await to_thread(_render_with_error, request, error, failed=kind)
     return _redirect_to_added(request, owner, form, added)
+
+
+@router.post("/fits")
+def keep_fit(
+    request: Request,
+    settings: Annotated[str, Form()] = "",
+    name: Annotated[str, Form()] = "",
+    then: Annotated[Literal["stay", "explore", "export"], Form()] = "stay",
+) -> Response:
+    """Put the fit with these settings in the library, and stay in the lab or open it in the explorer."""
+    owner, query = owner_of(request), dict(request.query_params)
+    kept = kept_fits.keep(owner, fit_settings(dict(parse_qsl(settings, keep_blank_values=True))), name)
+    if then == "stay":
+        return _redirect(request, owner, "/lab", query, "library")
+    query = {key: value for key, value in query.items() if key in CARRIED_PARAMETERS} | {"vectors": kept.id}
+    return _redirect(request, owner, "/explorer", query, "export" if then == "export" else "")
+
+
+@router.get("/library")
+def library_list(request: Request) -> Response:
+    """Render the library's list alone. The lab asks for it when a job starts or ends."""
+    html = Page(request, path="/lab").renderer.include("library/list.html")
+    return HTMLResponse(html, headers={"Cache-Control": "no-store"})
 
 
 @router.post("/items/{item}/{action}")

@@ -1,22 +1,23 @@
 """The playground: one training run, its loss curve, and its words on a map, epoch by epoch."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, cast
 
 from pydantic import Field
 
 from glovelab.glove.vectors import Vectors
-from glovelab.pipeline import example_words, playback, stages
+from glovelab.pipeline import example_words, kept_fits, playback, stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.fit_summary import FitSummary, TopicNeighbour, fit_summary, topic_neighbours
 from glovelab.pipeline.metrics import Quality, scorer_for
-from glovelab.pipeline.settings import Settings, Word
+from glovelab.pipeline.settings import RecipeSettings, Settings, Word
 from glovelab.plotting.loss_plot import LossPlot
-from glovelab.widgets import Result, widget
+from glovelab.widgets import Result, widget, widgets
 
 NEIGHBOURS = 5
 
 
-class FitWidgetSettings(Settings):
+class FitWidgetSettings(RecipeSettings):
     word: Word = Field(None, description="The word whose nearest neighbours are listed.")
     at: Annotated[int | None, Control("Epoch shown", max_from="passes", play=True)] = Field(
         None, ge=1, le=1000, description="The epoch that the map shows. The results are those of the last."
@@ -25,7 +26,7 @@ class FitWidgetSettings(Settings):
 
 class FitResult(FitSummary, Result):
     words: int = Field(description="The size of the vocabulary.")
-    pairs: int = Field(description="Filled cells of the co-occurrence matrix.")
+    pairs: int = Field(description="Filled cells of the co-occurrence matrix, without any subsampling.")
     unknowns: int = Field(description="Parameters: two vectors and two bias terms for each word.")
     word: str
     neighbours: list[TopicNeighbour]
@@ -83,3 +84,14 @@ def fit(settings: FitWidgetSettings) -> FitResult:
         neighbours=topic_neighbours(settings, stages.fit_vectors(settings), word, NEIGHBOURS),
         at=min(settings.at or settings.passes, settings.passes),
     )
+
+
+def fit_settings(query: Mapping[str, str]) -> RecipeSettings:
+    """Return the settings of the fit that a query names."""
+    return cast(RecipeSettings, widgets()["fit"].resolve(query))
+
+
+def train_and_deliver(name: str, query: dict[str, str]) -> None:
+    """Compute this widget, and store its fit for the libraries that await it. A job's process calls this."""
+    widgets()[name].run(query)
+    kept_fits.deliver(fit_settings(query))

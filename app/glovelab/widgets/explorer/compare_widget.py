@@ -89,8 +89,8 @@ class CompareResult(Result):
     steadiest: list[str] = Field(description="The anchors with the largest overlap.")
     most_changed: list[str] = Field(description="Those with the smallest.")
 
-    def figure(self, side: Literal["first", "second"]) -> Figure:
-        """Return one set's map of the word and its neighbours."""
+    def figure(self, side: Literal["first", "second"], title: str | None = None) -> Figure:
+        """Return one set's map of the word and its neighbours. A `title` takes the place of the set's."""
         positions = {p.word: (getattr(p, f"{side}_x"), getattr(p, f"{side}_y")) for p in self.points}
         kinds = {each.word: "both" if each.in_both_lists else each.side for each in self.neighbours}
         traces = [figures.words("the word", positions[self.word], [self.word], figures.INK, size=11)]
@@ -117,7 +117,7 @@ class CompareResult(Result):
         alignment = "" if side == "first" else ", aligned" if self.settings["aligned"] else ", not aligned"
         summary = f"“{self.word[:60]}” and both lists of neighbours, in the {side} set{alignment}."
         table = [["Word", "Across", "Up"], *([word, *position] for word, position in positions.items())]
-        return Figure(getattr(self, side).title, summary, traces, layout, 380, ["word"], table)
+        return Figure(title or getattr(self, side).title, summary, traces, layout, 380, ["word"], table)
 
 
 def _different_value(name: str, value: float) -> float:

@@ -1,7 +1,7 @@
 """Downloads of the vectors in several formats, and the command that would fit them again."""
 
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Annotated, NamedTuple
 
@@ -12,11 +12,12 @@ from glovelab.formats.glove_text import glove_chunks
 from glovelab.formats.word2vec_format import word2vec_chunks
 from glovelab.glove.vectors import Vectors
 from glovelab.jobs import work
-from glovelab.pipeline import stages
+from glovelab.pipeline import kept_fits, stages
 from glovelab.pipeline.controls import Control
-from glovelab.pipeline.settings import Settings, VectorSettings
+from glovelab.pipeline.settings import Settings, Value, VectorSettings
 from glovelab.storage.corpora import corpus_source, describe_corpus
-from glovelab.storage.vector_sets import describe_vectors
+from glovelab.storage.vector_sets import FitOrigin, describe_vectors
+from glovelab.training.recipe import make_recipe
 from glovelab.widgets import Result, widget
 
 
@@ -78,8 +79,13 @@ def vectors_to_export(settings: ExportSettings) -> Vectors:
     return stages.vectors(settings).commonest(settings.commonest)
 
 
-def text_chunks(settings: Settings) -> Iterator[bytes]:
-    """Return the corpus as chunks of one UTF-8 text. Topics are omitted, as a fit does not use them."""
+def text_chunks(settings: VectorSettings) -> Iterator[bytes]:
+    """Return the corpus, or that of a kept fit, as chunks of one UTF-8 text.
+
+    Topics are omitted, as a fit does not use them.
+    """
+    if origin := kept_fits.origin_of(settings.vectors):
+        settings = settings.replace(corpus=origin.corpus, text=None)
     chunks = [settings.text] if settings.text is not None else corpus_source(settings.corpus).chunks()
     return (chunk.encode(errors="replace") for chunk in chunks)
 
@@ -89,10 +95,28 @@ def train_command(settings: Settings) -> str:
 
     It gives every setting, because `train` has defaults of its own.
     """
-    arguments = ["glovelab", "train", TEXT_FILE, "--out", "fit", "--encoding", "utf-8", "--plain"]
-    for name in Settings.model_fields:
-        if name not in ("corpus", "text"):
-            arguments += [f"--{name.replace('_', '-')}", str(getattr(settings, name)).removesuffix(".0")]
+    given = {
+        name: getattr(settings, name) for name in Settings.model_fields if name not in ("corpus", "text")
+    }
+    return _command(given, plain=True)
+
+
+def kept_fit_command(origin: FitOrigin) -> str:
+    """Return the command that repeats a kept fit. It gives only the settings that are not `train`'s own."""
+    plain = origin.recipe == "paper"
+    defaults = make_recipe({}, plain=plain, length=origin.length).as_dict()
+    given = {name: value for name, value in origin.settings.items() if value != defaults[name]}
+    return _command(given, plain=plain)
+
+
+def _command(given: Mapping[str, Value], *, plain: bool) -> str:
+    arguments = ["glovelab", "train", TEXT_FILE, "--out", "fit", "--encoding", "utf-8", *["--plain"] * plain]
+    for name, value in given.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            arguments.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            arguments += [f"--{flag}", str(value).removesuffix(".0")]
     return shlex.join(arguments)
 
 
@@ -102,6 +126,15 @@ def export(settings: ExportSettings) -> ExportResult:
     vectors, fitted = vectors_to_export(settings), settings.vectors == stages.OWN_FIT
     source = describe_corpus(settings.corpus) if fitted and settings.text is None else None
     source = source if fitted else describe_vectors(settings.vectors)
+    command = reason = None
+    if fitted:
+        command = train_command(settings)
+    elif (origin := kept_fits.origin_of(settings.vectors)) is None:
+        reason = "These vectors were fitted elsewhere, and their text is not here."
+    elif kept_fits.has_text(origin):
+        command = kept_fit_command(origin)
+    else:
+        reason = "The text of this fit has been deleted."
     return ExportResult(
         words=len(vectors),
         width=vectors.width,
@@ -110,6 +143,6 @@ def export(settings: ExportSettings) -> ExportResult:
             lambda: sum(" " in word or "\n" in word or "\r" in word for word in vectors.words),
         ),
         credit=source.credit if source else "",
-        command=train_command(settings) if fitted else None,
-        reason=None if fitted else "These vectors were fitted elsewhere, and their text is not here.",
+        command=command,
+        reason=reason,
     )

@@ -10,7 +10,7 @@ from glovelab.analysis.geometry import argsort_nearest
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import spelling_in, unit_rows
-from glovelab.pipeline import context_counts, stages, word_choice
+from glovelab.pipeline import context_counts, kept_fits, stages, word_choice
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.quotes import Quote, find_quotes
 from glovelab.pipeline.settings import VectorSettings, Word
@@ -159,7 +159,7 @@ def _choose_context(
 
 
 def _with_contexts(settings: WhySettings, result: WhyResult) -> WhyResult:
-    """Return `result` with the two words' contexts filled in and, for the corpus's fit, passages."""
+    """Return `result` with the two words' contexts filled in and, for vectors trained here, passages."""
     counts = context_counts.counts_for(settings)
     a, b = counts.row(result.first), counts.row(result.second)
     lift_a, lift_b = contexts.lifts(a, counts.shares), contexts.lifts(b, counts.shares)
@@ -191,13 +191,13 @@ def _with_contexts(settings: WhySettings, result: WhyResult) -> WhyResult:
         "first_only": [counts.contexts[k] for k in most_telling(scores_a * (scores_b == 0), MAX_UNSHARED)],
         "second_only": [counts.contexts[k] for k in most_telling(scores_b * (scores_a == 0), MAX_UNSHARED)],
     }
-    if settings.vectors != stages.OWN_FIT:
+    if (trained := kept_fits.trained_with(settings)) is None:
         fields["reason"] = (
             "The text behind the built-in vectors is not included, so there are no sentences to show."
         )
     elif (context := _choose_context(settings, counts, a + b, shared)) is not None:
         (count_a, quotes_a), (count_b, quotes_b) = (
-            find_quotes(settings, word, context, MAX_QUOTES) for word in (result.first, result.second)
+            find_quotes(trained, word, context, MAX_QUOTES) for word in (result.first, result.second)
         )
         fields |= {
             "context": context,
@@ -219,7 +219,9 @@ def why(settings: WhySettings) -> WhyResult:
         place=vectors.place(second, around=first),
     )
     with_rows = context_counts.words_with_rows(settings)
-    if not with_rows:
+    if not with_rows and kept_fits.origin_of(settings.vectors):
+        reason = "The text of this fit has been deleted, so it cannot say why."
+    elif not with_rows:
         reason = "A file of vectors holds neither the counts nor the text, so it cannot say why."
     elif missing := [word for word in (first, second) if word not in with_rows]:
         reason = (
