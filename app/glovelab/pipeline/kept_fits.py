@@ -19,9 +19,6 @@ from glovelab.training.recipe import Recipe, make_recipe
 RECIPES = {name: Recipe.preset(preset) for name, preset in RECIPE_PRESETS.items()}
 """The settings of each named recipe, for a text that is not small."""
 
-_RECIPES_IN_NAMES = {"paper": "paper’s recipe", "best": "best recipe"}
-_MAX_CORPUS_NAME = 32
-
 
 def fit_id(settings: RecipeSettings) -> str:
     """Return the id under which a fit is kept. It is known before the fit is trained."""
@@ -75,21 +72,7 @@ def changes_in_words(origin: FitOrigin) -> list[str]:
     return phrases
 
 
-def corpus_name(owner: str | None, corpus: str) -> str:
-    """Return what an owner calls a corpus."""
-    if corpus in corpora.BUILT_IN:
-        return corpora.BUILT_IN[corpus].title
-    return next((each.name for each in owners.list_items(owner) if each.id == corpus), "Text from a link")
-
-
-def default_name(owner: str | None, origin: FitOrigin) -> str:
-    """Return a name such as "speeches.csv, best recipe, width 50"."""
-    text = corpus_name(owner, origin.corpus)
-    text = text if len(text) <= _MAX_CORPUS_NAME else f"{text[: _MAX_CORPUS_NAME - 1].rstrip()}…"
-    return owners.tidy_name(", ".join([text, _RECIPES_IN_NAMES[origin.recipe], *changes_in_words(origin)]))
-
-
-def keep(owner: str, settings: RecipeSettings, name: str = "") -> LibraryItem:
+def keep(owner: str, settings: RecipeSettings, name: str) -> LibraryItem:
     """Put a fit in an owner's library, or raise NeedsJobError if it is still to be trained."""
     require_writable()
     if settings.text is not None:
@@ -99,15 +82,13 @@ def keep(owner: str, settings: RecipeSettings, name: str = "") -> LibraryItem:
     item = fit_id(settings)
     owners.require_room(owner, item)
     with _drafted(settings) as draft:
-        name = owners.tidy_name(name) or default_name(owner, origin_for(settings))
         return owners.add(owner, item, name, draft=draft)
 
 
-def keep_when_trained(owner: str, settings: RecipeSettings, job: str) -> LibraryItem:
+def keep_when_trained(owner: str, settings: RecipeSettings, name: str, job: str) -> LibraryItem:
     """Put in an owner's library a fit that a job is training."""
-    origin = origin_for(settings)
-    awaited = AwaitedFit(job=job, origin=origin)
-    return owners.add_awaited(owner, fit_id(settings), default_name(owner, origin), awaited)
+    awaited = AwaitedFit(job=job, origin=origin_for(settings))
+    return owners.add_awaited(owner, fit_id(settings), name, awaited)
 
 
 def deliver(settings: RecipeSettings) -> None:

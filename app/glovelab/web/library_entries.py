@@ -69,7 +69,9 @@ class LibraryEntry:
         """Return the vectors to compare a fit with at first: the newest other fit, of its text if any is."""
         text = self.origin and self.origin.corpus
         others = {
-            each.id: each.origin.corpus for each in entries if each.origin and each.record and each != self
+            each.id: each.origin.corpus
+            for each in entries
+            if each.origin and each.record and each is not self
         }
         return min(others, key=lambda item: others[item] != text, default=DEFAULT_VECTORS)
 

@@ -16,14 +16,13 @@ from markupsafe import Markup, escape
 from glovelab.caching import cached_property
 from glovelab.errors import GloveLabError
 from glovelab.jobs.job_records import JobRecord, locked_jobs
-from glovelab.pipeline import kept_fits
-from glovelab.pipeline.settings import SHARED_SETTINGS, URL_ALIASES, RecipeSettings, Value
-from glovelab.pipeline.stages import OWN_FIT
+from glovelab.pipeline.settings import SHARED_SETTINGS, URL_ALIASES, Value
 from glovelab.render import contents
 from glovelab.storage import owners, store
 from glovelab.web import error_responses, library, query_changes
 from glovelab.web.address import CARRIED_PARAMETERS, Address, query_without_aliases
 from glovelab.web.job_starters import may_cancel, names_of
+from glovelab.web.library_names import LibraryNames
 from glovelab.web.placement import Placement
 from glovelab.web.templating import Renderer
 from glovelab.widgets import widgets
@@ -37,7 +36,7 @@ class Page(Address):
         self.placements: dict[str, Placement] = {}
         self.widget_ids = self.placements.keys()
         self.renderer = Renderer(self._helpers())
-        self._shows_library = False
+        self._is_personal = False
 
     def misspelt(self) -> dict[str, str]:
         """Return the query parameters that look like a misspelt shared setting, each with that setting.
@@ -61,31 +60,11 @@ class Page(Address):
         own = owners.list_items(self.request.cookies.get(library.COOKIE))
         return linked | {each.id: each.name for each in own}
 
-    def kept_name(self, settings: RecipeSettings) -> str | None:
-        """Return what this browser calls the fit with these settings, or None if it has not kept it."""
-        self._shows_library, item = True, kept_fits.fit_id(settings)
-        own = owners.list_items(self.request.cookies.get(library.COOKIE))
-        return next((each.name for each in own if each.id == item and not each.is_missing), None)
-
-    def suggested_name(self, settings: RecipeSettings) -> str:
-        """Return the name that this browser's library would give the fit with these settings."""
-        self._shows_library = True
-        return kept_fits.default_name(
-            self.request.cookies.get(library.COOKIE), kept_fits.origin_for(settings)
-        )
-
-    def corpus_name(self, corpus: str) -> str:
-        """Return what this browser calls a corpus."""
-        self._shows_library = True
-        return kept_fits.corpus_name(self.request.cookies.get(library.COOKIE), corpus)
-
-    def job_name(self, job: JobRecord) -> str:
-        """Return the title of a job's widget, and what this browser calls the vectors or the text of it."""
-        title, vectors = widgets()[job.widget].title, job.settings.get("vectors", OWN_FIT)
-        if vectors != OWN_FIT:
-            names = dict(library.choices(self.request, "vectors"))
-            return f"{title}: {names.get(vectors) or library.linked_name(vectors)}"
-        return f"{title}: {self.corpus_name(job.settings['corpus'])}" if "corpus" in job.settings else title
+    @cached_property
+    def names(self) -> LibraryNames:
+        """What this browser calls its fits and jobs. No shared cache may keep a fragment that uses them."""
+        self._is_personal = True
+        return LibraryNames(self.request)
 
     def may_cancel(self, job: JobRecord) -> bool:
         """Return whether this browser started a job."""
@@ -149,7 +128,7 @@ class Page(Address):
         headers = {"Cache-Control": "private, no-cache", "Vary": "HX-Request, Cookie"}
         if self.fragment and not shown:
             raise GloveLabError(f"This page has no widget called “{(self.only or '')[:60]}”.")
-        if self.fragment and not self._shows_library and all(placement.cacheable for placement in shown):
+        if self.fragment and not self._is_personal and all(placement.cacheable for placement in shown):
             headers = {"Cache-Control": "public, max-age=60", "Vary": "HX-Request"}
         if status is None and errors and len(errors) == len(shown):
             status = error_responses.status_of(errors[0], self.request)

@@ -19,6 +19,7 @@ from glovelab.web.address import to_query_value
 from glovelab.web.error_responses import Problem
 from glovelab.web.job_starters import names_of, starters_of
 from glovelab.web.library import owner_of
+from glovelab.web.library_names import LibraryNames
 from glovelab.web.page import Page
 from glovelab.web.routing import BudgetedRoute
 from glovelab.widgets import run_widget, widgets
@@ -164,7 +165,7 @@ def _start(
         owners.require_room(owner, kept_fits.fit_id(kept))
     job = queue.start(name, settings, need, task, starters_of(request, response, owner))
     if kept and need:
-        kept_fits.keep_when_trained(owner, kept, job.id)
+        kept_fits.keep_when_trained(owner, kept, LibraryNames(request).for_new_fit(kept), job.id)
     elif kept:
-        kept_fits.keep(owner, kept)
+        kept_fits.keep(owner, kept, LibraryNames(request).for_new_fit(kept))
     return job

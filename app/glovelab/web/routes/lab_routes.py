@@ -20,6 +20,7 @@ from glovelab.storage.vector_sets import describe_vectors
 from glovelab.web import error_responses, query_changes
 from glovelab.web.address import CARRIED_PARAMETERS
 from glovelab.web.library import owner_of, set_owner_cookie
+from glovelab.web.library_names import LibraryNames
 from glovelab.web.page import Page, render
 from glovelab.web.routes.upload_routes import add_text_files, add_vector_files, chosen_columns
 from glovelab.web.routing import BudgetedRoute
@@ -63,7 +64,8 @@ def keep_fit(
 ) -> Response:
     """Put the fit with these settings in the library, and stay in the lab or open it in the explorer."""
     owner, query = owner_of(request), dict(request.query_params)
-    kept = kept_fits.keep(owner, fit_settings(dict(parse_qsl(settings, keep_blank_values=True))), name)
+    fit = fit_settings(dict(parse_qsl(settings, keep_blank_values=True)))
+    kept = kept_fits.keep(owner, fit, owners.tidy_name(name) or LibraryNames(request).for_new_fit(fit))
     if then == "stay":
         return _redirect(request, owner, "/lab", query, "library")
     query = {key: value for key, value in query.items() if key in CARRIED_PARAMETERS} | {"vectors": kept.id}
