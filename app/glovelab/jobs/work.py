@@ -61,6 +61,23 @@ def cached(key: CacheKey, compute: Callable[[], T]) -> T:
     return _context.get().cache.get(key, compute, wait=not _holds_slot.get())
 
 
+def cached_or_stored(key: CacheKey, kind: type[T], compute: Callable[[], T]) -> T:
+    """Return the value under `key`, like `cached`. A job also stores it, for later requests.
+
+    This is for a small value that comes from a job's large result, and may be past a request's budget.
+    """
+
+    def load_or_compute() -> T:
+        if (stored := results.load(key, kind)) is not None:
+            return stored
+        value = compute()
+        if _context.get().job is not None:
+            results.save(key, value, nbytes(value))
+        return value
+
+    return cached(key, load_or_compute)
+
+
 def is_cached(key: CacheKey) -> bool:
     """Return whether the value under `key` is in memory."""
     return _context.get().cache.peek(key) is not MISSING
@@ -81,7 +98,7 @@ def heavy(key: CacheKey, kind: type[T], compute: Callable[[], T], *, seconds: fl
         if _depth.get() or not slow:
             value = _run_nested(compute)
             # The widget may ask for this step by itself too, and no request could compute it again.
-            if context.job is not None and slow and seconds > limits().request_seconds:
+            if context.job is not None and slow and _is_past_a_request(seconds, nbytes(value)):
                 results.save(key, value, nbytes(value))
             return value
         begin(key, seconds, what)
@@ -160,6 +177,11 @@ def threads() -> int:
     A job may take every core because it runs at idle priority.
     """
     return 1 if _context.get().job is None else cpu_count()
+
+
+def _is_past_a_request(seconds: float, size: int) -> bool:
+    """Return whether a request could not compute a value of `size` bytes. That takes about twice as many."""
+    return seconds > limits().request_seconds or 2 * size > limits().request_mb * MB
 
 
 def _run_nested(compute: Callable[[], T]) -> T:

@@ -57,7 +57,9 @@ def summarise_fit(settings: Settings, fit: Fit) -> FitSummary:
 def fit_summary(settings: Settings) -> FitSummary:
     """Return the cached summary of the fit for these settings."""
     fit = stages.fit(settings)
-    return work.cached(stages.fit_key("outcome", settings), lambda: summarise_fit(settings, fit))
+    return work.cached_or_stored(
+        stages.fit_key("outcome", settings), FitSummary, lambda: summarise_fit(settings, fit)
+    )
 
 
 def topic_neighbour(settings: Settings, word: str, cosine: float) -> TopicNeighbour:

@@ -41,7 +41,9 @@ OWN_FIT = "fit"
 
 _SECONDS_PER_PAIR = 12e-9
 _SECONDS_PER_BYTE = 1e-7
-_SMALLER_FIT = "Try a smaller width or a higher min_count."
+_SMALLER_TUNED_FIT = (
+    "Lower reach, choose the paper’s recipe, or use `glovelab train`, which can work on disk."
+)
 
 
 def corpus_key(step: str, settings: Settings) -> CacheKey:
@@ -246,7 +248,7 @@ def fit_with_trajectory(settings: Settings) -> FitWithTrajectory:
 
         if not tuned:
             return FitWithTrajectory(uncached_fit(settings, on_pass=on_pass), trajectory)
-        work.require_memory(_tuned_fit_bytes(settings), _SMALLER_FIT)
+        work.require_memory(_tuned_fit_bytes(settings), _SMALLER_TUNED_FIT)
         trained = in_memory.fit_in_memory(corpus(settings), steps, threads=work.threads(), on_pass=on_pass)
         return FitWithTrajectory(trained, trajectory)
 
@@ -258,7 +260,7 @@ def fit_with_trajectory(settings: Settings) -> FitWithTrajectory:
     except NeedsJobError:  # A job that would only be refused is not offered.
         _require_cells_within_limit(settings)
         if tuned:
-            work.require_job_memory(_tuned_fit_bytes(settings), _SMALLER_FIT)
+            work.require_job_memory(_tuned_fit_bytes(settings), _SMALLER_TUNED_FIT)
         raise
 
 
@@ -282,7 +284,10 @@ def uncached_fit(
     This is for one fit of many, inside a `work.heavy` that caches their summary.
     """
     matrix, fit_settings = table(settings), replace(settings.fit_settings, biases=biases)
-    work.require_memory(complexity.estimate_fit_bytes(matrix.size, matrix.filled, fit_settings), _SMALLER_FIT)
+    work.require_memory(
+        complexity.estimate_fit_bytes(matrix.size, matrix.filled, fit_settings),
+        "Try a smaller width or a higher min_count.",
+    )
     return fitting.fit(matrix, fit_settings, threads=work.threads(), on_pass=on_pass)
 
 
