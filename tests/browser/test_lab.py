@@ -88,7 +88,7 @@ def test_upload_train_reload_query_and_download_into_gensim(new_page, strict_ser
     from gensim.models import KeyedVectors
 
     page = new_page(base_url=strict_server.url)
-    visit(page, "/lab?passes=60")
+    visit(page, "/lab?passes=20")
     press(choose(page, "corpus", {"subjects.txt": two_subjects(4000)}), "Upload")
     expect(page.locator(".reading")).to_contain_text("Read as UTF-8")
     expect(page.locator("#corpus-view")).to_contain_text("80,000")
@@ -111,8 +111,51 @@ def test_upload_train_reload_query_and_download_into_gensim(new_page, strict_ser
     with page.expect_download() as download:
         page.get_by_role("link", name="word2vec binary").click()
     vectors = KeyedVectors.load_word2vec_format(download.value.path(), binary=True)
-    assert vectors.vectors.shape == (800, 50)
+    assert vectors.vectors.shape == (800, 100)
     assert [word for word, _ in vectors.most_similar("sky7", topn=5)] == nearest[:5]
+
+
+def test_the_library_follows_a_job_and_its_fit_is_reopened_compared_and_deleted(
+    new_page, strict_server, choose
+):
+    page = new_page(base_url=strict_server.url)
+    visit(page, "/lab")
+    press(choose(page, "corpus", {"words.txt": two_subjects(3000)}), "Upload")
+    settle(page)
+    start, recipe = (
+        page.locator("#fit-view").get_by_role("button", name="Start"),
+        page.get_by_label("Recipe", exact=True),
+    )
+    expect(recipe).to_have_value("best")
+    start.click()
+    expect(page.locator("#library-list")).to_contain_text("words.txt, best recipe")
+    recipe.select_option("paper")
+    expect(page.locator('#fit [name="width"]')).to_have_value("50")
+    start.click()
+    expect(page.locator("#fit-list > li")).to_have_count(2, timeout=90_000)
+    expect(page.locator("#running-list")).to_have_count(0)
+    assert not violations(page)
+
+    best = page.locator("#fit-list > li", has_text="best recipe")
+    best.get_by_role("link", name="words.txt, best recipe", exact=True).click()
+    expect(page.locator('#fit [name="width"]')).to_have_value("100")
+    best.get_by_role("link", name="Compare").click()
+    expect(page.locator("#compare-view")).to_contain_text(re.compile("best recipe.*paper’s recipe", re.S))
+    page.go_back()
+    best.locator("summary").click()
+    press(best, "Delete")
+    expect(page.locator("#fit-list > li")).to_have_count(1)
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_quick_fit_is_kept_under_a_name_on_the_way_to_its_download(new_page, choose, scripts):
+    page = new_page(java_script_enabled=scripts)
+    page.goto("/lab?width=8")
+    press(choose(page, "corpus", {"words.txt": two_subjects(600)}), "Upload")
+    page.get_by_label("A name for this fit").fill(MARKUP)
+    press(page, "Download them")
+    expect(page).to_have_url(re.compile(r"/explorer\?.*vectors=[0-9a-f]{20}#export"))
+    expect(page.locator('#export [name="vectors"] option:checked')).to_have_text(MARKUP)
 
 
 def test_a_file_past_the_limit_is_refused_with_or_without_scripts(new_page, strict_server, choose):

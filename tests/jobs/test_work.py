@@ -142,3 +142,20 @@ def test_a_mapped_array_is_written_and_measured_like_any_other(shape):
     array[:] = 1.5
     assert np.array_equal(array, np.full(shape, 1.5))
     assert nbytes(array) == nbytes(np.empty(shape))
+
+
+def test_a_job_stores_an_inner_step_that_is_too_large_for_a_request(monkeypatch):
+    monkeypatch.setenv("GLOVELAB_REQUEST_MB", "1")
+
+    def inner(size, compute):
+        return work.heavy(("inner", size), Answer, compute, seconds=1, what="counting")
+
+    def outer():
+        for size in 100, 200_000:
+            inner(size, lambda size=size: Answer(np.zeros(size, np.float32)))
+        return answer()
+
+    with as_job(Listener()):
+        work.heavy(("outer",), Answer, outer, seconds=9, what="training")
+    assert len(inner(200_000, must_not_run).numbers) == 200_000
+    assert len(inner(100, answer).numbers) == 3

@@ -68,7 +68,9 @@ def changes_in_words(origin: FitOrigin) -> list[str]:
     for name, value in changes(origin).items():
         control = control_spec(name, Settings.model_fields[name]).control
         label = control.label if name == "rule" else control.label.lower()
-        phrases.append(f"{label} {control.names.get(str(value), str(value).removesuffix('.0'))}")
+        phrases.append(
+            f"{label} {control.names.get(str(value), str(value).removesuffix('.0')).partition(',')[0]}"
+        )
     return phrases
 
 
