@@ -108,7 +108,7 @@ def is_tuned(settings: Settings) -> bool:
 
 def recipe(settings: Settings) -> Recipe:
     """Return every setting of the fit, as `glovelab train` would record them."""
-    given = {name: value for name, value in vars(settings).items() if name in Recipe.specs()}
+    given = {name: getattr(settings, name) for name in Settings.model_fields if name in Recipe.specs()}
     return replace(TUNED if is_tuned(settings) else ESSAY, **given)
 
 
