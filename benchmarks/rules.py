@@ -16,7 +16,7 @@ from glovelab.glove.corpus import Corpus, from_text
 from glovelab.glove.fit import fit
 from glovelab.glove.hyperparameters import Rule
 from glovelab.glove.vectors import Vectors
-from glovelab.pipeline.settings import LARGE_DEFAULTS, Settings
+from glovelab.pipeline.settings import PRESET_DEFAULTS, Settings
 from glovelab.storage.corpora import open_corpus
 from glovelab.widgets.essay.rules_widget import BENCHMARK_PATH, RuleBenchmark, RuleBenchmarkRun
 
@@ -41,7 +41,7 @@ def measure(title: str, whole: Corpus, settings: Settings) -> list[RuleBenchmark
 
 
 if __name__ == "__main__":
-    settings = Settings.parse(LARGE_DEFAULTS)
+    settings = Settings.parse(PRESET_DEFAULTS["large"])
     texts = {
         "The Wikipedia sample": open_corpus("wikipedia"),
         "Mixed English": from_text(TextFile(Path(sys.argv[1]))),

@@ -14,11 +14,11 @@ from glovelab.glove.cooccurrence import count
 from glovelab.glove.fit import fit
 from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.kernels.threads import cpu_count
-from glovelab.pipeline.settings import LARGE_DEFAULTS
+from glovelab.pipeline.settings import PRESET_DEFAULTS
 from glovelab.storage.corpora import corpus_source
 
 WIDTH, PASSES = 50, 15
-REACH, MIN_COUNT = (int(LARGE_DEFAULTS[name] or 0) for name in ("reach", "min_count"))
+REACH, MIN_COUNT = (int(PRESET_DEFAULTS["large"][name] or 0) for name in ("reach", "min_count"))
 RUNS = 3
 
 

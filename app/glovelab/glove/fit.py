@@ -17,6 +17,9 @@ DIVERGENCE_FACTOR = 10
 """Training has diverged if its final loss is this many times that of the initial parameters."""
 _UPDATES_PER_CALL = 1 << 18
 
+OnPass = Callable[[int, float, Parameters], object]
+"""It is called after each pass, with its number (from 1), its loss and a copy of the parameters."""
+
 
 class DivergedError(GloveLabError):
     """The learning rate was so high that the loss grew."""
@@ -36,24 +39,21 @@ class Fit:
 
 
 def fit(
-    table: CooccurrenceMatrix,
-    settings: FitSettings,
-    *,
-    threads: int = 1,
-    on_pass: Callable[[int, float, Parameters], object] | None = None,
+    table: CooccurrenceMatrix, settings: FitSettings, *, threads: int = 1, on_pass: OnPass | None = None
 ) -> Fit:
-    """Train vectors on a co-occurrence matrix. The result never depends on `threads`.
-
-    After each pass, `on_pass` is given its number (from 1), its loss and a copy of the parameters.
-    """
+    """Train vectors on a co-occurrence matrix. The result never depends on `threads`."""
     require_pairs(table.size, table.filled)
-    optimizer = make_optimizer(table, settings, threads)
+    return fit_with(make_optimizer(table, settings, threads), table.filled, on_pass)
+
+
+def fit_with(optimizer: Optimizer, cells: int, on_pass: OnPass | None) -> Fit:
+    """Take all the passes of a new optimizer, whose matrix has this many `cells`, and return the fit."""
 
     def report(losses: list[float]) -> None:
         if on_pass:
             on_pass(len(losses), losses[-1], optimizer.parameters.copy())
 
-    stride = 1 if on_pass else max(1, _UPDATES_PER_CALL // table.filled)
+    stride = 1 if on_pass else max(1, _UPDATES_PER_CALL // cells)
     losses, final_loss = optimize(optimizer, on_pass=report, stride=stride)
     return Fit(optimizer.parameters, optimizer.sums, np.array(losses), final_loss)
 

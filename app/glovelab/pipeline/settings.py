@@ -40,8 +40,6 @@ PRESET_DEFAULTS: dict[Preset, dict[str, Value]] = {
     for preset in RECIPE_PRESETS.values()
 }
 """What a corpus that is not small takes, under each recipe, for the settings that are not given."""
-LARGE_DEFAULTS = PRESET_DEFAULTS["large"]
-"""Those of the paper's recipe."""
 
 DEFAULT_VECTORS = "encyclopedia"
 """The vectors that pages show. The JSON API's default is `english`, on which existing programs rely."""

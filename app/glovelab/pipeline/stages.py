@@ -3,7 +3,6 @@
 Each step is cached under just the settings that it depends on.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -103,7 +102,9 @@ def is_small(settings: Settings) -> bool:
 
 def is_tuned(settings: Settings) -> bool:
     """Return whether the fit takes those steps of `glovelab train` that are not in the paper."""
-    return settings.preset == "tuned" and not is_small(settings)
+    if settings.preset != "tuned":
+        return False
+    return not work.cached(corpus_key("is small", settings), lambda: is_small(settings))
 
 
 def recipe(settings: Settings) -> Recipe:
@@ -277,7 +278,7 @@ def uncached_fit(
     settings: Settings,
     *,
     biases: bool = True,
-    on_pass: Callable[[int, float, Parameters], object] | None = None,
+    on_pass: fitting.OnPass | None = None,
 ) -> fitting.Fit:
     """Train and return a fit without caching it.
 

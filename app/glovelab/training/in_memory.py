@@ -1,7 +1,7 @@
 """Training by a recipe without files: count a corpus, fit the vectors, and post-process them."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,17 +9,16 @@ from numpy.typing import NDArray
 from glovelab.glove.complexity import expected_cells
 from glovelab.glove.cooccurrence import CooccurrenceMatrix, from_bands
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.fit import Fit, optimize, require_pairs
+from glovelab.glove.fit import Fit, OnPass, fit_with, require_pairs
 from glovelab.glove.kernels.blocked import BlockedOptimizer
 from glovelab.glove.kernels.blocks import BlockedMatrix, cut_into_blocks, stripe_rows
 from glovelab.glove.kernels.counting import CountingMemory, count_rows
-from glovelab.glove.model import Parameters
 from glovelab.glove.optimizer import ExactOptimizer, Optimizer
 from glovelab.glove.sparse import LazyRows
 from glovelab.glove.tokenize import Tokens
 from glovelab.glove.vectors import Vectors
 from glovelab.training.memory_plan import estimate_memory
-from glovelab.training.negatives import add_negatives
+from glovelab.training.negatives import add_negatives, cells_with_negatives
 from glovelab.training.postprocessing import postprocess
 from glovelab.training.recipe import Recipe
 from glovelab.training.subsampling import keep_probabilities, subsample
@@ -31,17 +30,8 @@ def train_in_memory(corpus: Corpus, recipe: Recipe, *, threads: int = 1) -> Vect
     return Vectors(corpus.words, postprocess(fit.parameters.vectors, recipe))
 
 
-def fit_in_memory(
-    corpus: Corpus,
-    recipe: Recipe,
-    *,
-    threads: int = 1,
-    on_pass: Callable[[int, float, Parameters], object] | None = None,
-) -> Fit:
-    """Count a trimmed corpus and return its fit, before any post-processing.
-
-    After each pass, `on_pass` is given its number, its loss and the parameters, which the next will change.
-    """
+def fit_in_memory(corpus: Corpus, recipe: Recipe, *, threads: int = 1, on_pass: OnPass | None = None) -> Fit:
+    """Count a trimmed corpus and return its fit, before any post-processing."""
     size = len(corpus.words)
     lazy_rows = count_with_recipe(
         recipe, [corpus.tokens], corpus.counts, row_groups(size, recipe), threads=threads
@@ -53,18 +43,13 @@ def fit_in_memory(
     else:
         table = BlockedMatrix(size, list(cut_into_blocks(lazy_rows, seed=recipe.seed, threads=threads)))
     require_pairs(size, table.filled)
-    optimizer = optimizer_for(table, recipe, threads)
-    losses, final_loss = optimize(
-        optimizer, on_pass=lambda losses: on_pass and on_pass(len(losses), losses[-1], optimizer.parameters)
-    )
-    return Fit(optimizer.parameters, optimizer.sums, np.array(losses), final_loss)
+    return fit_with(optimizer_for(table, recipe, threads), table.filled, on_pass)
 
 
 def estimate_fitted_cells(corpus: Corpus, recipe: Recipe) -> int:
     """Estimate, on the high side, the cells that `fit_in_memory` fits: sampled empty ones included."""
     counts = corpus.counts * keep_probabilities(corpus.counts, recipe.thin)
-    filled = expected_cells(counts, corpus.documents, recipe)
-    return min(len(counts) ** 2, round(filled * (1 + recipe.empties)))
+    return cells_with_negatives(expected_cells(counts, corpus.documents, recipe), len(counts), recipe)
 
 
 def estimate_peak_bytes(corpus: Corpus, recipe: Recipe) -> float:

@@ -44,6 +44,11 @@ def add_negatives(
     return [partial(with_negatives, number, load_rows) for number, load_rows in enumerate(lazy_rows)]
 
 
+def cells_with_negatives(filled: int, words: int, recipe: Recipe) -> int:
+    """Return the most cells that `add_negatives` makes of a matrix with this many filled."""
+    return min(words**2, round(filled * (1 + recipe.empties)))
+
+
 @kernel
 def _merge_negatives(
     starts: NDArray[np.int64],

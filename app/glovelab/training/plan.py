@@ -18,7 +18,7 @@ from glovelab.training.checkpoints import MappedCells, Workspace
 from glovelab.training.counts import read_counts
 from glovelab.training.in_memory import optimizer_for, row_groups
 from glovelab.training.memory_plan import plan_memory
-from glovelab.training.negatives import add_negatives
+from glovelab.training.negatives import add_negatives, cells_with_negatives
 from glovelab.training.recipe import EXTENSIONS, Recipe
 from glovelab.training.request import TrainingRequest
 
@@ -56,7 +56,7 @@ def prepare(
     listener, files = request.listener, _fingerprints(request, workspace.out)
     count_source = read_counts(request, workspace)
     recipe, size = count_source.recipe, len(count_source.words)
-    max_cells = min(size**2, round(count_source.cells * (1 + recipe.empties)))
+    max_cells = cells_with_negatives(count_source.cells, size, recipe)
     memory_plan = plan_memory(
         recipe, allowed, words=size, tokens=count_source.tokens, cells=max_cells, training=True
     )

@@ -12,7 +12,7 @@ from glovelab.pipeline.fit_summary import FitSummary, TopicNeighbour, fit_summar
 from glovelab.pipeline.metrics import Quality, scorer_for
 from glovelab.pipeline.settings import RecipeSettings, Settings, Word
 from glovelab.plotting.loss_plot import LossPlot
-from glovelab.widgets import Result, widget, widgets
+from glovelab.widgets import Result, run_widget, widget, widgets
 
 NEIGHBOURS = 5
 
@@ -93,5 +93,5 @@ def fit_settings(query: Mapping[str, str]) -> RecipeSettings:
 
 def train_and_deliver(name: str, query: dict[str, str]) -> None:
     """Compute this widget, and store its fit for the libraries that await it. A job's process calls this."""
-    widgets()[name].run(query)
+    run_widget(name, query)
     kept_fits.deliver(fit_settings(query))
