@@ -28,8 +28,12 @@ def main() -> None:
     trained = glovelab.train(*given.texts, width=300, passes=10, max_vocab=TRAINED_WORDS)
     english = glovelab.english_vectors()
     kept = [rank for rank, word in enumerate(trained.words) if rank < COMMONEST or word in english]
-    vectors = glovelab.Vectors(tuple(trained.words[rank] for rank in kept), trained.matrix[kept])
+    assert trained.counts is not None
+    vectors = glovelab.Vectors(
+        [trained.words[rank] for rank in kept], trained.matrix[kept], trained.counts[kept]
+    )
     packing.save_vectors(given.folder / "vectors.npz", vectors, max_level=MAX_LEVEL)
+    packing.save_word_counts(given.folder, vectors)
 
     corpus = from_topics({str(path): TextFile(path) for path in given.texts})
     table = count(corpus, reach=MATRIX_REACH, distance="uniform", threads=cpu_count())

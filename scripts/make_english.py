@@ -24,8 +24,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=english.FOLDER)
     given = parser.parse_args()
 
-    vectors = glovelab.train(given.text, width=200, max_vocab=30_000)
-    packing.save_vectors(given.folder / "vectors.npz", vectors.commonest(COMMONEST), max_level=127)
+    vectors = glovelab.train(given.text, width=200, max_vocab=30_000).commonest(COMMONEST)
+    packing.save_vectors(given.folder / "vectors.npz", vectors, max_level=127)
+    packing.save_word_counts(given.folder, vectors)
 
     corpus = from_text(TextFile(given.text))
     kept = corpus.trimmed(MIN_COUNT)

@@ -7,7 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from glovelab.api import compare, count, read_pairs, read_questions, read_vectors, train
+    from glovelab.api.readers import read_pairs, read_questions, read_vectors
+    from glovelab.api.runs import compare, count, train
     from glovelab.datasets.encyclopedia import encyclopedia_vectors
     from glovelab.datasets.english import english_vectors
     from glovelab.datasets.evaluation_sets import standard_pairs, standard_questions
@@ -24,7 +25,8 @@ __all__ = [
 
 # The public names, by the module that defines them.
 _HOMES = {
-    "api": ("compare", "count", "read_pairs", "read_questions", "read_vectors", "train"),
+    "api.readers": ("read_pairs", "read_questions", "read_vectors"),
+    "api.runs": ("compare", "count", "train"),
     "datasets.encyclopedia": ("encyclopedia_vectors",),
     "datasets.english": ("english_vectors",),
     "datasets.evaluation_sets": ("standard_pairs", "standard_questions"),

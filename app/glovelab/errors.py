@@ -28,6 +28,10 @@ class GloveLabError(ValueError):
         return BaseException.__new__, (type(self), *self.args), vars(self)
 
 
+class ArgumentError(GloveLabError, TypeError):
+    """An argument of the wrong type, or a missing one. A program may also catch it as TypeError."""
+
+
 class NotFoundError(GloveLabError):
     """No corpus, vector set or job has this name."""
 
@@ -36,8 +40,11 @@ class LimitError(GloveLabError):
     """The request is past a stated limit, which the message names."""
 
 
-class UnknownWordError(GloveLabError):
-    """A word that is not in the vocabulary, with the nearest spellings that are."""
+class UnknownWordError(GloveLabError, KeyError):
+    """A word that is not in the vocabulary, with the nearest spellings that are.
+
+    A program may also catch it as KeyError, which is what gensim raises.
+    """
 
     # Spellings are sought among the commonest words only, so that the answer is quick for any vocabulary.
     MAX_WORDS_SEARCHED = 30_000
@@ -58,3 +65,6 @@ class UnknownWordError(GloveLabError):
         else:
             advice = f"Try one that is, such as {' or '.join(vocabulary[len(vocabulary) // 20 :][:3])}."
         super().__init__(f"“{word[:60]}” is not in the vocabulary. {advice}", setting=setting)
+
+    def __str__(self) -> str:
+        return self.args[0]  # KeyError would put it in quotation marks.

@@ -5,12 +5,14 @@ some, and a test compares the table in docs/training.md with them.
 """
 
 import math
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from numbers import Integral, Real
 from typing import Any, Literal, Self, TypeVar, get_args, get_origin
 
+from glovelab.arguments import briefly, is_iterable
 from glovelab.errors import GloveLabError
 
 T = TypeVar("T")
@@ -45,11 +47,13 @@ class SettingSpec:
             return checked_boolean(self.name, value)
         if get_origin(self.type) is Literal:
             choices = get_args(self.type)
-            require_setting(self.name, value, value in choices, " or ".join(choices))
+            require_setting(
+                self.name, value, isinstance(value, str) and value in choices, " or ".join(choices)
+            )
             return value
         if self.type is float:
             require_setting(self.name, value, isinstance(value, Real), "a number")
-            value = float(value)
+            value = math.inf if isinstance(value, int) and abs(value) > sys.float_info.max else float(value)
         else:
             require_setting(self.name, value, isinstance(value, Integral), "a whole number")
             value = int(value)
@@ -128,12 +132,12 @@ class SettingGroup:
 def require_setting(name: str, value: object, is_valid: bool, wanted: str) -> None:
     """Raise an error that quotes a setting's value and what is `wanted`, unless it `is_valid`."""
     if not is_valid:
-        raise GloveLabError(f"{name} is {value!r}, but must be {wanted}.", setting=name)
+        raise GloveLabError(f"{name} is {briefly(value)}, but must be {wanted}.", setting=name)
 
 
 def checked_boolean(name: str, value: object) -> bool:
     """Return True or False, or raise an error for anything else, such as "false", which would be true."""
-    require_setting(name, value, value in (True, False, None), "True or False")
+    require_setting(name, value, not is_iterable(value) and value in (True, False, None), "True or False")
     return bool(value)
 
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glovelab.analysis.autocomplete import Completer
-from glovelab.glove.vectors import fold
+from glovelab.glove.spelling import fold
 
 
 def test_completion_gives_the_word_itself_and_then_the_commonest():

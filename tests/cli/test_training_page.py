@@ -1,4 +1,4 @@
-"""The examples, options and defaults in docs/training.md match the commands and the Python API."""
+"""The examples, options and defaults in docs/training.md match the commands."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 import typer
 
-import glovelab
 from glovelab.cli import build_app, run
 from glovelab.cli.setting_flags import flag_name
 from glovelab.training.outputs import EXTRA_FORMATS
@@ -25,14 +24,11 @@ def test_the_examples_run(tmp_path, monkeypatch):
     Path("corpus.txt").write_text(TOY)
     for line in re.findall(r"^\$ glovelab (.*)", PAGE, re.MULTILINE):
         assert run(line.split()) == 0, line
-    (example,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-    exec(example, {})
     assert {path.parent.name for path in tmp_path.glob("*/vectors.txt")} == {
         "vectors",
         "joined",
         "long",
         "counts",
-        "tiny",
     }
 
 
@@ -51,10 +47,6 @@ def test_every_extra_format_is_in_the_help_and_on_the_page():
         assert name in re.split(r"[ ,]", also.help)
         assert f"`--also {name}`" in PAGE
         assert f"`{extra.file}`" in PAGE
-
-
-def test_every_python_name_is_stated():
-    assert all(f"`{name}" in PAGE for name in glovelab.__all__)
 
 
 @pytest.mark.parametrize(

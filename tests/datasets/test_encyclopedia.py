@@ -55,6 +55,7 @@ def test_the_script_stores_the_matrix_exactly_and_vectors_closely(tmp_path, monk
     )
     assert np.array_equal([rows.dense_row(rank) for rank in range(table.size)], table.to_scipy().toarray())
     assert (packing.load_vectors(tmp_path / "vectors.npz").unit * trained[0].unit).sum(axis=1).min() > 0.98
+    assert np.array_equal(packing.load_with_counts(tmp_path).counts, trained[0].counts)
 
 
 def test_a_matrix_is_cut_to_its_commonest_words(tmp_path):

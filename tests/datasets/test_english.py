@@ -48,3 +48,4 @@ def test_the_script_stores_rows_exactly_and_vectors_closely(tmp_path, monkeypatc
     for rank in map(rows.find, rows.words):
         assert np.array_equal(rows.dense_row(rank), table.dense_row(rank))
     assert (english.english_vectors(tmp_path).unit * trained[0].unit).sum(axis=1).min() > 0.9999
+    assert np.array_equal(english.english_vectors(tmp_path).counts, trained[0].counts)

@@ -36,6 +36,20 @@ def test_however_it_was_saved_the_table_is_the_same(form):
     assert cells_of(TextFile(io.BytesIO(SAVED_AS[form])), reach=3) == cells_of(CLEAN, reach=3)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the\nof\n−\n,\n.\n(\n)\nand\nvalue\n1\n2\nzero\nnegative\n",
+        "the 3\n. 2\n→ 1\n( 1\n) 1\nto 1\nmaps 1\n",
+        "a" * (text_file._CHUNK_BYTES - 1) + "é",
+    ],
+    ids=["labels", "vocabulary", "at the end of a block"],
+)
+def test_utf_8_with_one_symbol_is_not_taken_for_another_encoding(text):
+    file = TextFile(io.BytesIO(text.encode()))
+    assert file.read() == text and file.encoding == "utf-8"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("shift", range(3))
 def test_the_encoding_is_detected_from_late_accents_and_across_chunks(monkeypatch, encoding, shift):

@@ -7,8 +7,9 @@ from glovelab.analysis.autocomplete import Completer
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.glove.corpus import from_text, from_topics
 from glovelab.glove.kernels.token_ids import TokenEncoder
+from glovelab.glove.spelling import fold
 from glovelab.glove.tokenize import BREAK, needs_segmenting, split_documents, tokenize
-from glovelab.glove.vectors import Vectors, fold
+from glovelab.glove.vectors import Vectors
 from glovelab.teaching.take_home import reading
 from tests.text_samples import awkward_texts, two_topics
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from glovelab.glove.spelling import as_phrase, fold
 from glovelab.glove.tokenize import normalise
-from glovelab.glove.vectors import as_phrase, fold
 
 
 class Completer:

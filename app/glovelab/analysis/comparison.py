@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from glovelab.analysis.geometry import procrustes_rotation
 from glovelab.glove.model import Floats
-from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors, fold, unit_rows
+from glovelab.glove.spelling import fold
+from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors, unit_rows
 
 MAX_ANCHORS = 2000
 MAX_NEIGHBOURS = 10

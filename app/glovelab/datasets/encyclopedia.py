@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from glovelab.arguments import checks_call
 from glovelab.datasets import packing
 from glovelab.datasets.shipped_rows import ShippedRows
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
@@ -20,10 +21,11 @@ from glovelab.resources import CORPUS
 FOLDER = CORPUS / "encyclopedia"
 
 
+@checks_call
 @cache
 def encyclopedia_vectors() -> Vectors:
     """Return the built-in `encyclopedia` vectors. They are loaded once, and their matrix is read-only."""
-    return packing.load_vectors(FOLDER / "vectors.npz")
+    return packing.load_with_counts(FOLDER)
 
 
 @cache

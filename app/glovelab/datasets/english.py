@@ -9,8 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
+from glovelab.arguments import checked_path, checks_call
 from glovelab.datasets import packing
 from glovelab.datasets.shipped_rows import ShippedRows
+from glovelab.formats.archives import reading_errors
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.hyperparameters import Window
@@ -20,10 +22,12 @@ from glovelab.resources import CORPUS
 FOLDER = CORPUS / "english"
 
 
+@checks_call
 @cache
 def english_vectors(folder: Path = FOLDER) -> Vectors:
     """Return the built-in `english` vectors. They are loaded once, and their matrix is read-only."""
-    return packing.load_vectors(folder / "vectors.npz")
+    with reading_errors(path := checked_path("folder", folder)):
+        return packing.load_with_counts(Path(path))
 
 
 @cache

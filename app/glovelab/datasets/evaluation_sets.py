@@ -5,6 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from glovelab.arguments import checks_call, wrong_argument
 from glovelab.datasets.downloads import fetched_path, is_fetched
 from glovelab.evaluate.analogies import Section
 from glovelab.evaluate.similarity import Pair
@@ -43,6 +44,7 @@ PAIR_SETS = {
 _read_pairs_cached = cache(read_pairs)
 
 
+@checks_call
 @cache
 def standard_questions() -> tuple[Section, ...]:
     """Return the 19,544 questions of Mikolov and others (2013): five semantic sections, nine syntactic."""
@@ -54,6 +56,9 @@ def has_pairs(name: str) -> bool:
     return PAIR_SETS[name].file is not None or is_fetched(name)
 
 
+@checks_call
 def standard_pairs(name: str) -> tuple[Pair, ...]:
     """Return the pairs of one of `PAIR_SETS`. If it has not been fetched, the error says how to get it."""
+    if not (isinstance(name, str) and name in PAIR_SETS):
+        raise wrong_argument("name", name, " or ".join(PAIR_SETS))
     return _read_pairs_cached(PAIR_SETS[name].file or fetched_path(name))

@@ -11,6 +11,7 @@ from glovelab.formats.atomic import atomically
 from glovelab.glove.vectors import Vectors
 
 FORMAT = 1
+_WORD_COUNTS_FILE = "word-counts.npz"
 
 
 def save_vectors(path: Path, vectors: Vectors, *, max_level: int) -> None:
@@ -21,6 +22,22 @@ def save_vectors(path: Path, vectors: Vectors, *, max_level: int) -> None:
     steps = (np.abs(vectors.matrix).max(axis=1) / max_level).astype(np.float32)
     levels = np.round(vectors.matrix / steps[:, None]).astype(np.int8)
     save_arrays(path, words=encode_words(vectors.words), levels=levels, steps=steps)
+
+
+def save_word_counts(folder: Path, vectors: Vectors) -> None:
+    """Write how often each word occurs, beside the vectors in `folder`."""
+    assert vectors.counts is not None
+    save_arrays(folder / _WORD_COUNTS_FILE, counts=to_byte_planes(vectors.counts))
+
+
+def load_with_counts(folder: Path) -> Vectors:
+    """Return a folder's vectors.npz with the counts that `save_word_counts` wrote. Both are read-only."""
+    vectors = load_vectors(folder / "vectors.npz")
+    if not (folder / _WORD_COUNTS_FILE).exists():  # a folder that release 14c127d made
+        return vectors
+    counts = from_byte_planes(load_arrays(folder / _WORD_COUNTS_FILE)["counts"]).astype(np.int64)
+    counts.flags.writeable = False
+    return Vectors(vectors.words, vectors.matrix, counts)
 
 
 def load_vectors(path: Path) -> Vectors:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from glovelab.caching import cached_property
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.hyperparameters import Window
-from glovelab.glove.vectors import fold
+from glovelab.glove.spelling import fold
 
 
 @dataclass(frozen=True, eq=False)

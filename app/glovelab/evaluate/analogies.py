@@ -9,12 +9,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.evaluate.coverage import unknown_words
+from glovelab.arguments import checks_call, is_iterable, wrong_argument
+from glovelab.evaluate.coverage import checked_vectors, unknown_words
 from glovelab.evaluate.intervals import Interval, wilson_interval
 from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.model import Floats
@@ -76,6 +77,7 @@ def split_half(sections: Iterable[Section], which: Half) -> tuple[Section, ...]:
     )
 
 
+@checks_call
 def score_analogies(
     vectors: Vectors, sections: Sequence[Section], *, commonest: int | None = None, exclude: bool = True
 ) -> AnalogyScore:
@@ -84,10 +86,18 @@ def score_analogies(
     With `commonest`, both questions and answers are restricted to that many of the commonest words. With
     `exclude`, a question's a, b and c are never its answer.
     """
-    vectors, exclude = vectors.commonest(commonest), checked_boolean("exclude", exclude)
+    vectors, exclude = checked_vectors(vectors).commonest(commonest), checked_boolean("exclude", exclude)
+    sections = _checked_sections(sections)
     known = [known_questions(vectors, section) for section in sections]
     answers = answer_analogies(vectors, _stack(known), exclude=exclude)
     return score_marks(vectors, sections, known, mark_answers(vectors, sections, known, answers))
+
+
+def _checked_sections(given: Any) -> list[Section]:
+    sections = list(given) if is_iterable(given) else [given]
+    if not all(hasattr(section, "questions") for section in sections):
+        raise wrong_argument("sections", given, "what read_questions or standard_questions returns")
+    return sections
 
 
 def mark_answers(

@@ -1,10 +1,20 @@
-"""Examples of the words that keep a test from being asked."""
+"""What keeps a test from being asked: words that the vectors lack, or vectors of another class."""
 
 from collections.abc import Iterable
 
+from glovelab.arguments import wrong_argument
 from glovelab.glove.vectors import Vectors
 
 _EXAMPLES, _MAX_WORD_LENGTH = 3, 60
+
+
+def checked_vectors(vectors: object) -> Vectors:
+    """Return the vectors to score, or raise an error that says how to get some."""
+    if not isinstance(vectors, Vectors):
+        raise wrong_argument(
+            "vectors", vectors, "Vectors, from train, read_vectors or Vectors(words, matrix)"
+        )
+    return vectors
 
 
 def unknown_words(vectors: Vectors, words: Iterable[str]) -> tuple[str, ...]:

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.intervals import Interval
-from glovelab.glove.vectors import Vectors, fold
+from glovelab.glove.spelling import fold
+from glovelab.glove.vectors import Vectors
 
 Tags = Sequence[str]
 Features = dict[str, float]

@@ -1,15 +1,19 @@
 """The word similarity test: how well cosines rank pairs of words in the order that people do."""
 
+import math
 import re
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.evaluate.coverage import quote_words, unknown_words
+from glovelab.arguments import checks_call, is_iterable, wrong_argument
+from glovelab.evaluate.coverage import checked_vectors, quote_words, unknown_words
 from glovelab.evaluate.intervals import Interval, spearman_interval
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import Vectors, row_norms
@@ -125,6 +129,7 @@ def pair_cosines(vectors: Vectors, rows: NDArray[np.int32], *, normalise: bool =
     return cosines.round(12)
 
 
+@checks_call
 def score_pairs(
     vectors: Vectors, pairs: Iterable[Pair], *, commonest: int | None = None, normalise: bool = False
 ) -> SimilarityScore:
@@ -133,10 +138,22 @@ def score_pairs(
     With `normalise`, each dimension is first scaled to length one across those words, as in the paper.
     """
     normalise = checked_boolean("normalise", normalise)
-    vectors, pairs = vectors.commonest(commonest), PairArrays.of(pairs)
+    vectors = checked_vectors(vectors).commonest(commonest)
+    pairs = pairs if isinstance(pairs, PairArrays) else PairArrays.of(_checked_pairs(pairs))
     lookup = look_up(vectors, pairs)
     cosines = pair_cosines(vectors, lookup.rows[lookup.known], normalise=normalise)
     return score_ranks(vectors, lookup, rank(pairs.scores[lookup.known]), rank(cosines))
+
+
+def _checked_pairs(pairs: Any) -> Iterator[Pair]:
+    if not is_iterable(pairs):
+        raise wrong_argument("pairs", pairs, "a list, such as read_pairs or standard_pairs returns")
+    for number, pair in enumerate(pairs, 1):
+        match tuple(pair) if is_iterable(pair) else pair:
+            case (str(first), str(second), Real() | Decimal() as score) if math.isfinite(score):
+                yield Pair(first, second, float(score))
+            case _:
+                raise wrong_argument(f"Pair {number:,}", pair, "two words and a number", setting="pairs")
 
 
 def rank(values: Floats) -> Floats:

@@ -11,6 +11,7 @@ To add a vector format:
    in docs/training.md.
 4. For a download in the browser, add a line to `FORMATS` in `widgets.explorer.export_widget`, and a row to
    docs/exports.md.
+5. For `Vectors.save`, add a line to `WRITERS` in `vector_writers`, and a row to docs/python.md.
 
 `archives`, `text_file`, `spreadsheet`, `decimals`, `vector_batches` and `atomic` hold what the formats share.
 `delimited` splits a table of words and numbers into cells, and `columns` is how its readers find their

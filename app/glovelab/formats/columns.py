@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from glovelab.arguments import is_iterable, wrong_argument
 from glovelab.errors import GloveLabError, join_names
 from glovelab.formats.delimited import Row, is_number, split_cells
 
@@ -25,7 +26,9 @@ ColumnNames = str | Sequence[str | int]
 def column_names(columns: ColumnNames | None) -> list[str]:
     if isinstance(columns, str):
         return [name for name in split_cells(columns, ",") if name]
-    return [str(name) for name in columns or ()]
+    if not (columns is None or is_iterable(columns)):
+        raise wrong_argument("columns", columns, "a list of headings or numbers, or one string of them")
+    return [] if columns is None else [str(name) for name in columns]
 
 
 def normalise_heading(heading: str) -> str:

@@ -60,12 +60,14 @@ def glove_binary_batches(read: Callable[[int], bytes], name: str, vocab: Path) -
 
 def write_glove_binary(path: Path, parameters: Parameters) -> None:
     """Write the parameters as the C program's vectors.bin."""
-    halves = (parameters.word, parameters.word_bias), (parameters.context, parameters.context_bias)
-    write_chunks(
-        path,
-        (
-            check_before_writing(np.column_stack([matrix[rows], bias[rows]])).astype("<f8").tobytes()
-            for matrix, bias in halves
-            for rows in row_slices(matrix)
-        ),
-    )
+    write_chunks(path, glove_binary_chunks(parameters))
+
+
+def glove_binary_chunks(parameters: Parameters) -> Iterator[bytes]:
+    """Yield the word rows, then the context rows."""
+    for matrix, bias in (
+        (parameters.word, parameters.word_bias),
+        (parameters.context, parameters.context_bias),
+    ):
+        for rows in row_slices(matrix):
+            yield check_before_writing(np.column_stack([matrix[rows], bias[rows]])).astype("<f8").tobytes()

@@ -31,8 +31,22 @@ def find_labels(vectors: str, names: Sequence[str]) -> str | None:
     """Return which of these files labels the file `vectors`: the one named like it, or the only one."""
     found = [name for name in names if is_labels(name) and name != vectors]
     stem = _VECTORS_NAME.sub("", vectors.rpartition(".")[0])
-    found = [name for name in found if _LABELS_NAME.sub("", name.rpartition(".")[0]) == stem] or found
+    found = (
+        [name for name in found if name == labels_name(vectors)]
+        or [name for name in found if _LABELS_NAME.sub("", name.rpartition(".")[0]) == stem]
+        or found
+    )
     return found[0] if len(found) == 1 else None
+
+
+def labels_name(vectors: str) -> str:
+    """Return the name for a file's labels: metadata.tsv for vectors.tsv, and sea-metadata.tsv for sea.tsv."""
+    stem = re.sub(r"(?i)\.tsv(\.\w+)?$", "", vectors)
+    return (
+        f"{_VECTORS_NAME.sub('metadata', stem)}.tsv"
+        if _VECTORS_NAME.search(stem)
+        else f"{stem}-{LABELS_FILE}"
+    )
 
 
 def read_labels(text: TextFile, count: int, names: Sequence[str]) -> tuple[list[str], str]:

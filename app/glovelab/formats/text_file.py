@@ -7,6 +7,7 @@ from typing import IO
 
 import charset_normalizer
 
+from glovelab.arguments import is_iterable, wrong_argument
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.formats.archives import OnUnpack, is_tar, not_text_error, reading_errors, unpack
 from glovelab.formats.system_files import is_system_file
@@ -15,6 +16,8 @@ OnRead = Callable[[str, str, str], None]
 """Is given the name, encoding and first chunk of a file, or of each in an archive, once it is read."""
 
 _CHUNK_BYTES = 1 << 20
+# charset-normalizer gives valid UTF-8 its precedence only after it has tried ASCII.
+_DETECTED_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 _NOT_TEXT_SIGNATURES = {
     b"%PDF-": "a PDF",
     b"\x89PNG": "a PNG image",
@@ -57,7 +60,7 @@ class TextFile:
     ) -> None:
         self.source, self.limit, self._skip, self.on_tar = source, limit, skip, on_tar
         self.name = name or (source.name if isinstance(source, Path) else "The file")
-        self.encoding = self._named_encoding = _canonical_encoding(encoding) if encoding else None
+        self.encoding = self._named_encoding = checked_encoding(encoding)
         self.unpacked = 0
         """Bytes of text read so far."""
         self.on_read: OnRead = lambda name, encoding, opening: None
@@ -135,6 +138,13 @@ def whole_files(read: Callable[[OnRead], Iterable[str]], on_read: OnRead | None 
     return texts
 
 
+def checked_encoding(encoding: str | None) -> str | None:
+    """Return Python's standard name for an encoding that a user named, or None if it is to be detected."""
+    if is_iterable(encoding) or (encoding and not isinstance(encoding, str)):
+        raise wrong_argument("encoding", encoding, "a name, such as utf-8")
+    return _canonical_encoding(encoding) if encoding else None
+
+
 def without_surrogates(text: str) -> str:
     """Return a text whose escapes were undone as one that can be encoded.
 
@@ -151,13 +161,13 @@ def _detect_encoding(name: str, block: bytes) -> str:
     end = len(block)
     if end == _CHUNK_BYTES:  # More follows, so step back to where a character begins.
         end = next((position for position in range(end - 2, 0, -2) if block[position] & 0xC0 != 0x80), end)
-    match = charset_normalizer.from_bytes(block[:end], cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    match = charset_normalizer.from_bytes(block[:end], cp_isolation=_DETECTED_ENCODINGS).best()
     if match is None:
         raise GloveLabError(
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, name its encoding.",
             setting="encoding",
         )
-    return _canonical_encoding(match.encoding)
+    return "utf-8" if match.encoding == "ascii" else _canonical_encoding(match.encoding)
 
 
 def _canonical_encoding(encoding: str) -> str:

@@ -78,7 +78,7 @@ def read_vectors(
             buffered, member, path, encoding, max_bytes, notify, names, labels
         ):
             builder.add(words, matrix)
-            if commonest is not None and len(builder.words) >= commonest:
+            if commonest is not None and 0 <= commonest <= len(builder.words):
                 break
     return builder.build(notify).commonest(commonest)
 

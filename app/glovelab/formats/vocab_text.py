@@ -16,8 +16,12 @@ _ENTRY = re.compile(r"(.*[^ \t])[ \t]+([0-9]{1,18})")
 
 
 def write_vocab(path: Path, words: Sequence[str], counts: NDArray[np.int64]) -> None:
+    path.write_bytes(vocab_bytes(words, counts))
+
+
+def vocab_bytes(words: Sequence[str], counts: NDArray[np.int64]) -> bytes:
     lines = (f"{word} {count}\n" for word, count in zip(words, counts.tolist(), strict=True))
-    path.write_bytes("".join(lines).encode())
+    return "".join(lines).encode()
 
 
 def read_vocab(path: Path, encoding: str | None = None) -> tuple[tuple[str, ...], NDArray[np.int64]]:

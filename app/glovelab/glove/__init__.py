@@ -13,7 +13,8 @@
     vectors          the embedding W + W̃: cosine similarity, neighbours and analogies
 
 `distance_weighting` says what a context word adds to X, `sparse` holds rows of X, and `complexity` estimates
-the size of X and the time of a fit. `mittens` trains near earlier vectors.
+the size of X and the time of a fit. `mittens` trains near earlier vectors. `vector_arguments` checks what a
+query is given, and `spelling` matches its words to the vocabulary.
 
 These modules import only numpy and the standard library at module level. Where numba is installed, the
 slow loops are replaced by their compiled twins in `kernels`.

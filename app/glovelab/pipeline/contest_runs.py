@@ -16,7 +16,8 @@ from glovelab.errors import GloveLabError
 from glovelab.evaluate.scoring import Score
 from glovelab.evaluate.similarity import ENOUGH_PAIRS
 from glovelab.glove.corpus import Corpus
-from glovelab.glove.vectors import Vectors, fold
+from glovelab.glove.spelling import fold
+from glovelab.glove.vectors import Vectors
 from glovelab.jobs import work
 from glovelab.optional_packages import is_installed
 from glovelab.pipeline import stages

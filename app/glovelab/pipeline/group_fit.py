@@ -10,7 +10,7 @@ from glovelab.glove import fit as fitting
 from glovelab.glove.cooccurrence import CooccurrenceMatrix, from_dense
 from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.model import Floats
-from glovelab.glove.vectors import fold
+from glovelab.glove.spelling import fold
 from glovelab.jobs import work
 
 

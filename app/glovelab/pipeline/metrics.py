@@ -16,7 +16,7 @@ from glovelab.evaluate.scoring import Score
 from glovelab.evaluate.similarity import ENOUGH_PAIRS, rank
 from glovelab.glove.corpus import Corpus
 from glovelab.glove.model import Floats
-from glovelab.glove.vectors import fold
+from glovelab.glove.spelling import fold
 from glovelab.jobs import work
 from glovelab.pipeline import example_words, stages
 from glovelab.pipeline.settings import Settings

@@ -9,7 +9,7 @@ from glovelab.evaluate.similarity import PairArrays
 from glovelab.formats.analogy_questions import QuestionFile
 from glovelab.formats.conll import read_conll
 from glovelab.formats.word_pairs import PairFile
-from glovelab.glove.vectors import folded_otherwise_before, has_spaces
+from glovelab.glove.spelling import folded_otherwise_before, has_spaces
 from glovelab.jobs import work
 from glovelab.storage import store
 from glovelab.storage.evaluation_uploads import (

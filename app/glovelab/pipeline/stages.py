@@ -18,7 +18,8 @@ from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
 from glovelab.glove.corpus import Corpus, from_text
 from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.model import Parameters
-from glovelab.glove.vectors import Vectors, folded_otherwise_before, spelling_in
+from glovelab.glove.spelling import folded_otherwise_before, spelling_in
+from glovelab.glove.vectors import Vectors
 from glovelab.jobs import work
 from glovelab.jobs.admission import NeedsJobError
 from glovelab.jobs.cache import CacheKey, mapped_array

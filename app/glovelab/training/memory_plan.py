@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import psutil
 
+from glovelab.arguments import briefly
 from glovelab.errors import GloveLabError, LimitError
 from glovelab.glove.kernels.blocked import row_length
 from glovelab.glove.kernels.counting import MIN_SEGMENT_TOKENS, CountingMemory
@@ -78,10 +79,10 @@ def allowed_bytes(memory: str | float | None) -> float:
     """
     if memory is None:
         return 0.8 * psutil.virtual_memory().available
-    size = re.fullmatch(r"(\d+\.?\d*|\.\d+) *(?:([kmgt])(i?)b?)?", str(memory).strip().lower())
+    size = re.fullmatch(r"(\d{1,30}(?:\.\d*)?|\.\d+) *(?:([kmgt])(i?)b?)?", str(memory).strip().lower())
     if not size or not float(size[1]):
         raise GloveLabError(
-            f"memory is {memory!r}, but must be a size such as 4GB or 500MB.", setting="memory"
+            f"memory is {briefly(memory)}, but must be a size such as 4GB or 500MB.", setting="memory"
         )
     return float(size[1]) * (1024 if size[3] else 1000) ** (1 + "kmgt".index(size[2] or "g"))
 

@@ -91,6 +91,8 @@ def make_recipe(
             raise GloveLabError(
                 f"{name} is not a setting. They are {', '.join(SETTING_NAMES)}.", setting=name
             )
+        if value is not None:
+            Recipe.specs()[name].checked(value)
         if plain and name in EXTENSIONS and value:
             raise GloveLabError(f"plain turns {name} off, so give only one of the two.", setting=name)
     if "phrase_threshold" in given and not given.get("phrases"):

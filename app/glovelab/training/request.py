@@ -5,16 +5,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from glovelab.arguments import briefly, checked_integer
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary
 from glovelab.formats.text_column import describes_tables
+from glovelab.formats.text_file import checked_encoding
 from glovelab.formats.vector_files import vector_files_in
 from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.kernels.threads import cpu_count
 from glovelab.glove.tokenize import Text
 from glovelab.glove.vectors import Vectors
-from glovelab.setting_spec import checked_boolean
+from glovelab.setting_spec import checked_boolean, require_setting
 from glovelab.training import sources
 from glovelab.training.outputs import COUNTED_RECORD, OUTPUT_FILES, TRAINED_RECORD
 from glovelab.training.own_files import is_own_file
@@ -32,6 +34,8 @@ class TrainingRequest:
     sources: Sequence[Path] = ()
     text: Text | None = None
     settings: dict[str, Any] = field(default_factory=dict)
+    tokenised: bool = False
+    """Whether `text` was made of lists of tokens, and so cannot be a table or markup."""
     plain: bool = False
     defaults: Recipe = TUNED
     """The defaults for a text that is not small, unless `plain` is set."""
@@ -52,12 +56,17 @@ class TrainingRequest:
     def __post_init__(self) -> None:
         for name in ("plain", "overwrite", "stay"):
             checked_boolean(name, getattr(self, name))
-        if self.threads < 1:
-            raise GloveLabError(f"threads is {self.threads}, but must be at least 1.", setting="threads")
+        checked_encoding(self.encoding)
+        # A program may pass half of an odd number of cores.
+        threads = self.threads // 1 if isinstance(self.threads, float) else self.threads
+        object.__setattr__(self, "threads", checked_integer("threads", threads))
+        require_setting("threads", self.threads, self.threads >= 1, "at least 1")
         for name in ("column", "group_by"):
             value = getattr(self, name)
             if value is not None and not (isinstance(value, str) and value.strip()):
-                raise GloveLabError(f"{name} is {value!r}, but must be a heading or a number.", setting=name)
+                raise GloveLabError(
+                    f"{name} is {briefly(value)}, but must be a heading or a number.", setting=name
+                )
         if self.group_by and not self.column:
             raise GloveLabError(
                 "To group a table's rows, name its column of text too, with --column (in Python, column=).",

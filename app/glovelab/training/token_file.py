@@ -47,7 +47,7 @@ def write_token_ids(
         if request.column:
             table = _encode_column(request, files, workspace.folder, survey, encode)
         elif request.text:
-            encode(survey.passing(request.text))
+            encode(request.text if request.tokenised else survey.passing(request.text))
         else:
             encode(sources.read_all(files, request.encoding, listener.advance, survey.add))
     can_name_column = request.text is None and not request.column

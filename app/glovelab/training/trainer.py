@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary, glove_text, vocab_text
 from glovelab.formats.cooccurrence_binary import COOCCURRENCE_FILE
@@ -21,7 +23,6 @@ from glovelab.glove.model import Floats
 from glovelab.glove.optimizer import Optimizer
 from glovelab.glove.sparse import SparseRows
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
-from glovelab.setting_spec import checked_boolean
 from glovelab.training.checkpoints import FOLDER, Workspace
 from glovelab.training.counts import CountSource, read_counts
 from glovelab.training.memory_plan import allowed_bytes, plan_memory
@@ -110,7 +111,6 @@ def train(
     Write vocab.txt, vectors.txt, settings.json and the `EXTRA_FORMATS` named by `also` in `out`. If `write`
     is false, save no checkpoints and keep no files.
     """
-    checked_boolean("resume", resume)
     for name in set(also) - set(EXTRA_FORMATS):
         raise GloveLabError(f"also is {name!r}, but must be {' or '.join(EXTRA_FORMATS)}.", setting="also")
     allowed, listener = _check_request(request, out, resume=resume), request.listener
@@ -153,10 +153,11 @@ def _finished_vectors(
 ) -> tuple[Vectors, dict[str, Any]]:
     """Return the vectors, merged with any earlier ones and post-processed, and the record of that start."""
     if not plan.start:
-        return Vectors(plan.words, postprocess(trained, plan.recipe)), {}
+        return Vectors(plan.words, postprocess(trained, plan.recipe), plan.counts), {}
     merged, record = plan.start.merged(trained), plan.start.record(trained)
     listener.report(f"The shared words end at a mean cosine of {record['mean_cosine']:.2f} to their start.")
-    return Vectors(merged.words, postprocess(merged.matrix, plan.recipe)), {"start": record}
+    counts = np.pad(plan.counts, (0, len(merged) - len(plan.words)))
+    return Vectors(merged.words, postprocess(merged.matrix, plan.recipe), counts), {"start": record}
 
 
 def _trained_files(also: Collection[str], *, in_place: bool) -> list[str]:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from glovelab.caching import cached_property
 from glovelab.errors import GloveLabError, UnknownWordError, join_names, with_noun
-from glovelab.glove.vectors import spelling_in
+from glovelab.glove.spelling import spelling_in
 from glovelab.usage.pooled_text import MIN_DOCUMENTS, Indices, PooledText
 
 

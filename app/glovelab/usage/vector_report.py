@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 from glovelab.analysis import comparison
 from glovelab.analysis.comparison import Comparison
 from glovelab.errors import GloveLabError, UnknownWordError
-from glovelab.glove.vectors import Vectors, fold
+from glovelab.glove.spelling import fold
+from glovelab.glove.vectors import Vectors
 
 NO_FLOOR = (
     "No noise floor can be given for two sets of vectors, because their documents cannot be resampled. "

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from glovelab.evaluate.verdicts import Verdict, compare, exact, of_counts
-from glovelab.glove.vectors import fold
+from glovelab.glove.spelling import fold
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.settings import DEFAULT_VECTORS, Settings
 from glovelab.storage.vector_sets import BUILT_IN_ROWS

@@ -10,7 +10,8 @@ from glovelab.analysis import comparison
 from glovelab.analysis.comparison import Comparison, unit_vectors
 from glovelab.analysis.geometry import principal_axes
 from glovelab.errors import GloveLabError
-from glovelab.glove.vectors import Vectors, fold
+from glovelab.glove.spelling import fold
+from glovelab.glove.vectors import Vectors
 from glovelab.jobs import work
 from glovelab.pipeline import stages, word_choice
 from glovelab.pipeline.controls import Control

@@ -9,7 +9,8 @@ from glovelab.analysis import contexts
 from glovelab.analysis.geometry import argsort_nearest
 from glovelab.errors import GloveLabError, UnknownWordError
 from glovelab.glove.model import Floats
-from glovelab.glove.vectors import spelling_in, unit_rows
+from glovelab.glove.spelling import spelling_in
+from glovelab.glove.vectors import unit_rows
 from glovelab.pipeline import context_counts, kept_fits, stages, word_choice
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.quotes import Quote, find_quotes

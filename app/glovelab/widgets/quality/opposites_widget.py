@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.vectors import Vectors, spelling_in
+from glovelab.glove.spelling import spelling_in
+from glovelab.glove.vectors import Vectors
 from glovelab.pipeline import stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.settings import VectorSettings

@@ -14,7 +14,8 @@ from glovelab.evaluate.similarity import (
     rank,
     score_ranks,
 )
-from glovelab.glove.vectors import Vectors, has_spaces
+from glovelab.glove.spelling import has_spaces
+from glovelab.glove.vectors import Vectors
 from glovelab.jobs import work
 from glovelab.pipeline import set_choice, stages
 from glovelab.pipeline.controls import Control

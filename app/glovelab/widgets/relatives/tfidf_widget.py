@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from glovelab.analysis.term_weights import TermWeights, weigh_terms
 from glovelab.datasets.articles import ARTICLES, ArticleName, count_articles
 from glovelab.errors import UnknownWordError
-from glovelab.glove.vectors import fold
+from glovelab.glove.spelling import fold
 from glovelab.jobs import work
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.settings import WidgetSettings

@@ -9,7 +9,8 @@ from glovelab.datasets.puzzles import PuzzlePassage, puzzles
 from glovelab.datasets.word_groups import GROUP_BY_WORD, MAX_REACH, WORDS
 from glovelab.errors import GloveLabError
 from glovelab.glove.hyperparameters import FitSettings
-from glovelab.glove.vectors import fold, unit_rows
+from glovelab.glove.spelling import fold
+from glovelab.glove.vectors import unit_rows
 from glovelab.pipeline import group_fit
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.settings import WidgetSettings, Word

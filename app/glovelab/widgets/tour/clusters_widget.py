@@ -11,7 +11,8 @@ from glovelab.datasets.word_groups import GROUP_OF, GROUPS, MAX_REACH, WORDS
 from glovelab.errors import GloveLabError
 from glovelab.glove.hyperparameters import FitSettings
 from glovelab.glove.model import Floats
-from glovelab.glove.vectors import fold, unit_rows
+from glovelab.glove.spelling import fold
+from glovelab.glove.vectors import unit_rows
 from glovelab.pipeline import group_fit, group_map
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.guest_words import guest_vector
