@@ -156,6 +156,18 @@ def test_numbers_of_other_types_are_taken():
     assert len(glovelab.train(text=TEXT, threads=1.5, rate=np.float32(0.1), also=None, on_pass=False)) == 4
 
 
+@pytest.mark.parametrize("sequence", [list, np.array])
+def test_a_run_resumes_from_a_start_whose_words_are_not_a_tuple(sequence):
+    def interrupt(number, loss):
+        raise KeyboardInterrupt
+
+    given = {"text": TEXT, "start_from": Vectors(sequence(VECTORS.words), VECTORS.matrix)}
+    with pytest.raises(KeyboardInterrupt):
+        glovelab.train(**given, out="run", on_pass=interrupt)
+    resumed = glovelab.train(**given, out="run", resume=True)
+    assert np.array_equal(resumed.matrix, glovelab.train(text=TEXT, start_from=VECTORS).matrix)
+
+
 def test_a_negative_commonest_drops_the_last_rows_of_a_long_file():
     Vectors([f"w{row}" for row in range(3000)], np.ones((3000, 100))).save("long.txt")
     assert len(glovelab.read_vectors("long.txt", commonest=-1)) == 3000

@@ -35,7 +35,7 @@ def read_start(request: TrainingRequest) -> Vectors | None:
         raise GloveLabError(
             "The vectors to start from hold a number that is not finite.", setting="start_from"
         )
-    return Vectors(start.words, matrix)
+    return Vectors(tuple(start.words), matrix)
 
 
 def _read_file(path: Path, listener: ProgressListener) -> Vectors:
