@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.arguments import is_iterable, wrong_argument
+from glovelab.arguments import checked_strings, is_iterable, wrong_argument
 from glovelab.errors import GloveLabError
 from glovelab.glove.model import Floats
 
@@ -23,8 +23,7 @@ def checked_words(words: Any) -> Any:
         raise wrong_argument("words", words, "a list, in the order of the matrix's rows")
     words = words if isinstance(words, Sequence | np.ndarray) else tuple(words)
     if not all(issubclass(kind, str) for kind in set(map(type, words))):
-        row = next(row for row, word in enumerate(words) if not isinstance(word, str))
-        raise wrong_argument(f"Item {row + 1:,} of words", words[row], "a string", setting="words")
+        checked_strings("words", words)  # This is slower, and names the item.
     return words
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from glovelab.arguments import briefly, checked_integer
+from glovelab.arguments import checked_integer
 from glovelab.errors import GloveLabError
 from glovelab.formats import cooccurrence_binary
 from glovelab.formats.text_column import describes_tables
@@ -63,10 +63,8 @@ class TrainingRequest:
         require_setting("threads", self.threads, self.threads >= 1, "at least 1")
         for name in ("column", "group_by"):
             value = getattr(self, name)
-            if value is not None and not (isinstance(value, str) and value.strip()):
-                raise GloveLabError(
-                    f"{name} is {briefly(value)}, but must be a heading or a number.", setting=name
-                )
+            is_valid = value is None or (isinstance(value, str) and bool(value.strip()))
+            require_setting(name, value, is_valid, "a heading or a number")
         if self.group_by and not self.column:
             raise GloveLabError(
                 "To group a table's rows, name its column of text too, with --column (in Python, column=).",
