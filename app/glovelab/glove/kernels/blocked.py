@@ -39,7 +39,7 @@ Floats = NDArray[np.float32]
 LOSS_ONLY = -1
 """A rule code that adds up the loss and updates nothing."""
 
-_PREFETCH_DISTANCE = 5
+_PREFETCH_DISTANCE = 12
 """How many cells ahead rows are prefetched."""
 _CELLS_PER_BATCH = 256
 
@@ -88,6 +88,15 @@ def _row_offsets(indices: NDArray[np.uint16], cell: int, padded: int) -> tuple[n
     return np.int64(indices[offset]) * 2 * padded, np.int64(indices[offset + np.uint64(1)]) * 2 * padded
 
 
+@inlined
+def _dot(word: Floats, i: np.int64, context: Floats, j: np.int64, padded: int) -> np.floating[Any]:
+    """Return w·w̃ + b + b̃ for the rows that begin at these offsets."""
+    products = broadcast(0.0)
+    for k in range(0, padded, LANES):
+        products = products + load(word, i + k) * load(context, j + k)
+    return reduce_sum(products)
+
+
 @kernel
 def _run_block(
     cells: PackedCells,
@@ -103,32 +112,41 @@ def _run_block(
     The second sum is 0 unless `rule` is LOSS_ONLY. `word` and `context` are the flattened rows of the
     block's two stripes. `per_lane` is (4, padded), flattened: the word rows' learning rates, the context
     rows' learning rates, the clipping limits and the weight decay.
+
+    Each cell's prediction is computed one cell early, so that the processor need not wait for it. If the
+    step in between changes one of its rows, it is computed again.
     """
+    if not len(cells):
+        return 0.0, 0.0
     padded = len(per_lane) // 4
     indices, log_counts = cells.view(np.uint16), cells.view(np.float32)
     weights, loss, scale = np.empty(_CELLS_PER_BATCH, np.float32), 0.0, 0.0
     factor, has_decay = np.float32(1 if rule == STANFORD else 2), per_lane[3 * padded] != 0
+    next_i, next_j = _row_offsets(indices, 0, padded)
+    prediction = _dot(word, next_i, context, next_j, padded)
     for start in range(0, len(cells), _CELLS_PER_BATCH):
         stop = min(start + _CELLS_PER_BATCH, len(cells))
         _fill_weights(log_counts[2 * start : 2 * stop], log_cap, alpha, weights)
         for cell in range(start, stop):
-            i, j = _row_offsets(indices, cell, padded)
+            i, j = next_i, next_j
+            next_i, next_j = _row_offsets(indices, cell + 1, padded)
             ahead_i, ahead_j = _row_offsets(indices, cell + _PREFETCH_DISTANCE, padded)
             log_count, weight = log_counts[np.uint64(2 * cell + 1)], weights[np.uint64(cell - start)]
 
-            products = broadcast(0.0)
-            for k in range(0, padded, LANES):
-                prefetch(word, ahead_i + k)
-                prefetch(context, ahead_j + k)
-                products = products + load(word, i + k) * load(context, j + k)
-            error = reduce_sum(products) - log_count
+            error = prediction - log_count
+            prediction = _dot(word, next_i, context, next_j, padded)
             loss += float(weight * error * error)
             if rule == LOSS_ONLY:
                 scale += float(weight * (1 + log_count * log_count))
+                for k in range(0, padded, LANES):
+                    prefetch(word, ahead_i + k)
+                    prefetch(context, ahead_j + k)
                 continue
 
             bias_gradient = broadcast(factor * weight * error)
             for k in range(0, padded, LANES):
+                prefetch(word, ahead_i + k)
+                prefetch(context, ahead_j + k)
                 prefetch(word, ahead_i + padded + k)
                 prefetch(context, ahead_j + padded + k)
                 w, c = load(word, i + k), load(context, j + k)
@@ -148,6 +166,8 @@ def _run_block(
                 store(word, i + padded + k, word_sums)
                 store(context, j + k, c - context_step)
                 store(context, j + padded + k, context_sums)
+            if next_i == i or next_j == j:
+                prediction = _dot(word, next_i, context, next_j, padded)
     return loss, scale
 
 
