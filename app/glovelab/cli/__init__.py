@@ -3,6 +3,7 @@
 Every module is imported at each start, so each imports numpy and the like inside its commands.
 """
 
+import gc
 import io
 import os
 import pkgutil
@@ -83,4 +84,6 @@ def _fail(message: str, status: int = 1) -> int:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot encode every character
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # Otherwise Python takes a fifth of a second to collect numba's objects as it exits.
+    sys.exit(status)

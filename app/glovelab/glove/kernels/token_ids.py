@@ -1,6 +1,6 @@
 """Encode text as token ids, without making a Python string for each running word.
 
-This finds the same words as `tokenize.tokenize`, in one compiled scan of the characters with a hash table.
+This finds the same words as `tokenize.tokenize`, with a compiled scan of the characters and a hash table.
 """
 
 import secrets
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from glovelab.glove.hyperparameters import Split, Tokenizer
 from glovelab.glove.kernels.jit import inlined, kernel
+from glovelab.glove.kernels.simd import prefetch
 from glovelab.glove.tokenize import (
     BREAK,
     JOINERS,
@@ -31,6 +32,7 @@ from glovelab.glove.tokenize import (
 
 _GAP, _LETTER, _JOINER, _NEWLINE = range(4)
 _FREE = -1
+_PREFETCH_DISTANCE = 6
 
 
 def encode_texts(
@@ -72,11 +74,10 @@ class TokenEncoder:
         in_document = False
         for chunk in one_document_per_line(text, split):
             characters = np.frombuffer(f"{self._prepare(chunk)}  ".encode("utf-32-le", "replace"), np.uint32)
+            found = _find_words(characters, self._kinds, self._salt, self._max_length, in_document)
             self._reserve(len(characters))
             hash_table = self._slots, self._entries, self._letters
-            tokens, self.size = _scan(
-                characters, self._kinds, hash_table, self.size, self._salt, self._max_length, in_document
-            )
+            tokens, self.size = _look_up(found, characters, hash_table, self.size)
             check_distinct_words(self.size, self._max_words)
             if len(tokens):
                 in_document = bool(tokens[-1] != BREAK)
@@ -152,28 +153,20 @@ def _character_kinds(tokens: Tokenizer, word_rule: WordRule) -> NDArray[np.uint8
 
 
 @kernel
-def _scan(
-    characters: NDArray[np.uint32],
-    kinds: NDArray[np.uint8],
-    hash_table: tuple[Any, ...],
-    size: int,
-    salt: int,
-    max_length: int,
-    in_document: bool,
-) -> tuple[Tokens, int]:
-    """Return the token ids of some characters, and the new number of distinct words.
+def _find_words(
+    characters: NDArray[np.uint32], kinds: NDArray[np.uint8], salt: int, max_length: int, in_document: bool
+) -> NDArray[np.uint32]:
+    """Return (tokens, 3) the hash, start and length of each word. A row of length 0 is a BREAK.
 
-    The characters must end in two spaces. New words are added to `hash_table`, which is (slots, entries,
-    letters) and must have the capacity. `in_document` says whether a word has come since the last BREAK.
+    The characters must end in two spaces. `in_document` says whether a word has come since the last BREAK.
     A word is cut to `max_length` characters, less a joiner that it would then end in.
     """
-    slots, entries, letters = hash_table
-    tokens, written, position = np.empty(len(characters), np.int32), 0, 0
+    found, written, position = np.empty((len(characters), 3), np.uint32), 0, 0
     while position < len(characters):
         kind = kinds[characters[position]]
         if kind != _LETTER:
             if kind == _NEWLINE and in_document:
-                tokens[written], written, in_document = BREAK, written + 1, False
+                found[written], written, in_document = 0, written + 1, False
             position += 1
             continue
 
@@ -188,8 +181,32 @@ def _scan(
             word_hash = np.int64(0)
             for k in range(length):
                 word_hash = _extend_hash(word_hash, characters[start + k], salt)
+        found[written, 0], found[written, 1], found[written, 2] = word_hash, start, length
+        written, in_document = written + 1, True
+    return found[:written]
 
-        slot = word_hash & (len(slots) - 1)
+
+@kernel
+def _look_up(
+    found: NDArray[np.uint32], characters: NDArray[np.uint32], hash_table: tuple[Any, ...], size: int
+) -> tuple[Tokens, int]:
+    """Return the token ids of what `_find_words` found, and the new number of distinct words.
+
+    New words are added to `hash_table`, which is (slots, entries, letters) and must have the capacity.
+    """
+    slots, entries, letters = hash_table
+    tokens, mask, last = np.full(len(found), BREAK, np.int32), len(slots) - 1, len(found) - 1
+    for token in range(len(found)):
+        # A slot leads to an entry, and that to letters. Each is prefetched in time to find the next.
+        # A free slot leads nowhere, which does no harm to a prefetch.
+        prefetch(slots, found[min(token + 3 * _PREFETCH_DISTANCE, last), 0] & mask)
+        prefetch(entries, 4 * slots[found[min(token + 2 * _PREFETCH_DISTANCE, last), 0] & mask])
+        prefetch(letters, entries[slots[found[min(token + _PREFETCH_DISTANCE, last), 0] & mask], 1])
+
+        word_hash, start, length = np.int64(found[token, 0]), found[token, 1], np.int64(found[token, 2])
+        if not length:
+            continue
+        slot = word_hash & mask
         while slots[slot] != _FREE:
             token_id = slots[slot]
             if entries[token_id, 0] == word_hash and entries[token_id, 2] - entries[token_id, 1] == length:
@@ -198,7 +215,7 @@ def _scan(
                     matched += 1
                 if matched == length:
                     break
-            slot = (slot + 1) & (len(slots) - 1)
+            slot = (slot + 1) & mask
         if slots[slot] == _FREE:
             first = entries[size - 1, 2] if size else 0
             for k in range(length):
@@ -206,10 +223,9 @@ def _scan(
             entries[size] = word_hash, first, first + length, 0
             slots[slot] = size
             size += 1
-        token_id = slots[slot]
-        entries[token_id, 3] += 1
-        tokens[written], written, in_document = token_id, written + 1, True
-    return tokens[:written].copy(), size
+        tokens[token] = slots[slot]
+        entries[slots[slot], 3] += 1
+    return tokens, size
 
 
 @inlined
