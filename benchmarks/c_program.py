@@ -126,7 +126,13 @@ def main() -> None:
                 f"{ours[2].seconds:.1f} s",
                 f"{whole / ours[2].seconds:.1f} times faster",
             ),
-            ("One pass", f"{a_pass:.1f} s", f"{our_pass:.2f} s", f"{a_pass / our_pass:.1f} times faster"),
+            ("One epoch", f"{a_pass:.1f} s", f"{our_pass:.2f} s", f"{a_pass / our_pass:.1f} times faster"),
+            (
+                "Outside the epochs",
+                f"{whole - 15 * a_pass:.0f} s",
+                f"{ours[2].seconds - 15 * our_pass:.1f} s",
+                "",
+            ),
             (
                 "Processor time in all",
                 f"{work:.0f} s",
@@ -134,7 +140,7 @@ def main() -> None:
                 f"{work / our_work:.1f} times less",
             ),
             ("Peak memory", f"{peak:,.0f} MB", f"{ours[2].peak_mb:,.0f} MB", f"{ours[2].peak_mb / peak:.0%}"),
-            ("Cost after 15 passes", f"{cost:.5f}", f"{our_cost:.5f}", f"{our_cost / cost - 1:+.1%}"),
+            ("Cost after 15 epochs", f"{cost:.5f}", f"{our_cost:.5f}", f"{our_cost / cost - 1:+.1%}"),
             ("Analogies; WordSim-353", scores(folder), scores(folder / "2"), ""),
             (
                 "With 1, 2 and 4 threads",

@@ -16,7 +16,7 @@ import glovelab as api
 from benchmarks.processes import print_table
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import Corpus, from_text
-from glovelab.pipeline.kept_fits import RECIPES
+from glovelab.pipeline.kept_fits import named_recipe
 from glovelab.training.in_memory import train_in_memory
 from glovelab.training.recipe import Recipe
 
@@ -49,7 +49,8 @@ def main() -> None:
     for length in LENGTHS:
         starts = range(0, len(text) // STRETCHES * STRETCHES, len(text) // STRETCHES)
         corpora = [from_text(text[start : start + round(length * characters_per_word)]) for start in starts]
-        paper, best = (np.array([measure(each, recipe) for each in corpora]) for recipe in RECIPES.values())
+        recipes = named_recipe("paper", length), named_recipe("best", length)
+        paper, best = (np.array([measure(each, recipe) for each in corpora]) for recipe in recipes)
         cells = [
             f"{form.format(np.nanmean(paper[:, k]))} → {form.format(np.nanmean(best[:, k]))} "
             f"({np.sum(best[:, k] > paper[:, k])})"

@@ -18,10 +18,18 @@ from benchmarks.processes import glovelab, print_table, warm_up
 from glovelab.analysis.word2vec import Sentences
 from glovelab.datasets.evaluation_sets import has_pairs
 from glovelab.evaluate.analogies import split_half
+from glovelab.evaluate.verdicts import of_accuracy
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import from_text
+from glovelab.pipeline.contest_runs import format_with_interval
+from glovelab.training.recipe import LONG_DEFAULTS, TUNED
 
 COMMONEST = 20_000
+TRAIN_FLAGS = {
+    "`glovelab train`": [],
+    "With its defaults for a shorter text": [f"--{name}={getattr(TUNED, name)}" for name in LONG_DEFAULTS],
+    "`glovelab train --plain`": ["--plain"],
+}
 SKIP_GRAMS: dict[str, dict[str, float]] = {
     "gensim's defaults": {},
     "tuned (window 10, sample 1e-4, alpha 0.05)": {"window": 10, "sample": 1e-4, "alpha": 0.05},
@@ -50,8 +58,8 @@ def main() -> None:
         similarity = [api.score_pairs(vectors, each) for each in pairs.values()]
         return (
             name,
-            *(f"{seconds:.0f} s" for seconds in times),
-            *(f"{each.accuracy:.1%}" for each in halves),
+            *(f"{seconds:.1f} s" for seconds in times),
+            *(format_with_interval("analogies", of_accuracy(each)) for each in halves),
             *(f"{each.spearman:.3f}" for each in similarity),
         )
 
@@ -61,13 +69,13 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         warm_up(folder)
-        for flags in (), ("--plain",):
+        for name, flags in TRAIN_FLAGS.items():
             done = glovelab(
                 "train", given.text, *flags, "--threads", 2, "--out", folder / "out", "--overwrite"
             )
             rows.append(
                 row(
-                    f"`{' '.join(['glovelab train', *flags])}`",
+                    name,
                     (done.seconds, done.processor_seconds),
                     api.read_vectors(folder / "out"),
                 )

@@ -12,11 +12,13 @@ from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_topics
 from glovelab.glove.kernels.threads import cpu_count
+from glovelab.training.recipe import LONG_DEFAULTS, TUNED
 
 TRAINED_WORDS, COMMONEST = 40_000, 30_000
 """Past the commonest, a word is kept only if `english` has it, so that any link to a word still works."""
 MATRIX_WORDS, MATRIX_REACH, MAX_LEVEL = 6000, 5, 10
 """These keep the vectors and the matrix under 10 MB together."""
+SETTINGS = {name: getattr(TUNED, name) for name in LONG_DEFAULTS} | {"width": 300, "passes": 10}
 
 
 def main() -> None:
@@ -25,7 +27,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=encyclopedia.FOLDER)
     given = parser.parse_args()
 
-    trained = glovelab.train(*given.texts, width=300, passes=10, max_vocab=TRAINED_WORDS)
+    trained = glovelab.train(*given.texts, **SETTINGS, max_vocab=TRAINED_WORDS)
     english = glovelab.english_vectors()
     kept = [rank for rank, word in enumerate(trained.words) if rank < COMMONEST or word in english]
     assert trained.counts is not None

@@ -12,8 +12,10 @@ from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.kernels.threads import cpu_count
+from glovelab.training.recipe import LONG_DEFAULTS, TUNED
 
 COMMONEST = 20_000
+SETTINGS = {name: getattr(TUNED, name) for name in LONG_DEFAULTS} | {"width": 200, "max_vocab": 30_000}
 MIN_COUNT, REACH = 5, 15
 """The rows are plain counts, made as the C program's demo makes them."""
 
@@ -24,7 +26,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=english.FOLDER)
     given = parser.parse_args()
 
-    vectors = glovelab.train(given.text, width=200, max_vocab=30_000).commonest(COMMONEST)
+    vectors = glovelab.train(given.text, **SETTINGS).commonest(COMMONEST)
     packing.save_vectors(given.folder / "vectors.npz", vectors, max_level=127)
     packing.save_word_counts(given.folder, vectors)
 

@@ -17,13 +17,14 @@ from glovelab.errors import GloveLabError
 
 T = TypeVar("T")
 
-Preset = Literal["essay", "large", "plain", "tuned"]
+Preset = Literal["essay", "large", "plain", "tuned", "long"]
 """A set of defaults.
 
     essay  the page's, and `train`'s for a small text
     large  the page's for a large corpus
     plain  those of the C program's demo, for `train --plain` and `count`
     tuned  `train`'s, chosen by measured quality on real text: see docs/speed.md
+    long   the same, for a text of millions of words
 """
 
 
@@ -77,6 +78,11 @@ def format_setting(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str("all" if value is None else value)
 
 
+def format_settings(settings: Mapping[str, object]) -> str:
+    """Return settings as prose has them: "reach 12, side left"."""
+    return ", ".join(f"{name} {format_setting(value)}" for name, value in settings.items())
+
+
 def setting(
     default: Any,
     help: str,
@@ -90,10 +96,11 @@ def setting(
 ) -> Any:
     """Declare a field of a `SettingGroup`.
 
-    `default` is the essay's, and that of each `Preset` not named in `presets`. The value must be greater than
-    `gt`, or else from `ge` to `le`. An `extension` is a step that is not in the paper. It is off at 0,
-    and `--plain` refuses any other value.
+    `default` is the essay's, and that of each `Preset` not named in `presets`, except that `long` follows
+    `tuned`. The value must be greater than `gt`, or else from `ge` to `le`. An `extension` is a step that is
+    not in the paper. It is off at 0, and `--plain` refuses any other value.
     """
+    presets.setdefault("long", presets.get("tuned", default))
     defaults: dict[Any, Any] = dict.fromkeys(get_args(Preset), default) | presets
     return field(
         default=default, metadata={"spec": SettingSpec(help, defaults, aliases, gt, ge, le, extension)}

@@ -6,6 +6,7 @@ import pytest
 
 from glovelab import cli
 from glovelab.contest.baselines import BASELINES
+from glovelab.contest.experiments import ExperimentRunner
 from glovelab.contest.report import read_report
 
 TEXT = "the king and the queen\nthe man and the woman\nthe boy and the girl\n" * 40
@@ -35,6 +36,17 @@ def test_the_documented_commands_run_every_experiment(capsys):
     # Windows counts processor time in steps of 16 ms, which is longer than some of these runs.
     assert (any if sys.platform == "win32" else all)(run.seconds > 0 for run in contest_runs)
     assert "Done." in capsys.readouterr().out
+
+
+def test_a_stopped_contest_keeps_its_finished_runs_and_says_how_to_go_on(capsys, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    assert contest("--only", "size", "--pieces", "1") == 0
+    monkeypatch.setattr(ExperimentRunner, "execute", interrupt)
+    assert contest("--only", "size") == 130
+    assert "Stopped. Run the same command to continue." in capsys.readouterr().err
+    assert len(read_report(Path("results.json")).runs) == 1
 
 
 def test_a_resumed_contest_gives_the_same_scores_as_an_uninterrupted_one(capsys):

@@ -36,7 +36,7 @@ def test_the_table_of_settings_is_their_declarations():
     """On a failure, the message has the row to paste."""
     for spec in Recipe.specs().values():
         flags = ", ".join(f"`{flag_name(name)}`" for name in (spec.name, *spec.aliases))
-        defaults = " | ".join(map(spec.format_default, ("tuned", "plain", "essay")))
+        defaults = " | ".join(map(spec.format_default, ("tuned", "long", "plain", "essay")))
         row = f"| {flags} | {defaults} | {spec.help} |"
         assert row in PAGE.splitlines(), row
 

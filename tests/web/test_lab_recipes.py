@@ -8,13 +8,15 @@ import pytest
 
 import glovelab
 from glovelab import cli
-from glovelab.pipeline.kept_fits import RECIPES
+from glovelab.glove import hyperparameters
+from glovelab.pipeline.kept_fits import named_recipe
 from glovelab.training.recipe import TUNED
 from tests.lab_pages import add_text, keep, text_of, widget_settings
 from tests.table_samples import as_csv
 from tests.text_samples import zipf_text
 
 LONG, SHORT = zipf_text(12_000, 300), zipf_text(3_000, 300)
+RECIPES = {name: named_recipe(name, 12_000) for name in ("paper", "best")}
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +37,18 @@ def test_an_upload_at_the_labs_defaults_gives_the_bytes_of_train(client, tmp_pat
     item = keep(client, **settings)
     assert download(client, item) == (tmp_path / "out" / "vectors.txt").read_bytes()
     assert download(client, item, "word2vec.bin") == (tmp_path / "out" / "word2vec.bin").read_bytes()
+
+
+def test_a_long_text_takes_the_defaults_of_train_here_too(client, api, tmp_path, monkeypatch):
+    monkeypatch.setattr(hyperparameters, "LONG_TEXT_WORDS", 11_000)
+    corpus = add_text(client, text := zipf_text(11_000, 200))
+    glovelab.train(text=text, out=(out := tmp_path / "out"))
+    item = keep(client, corpus=corpus, recipe="best")
+    assert download(client, item) == (out / "vectors.txt").read_bytes()
+    assert api("fit", corpus=corpus, recipe="best")["settings"]["side"] == "left"
+    assert api("fit", corpus=corpus)["settings"]["side"] == "both"
+    assert "You have changed" not in client.get("/lab", params={"corpus": corpus}).text
+    assert api("export", vectors=item)["command"].endswith("utf-8")
 
 
 def test_a_grouped_table_gives_the_bytes_of_train(client, tmp_path):

@@ -41,6 +41,7 @@ def contest(
 ) -> None:
     """Tune and score GloVe, SVD, skip-gram and CBOW on one text, then sweep width, reach and size."""
     from glovelab.analysis.word2vec import Word2VecSettings, require_gensim
+    from glovelab.cli.progress_bar import show_progress
     from glovelab.contest.contest_text import read_contest_text
     from glovelab.contest.experiments import ExperimentRunner, plan
     from glovelab.contest.report import standard_suite, write_report
@@ -59,7 +60,13 @@ def contest(
             if runs_made == pieces:
                 typer.echo("More is left to do. Run the same command to continue.")
                 return
-            run = runner.execute(planned, report.runs)
+            with show_progress(quiet=False) as listener:
+                listener.begin(f"Run {len(report.runs) + 1}: {planned.round} {planned.entrant}", None)
+                try:
+                    run = runner.execute(planned, report.runs)
+                except KeyboardInterrupt as stop:
+                    stop.add_note("Run the same command to continue.")
+                    raise
             # If a baseline's settings have changed since an earlier invocation, only its new run is kept.
             report.runs[:] = [old for old in report.runs if not _is_superseded(old, run)] + [run]
             write_report(out, report)

@@ -7,8 +7,9 @@ import typer
 
 from glovelab.cli.reporting import AsJson, Encoding, print_json
 from glovelab.cli.setting_flags import given_settings, setting_help, with_setting_flags
-from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
-from glovelab.training.recipe import COUNTING_SETTINGS, SETTING_NAMES, StaySettings
+from glovelab.glove.hyperparameters import LONG_TEXT_WORDS, SMALL_TEXT_WORDS
+from glovelab.setting_spec import format_settings
+from glovelab.training.recipe import COUNTING_SETTINGS, LONG_DEFAULTS, SETTING_NAMES, StaySettings
 
 if TYPE_CHECKING:
     from glovelab.training.progress import ProgressListener
@@ -77,7 +78,8 @@ _RUN_OPTIONS = (
 
 @app.command(
     epilog=f"Defaults are in brackets, with --plain's after a slash. {SMALL_TEXT_NOTE} "
-    "With --start-from, it does so only under --plain."
+    f"With --start-from, it does so only under --plain. A text of {LONG_TEXT_WORDS:,} words or more takes "
+    f"{format_settings(LONG_DEFAULTS)}, except with --plain or --start-from."
 )
 @with_setting_flags(SETTING_NAMES, ["tuned", "plain"])
 def train(

@@ -18,7 +18,7 @@ from glovelab.contest.methods import GloveSettings, Method, MethodSettings, make
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.scoring import EvaluationSuite, Scores, validation_score
 from glovelab.glove.corpus import Corpus, from_text
-from glovelab.training.recipe import EXTENSIONS
+from glovelab.training.recipe import EXTENSIONS, Recipe, make_recipe
 
 SweptSetting = Literal["width", "reach", "size"]
 Experiment = Literal["contest", "width", "reach", "size"]
@@ -99,7 +99,9 @@ def _contest(words: int, runs: Sequence[Run]) -> Iterator[PlannedRun]:
     for name, baseline in BASELINES.items():
         if words < baseline.min_words:
             continue
-        if len(baseline.candidates) == 1:
+        if isinstance(baseline.candidates[0], Recipe):  # `train`'s defaults, which follow the length
+            yield PlannedRun("contest", name, make_recipe({}, plain=False, length=words))
+        elif len(baseline.candidates) == 1:
             yield PlannedRun("contest", name, baseline.candidates[0])
         elif words >= MIN_WORDS_TO_TUNE:
             trials = [PlannedRun("trial", name, method, TRIAL_SHARE) for method in baseline.candidates]

@@ -28,7 +28,8 @@ from glovelab.glove.vectors import Vectors
 from glovelab.optional_packages import is_installed
 from glovelab.resources import CORPUS
 
-SHIPPED_REPORT_PATH = CORPUS / "contest" / "english.json"
+ShippedText = Literal["encyclopedia", "english"]
+"""The texts whose results ship with the package. Each is named after the built-in vectors that it gave."""
 
 
 class CorpusSummary(BaseModel):
@@ -97,9 +98,9 @@ def write_report(path: Path, report: ContestReport) -> None:
 
 
 @cache
-def shipped_report() -> ContestReport:
-    """Return the report that ships with the package."""
-    return read_report(SHIPPED_REPORT_PATH)
+def shipped_report(text: ShippedText) -> ContestReport:
+    """Return one of the reports that ship with the package."""
+    return read_report(CORPUS / "contest" / f"{text}.json")
 
 
 def standard_suite(*, entities: bool, others: Mapping[str, Metric] | None = None) -> EvaluationSuite:

@@ -6,10 +6,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from glovelab.setting_spec import SettingGroup, setting
+from glovelab.setting_spec import Preset, SettingGroup, setting
 
 SMALL_TEXT_WORDS = 10_000
 """A text of fewer words than this takes the essay's defaults."""
+LONG_TEXT_WORDS = 5_000_000
+"""From this many words on, `train` takes the defaults for a long text."""
 
 Split = Literal["line", "sentence", "paragraph"]
 """What counts as a document."""
@@ -21,6 +23,11 @@ Rule = Literal["accumulating", "released", "stanford"]
 """The variant of AdaGrad: see `adagrad.adagrad_step`."""
 Order = Literal["exact", "blocked"]
 """The order of the updates: see `optimizer.make_optimizer`."""
+
+
+def best_preset(length: int) -> Preset:
+    """Return the defaults that `train` takes for a text of this many words."""
+    return "essay" if length < SMALL_TEXT_WORDS else "tuned" if length < LONG_TEXT_WORDS else "long"
 
 
 @dataclass(frozen=True)
@@ -43,10 +50,10 @@ class Window(SettingGroup):
 
     reach: int = setting(
         2, "The window size: how many words count on each side.",
-        aliases=("window",), ge=1, le=1000, large=10, plain=15, tuned=5,
+        aliases=("window",), ge=1, le=1000, large=10, plain=15, tuned=5, long=12,
     )  # fmt: skip
     distance: Distance = setting("harmonic", "What a context word d positions away adds: 1/d, or 1.")
-    side: Side = setting("both", "With left, a word's row holds only the words before it.")
+    side: Side = setting("both", "With left, a word's row holds only the words before it.", long="left")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,11 +74,12 @@ class FitSettings(SettingGroup):
     )  # fmt: skip
     passes: int = setting(
         25, "How many epochs to train. Each visits every filled cell.",
-        aliases=("epochs",), ge=0, large=15, plain=15, tuned=8,
+        aliases=("epochs",), ge=0, large=15, plain=15, tuned=8, long=9,
     )  # fmt: skip
     rate: float = setting(
-        0.05, "The learning rate, which scales every step.", aliases=("learning_rate",), gt=0, tuned=0.17
-    )
+        0.05, "The learning rate, which scales every step.",
+        aliases=("learning_rate",), gt=0, tuned=0.17, long=0.2,
+    )  # fmt: skip
     decay: float = setting(0.0, "The pull of vectors towards zero.", ge=0, le=1, extension=True, tuned=0.022)
     """Weight decay: each cell adds f·decay·(w² + w̃²) to the loss."""
     seed: int = setting(0, "The random seed, for the initialisation and the order of the cells.", ge=0)

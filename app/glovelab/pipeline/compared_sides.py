@@ -14,11 +14,10 @@ from glovelab.pipeline import stages
 from glovelab.pipeline.settings import Settings
 from glovelab.storage.column_uploads import row_texts
 from glovelab.storage.corpora import BUILT_IN, corpus_record, corpus_source, describe_corpus
-from glovelab.training.recipe import make_recipe
 from glovelab.usage.pooled_text import Side, pool
 from glovelab.usage.side_counts import count_sides
 from glovelab.usage.study import UsageStudy, estimate_study_bytes, estimate_study_seconds, run_study
-from glovelab.usage.usage_settings import UsageSettings
+from glovelab.usage.usage_settings import UsageSettings, usage_recipe
 
 HALVES, ALONE = "halves", "alone"
 WITHOUT_A_SECOND = {HALVES: "Itself, in two random halves", ALONE: "Nothing: only check its neighbours"}
@@ -78,7 +77,7 @@ def study(
 ) -> UsageStudy:
     """Return the cached study of one side or two. `given` holds the settings that `train` has too."""
     parts = list(map(side_corpus, sides))
-    recipe = make_recipe(given, plain=False, length=sum(each.length for each in parts))
+    recipe = usage_recipe(given, sum(each.length for each in parts))
     key = (
         "usage",
         WORD_RULE,

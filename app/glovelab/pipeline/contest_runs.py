@@ -10,7 +10,7 @@ from glovelab.config import require_within_limit
 from glovelab.contest.baselines import REACHES
 from glovelab.contest.experiments import Experiment, ExperimentRunner, PlannedRun, Run, plan
 from glovelab.contest.methods import estimate_seconds
-from glovelab.contest.report import ContestReport, new_report, shipped_report, standard_suite
+from glovelab.contest.report import ContestReport, ShippedText, new_report, shipped_report, standard_suite
 from glovelab.datasets.evaluation_sets import PAIR_SETS, has_pairs, standard_pairs
 from glovelab.errors import GloveLabError
 from glovelab.evaluate.scoring import Score
@@ -23,7 +23,7 @@ from glovelab.optional_packages import is_installed
 from glovelab.pipeline import stages
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.metrics import scorer_for
-from glovelab.pipeline.settings import Settings
+from glovelab.pipeline.settings import DEFAULT_VECTORS, Settings
 from glovelab.storage import results
 from glovelab.storage.corpora import describe_corpus
 
@@ -52,6 +52,16 @@ class SourceSettings(Settings):
         Literal["shipped", "corpus"],
         Control("Results", names={"shipped": "measured beforehand", "corpus": "rerun on the corpus"}),
     ] = Field("shipped", description="A rerun takes the corpus, split and min_count, and no other setting.")
+    results: Annotated[
+        ShippedText,
+        Control(
+            "Measured beforehand on",
+            names={"encyclopedia": "the larger corpus, with Wikipedia", "english": "the smaller corpus"},
+            on_pages=DEFAULT_VECTORS,
+        ),
+    ] = Field(
+        "english", description="Which shipped results: those on the text behind these built-in vectors."
+    )
 
 
 class Source(BaseModel):
@@ -102,7 +112,7 @@ def report_for(
     `what` describes the rerun to the reader. None is started on a text shorter than `min_words`.
     """
     if settings.source == "shipped":
-        return shipped_report()
+        return shipped_report(settings.results)
     max_cells = stages.estimated_cells(settings.replace(reach=max(REACHES), side="both"))
     require_within_limit(
         "cells",

@@ -10,14 +10,23 @@ from glovelab.errors import GloveLabError
 from glovelab.pipeline import stages
 from glovelab.pipeline.controls import control_spec
 from glovelab.pipeline.metrics import scorer_for
-from glovelab.pipeline.settings import RECIPE_PRESETS, RecipeSettings, Settings, Value, VectorSettings
+from glovelab.pipeline.settings import (
+    RecipeName,
+    RecipeSettings,
+    Settings,
+    Value,
+    VectorSettings,
+    recipe_preset,
+)
 from glovelab.storage import corpora, owners, store, vector_sets
 from glovelab.storage.owners import AwaitedFit, LibraryItem
 from glovelab.storage.vector_sets import FitOrigin
-from glovelab.training.recipe import Recipe, make_recipe
+from glovelab.training.recipe import Recipe
 
-RECIPES = {name: Recipe.preset(preset) for name, preset in RECIPE_PRESETS.items()}
-"""The settings of each named recipe, for a text that is not small."""
+
+def named_recipe(name: RecipeName, length: int) -> Recipe:
+    """Return a named recipe's settings for a text of this many words."""
+    return Recipe.preset(recipe_preset(name, length))
 
 
 def fit_id(settings: RecipeSettings) -> str:
@@ -56,7 +65,7 @@ def trained_with(settings: VectorSettings) -> Settings | None:
 
 def changes(origin: FitOrigin) -> dict[str, Value]:
     """Return those of a page's settings in which a fit departs from its recipe."""
-    recipe = make_recipe({}, plain=False, length=origin.length, defaults=RECIPES[origin.recipe])
+    recipe = named_recipe(origin.recipe, origin.length)
     return {
         name: value for name, value in _on_pages(origin.settings).items() if value != getattr(recipe, name)
     }

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from glovelab.errors import GloveLabError
 from glovelab.glove.hyperparameters import (
+    SMALL_TEXT_WORDS,
     Distance,
     FitSettings,
     Order,
@@ -17,6 +18,7 @@ from glovelab.glove.hyperparameters import (
     Split,
     TextSettings,
     Window,
+    best_preset,
 )
 from glovelab.pipeline.controls import Control, control_spec
 from glovelab.setting_spec import Preset, aliases_of, resolve_aliases
@@ -25,8 +27,6 @@ Value = str | bool | int | float | None
 
 RecipeName = Literal["paper", "best"]
 RECIPE_TITLES = {"paper": "the paper’s", "best": "best for this much text"}
-RECIPE_PRESETS: dict[RecipeName, Preset] = {"paper": "large", "best": "tuned"}
-"""Each recipe's defaults for a corpus that is not small. For a small one, both take the essay's."""
 
 _SPECS = TextSettings.specs() | Window.specs() | FitSettings.specs()
 
@@ -37,9 +37,9 @@ PRESET_DEFAULTS: dict[Preset, dict[str, Value]] = {
         for name, spec in _SPECS.items()
         if spec.defaults[preset] != spec.defaults["essay"] and not spec.extension
     }
-    for preset in RECIPE_PRESETS.values()
+    for preset in get_args(Preset)
 }
-"""What a corpus that is not small takes, under each recipe, for the settings that are not given."""
+"""Where each preset differs from the essay's defaults, in the settings that pages have."""
 
 DEFAULT_VECTORS = "encyclopedia"
 """The vectors that pages show. The JSON API's default is `english`, on which existing programs rely."""
@@ -59,6 +59,11 @@ _MIN_COUNTS = (1, 2, 3, 4, 5, 7, 10, 20, 50, 100)
 REACH = Control("Reach", usual_name="window size")
 CAP = Control("Cap", usual_name="x_max", stops=_CAPS)
 WIDTH = Control("Width", usual_name="dimensions", stops=_WIDTHS)
+
+
+def recipe_preset(recipe: RecipeName, length: int) -> Preset:
+    """Return a recipe's defaults for a text of this many words. For a small one, both take the essay's."""
+    return "large" if recipe == "paper" and length >= SMALL_TEXT_WORDS else best_preset(length)
 
 
 def _declared(name: str, **narrower: float) -> Any:
@@ -136,9 +141,8 @@ class Settings(WidgetSettings):
         )
 
     @property
-    def preset(self) -> Preset:
-        """The defaults for a corpus that is not small."""
-        return "large"
+    def recipe_name(self) -> RecipeName:
+        return "paper"
 
 
 class RecipeSettings(Settings):
@@ -151,8 +155,8 @@ class RecipeSettings(Settings):
     )
 
     @property
-    def preset(self) -> Preset:
-        return RECIPE_PRESETS[self.recipe]
+    def recipe_name(self) -> RecipeName:
+        return self.recipe
 
 
 @cache

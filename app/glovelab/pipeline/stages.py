@@ -24,7 +24,8 @@ from glovelab.jobs import work
 from glovelab.jobs.admission import NeedsJobError
 from glovelab.jobs.cache import CacheKey, mapped_array
 from glovelab.pipeline import example_words
-from glovelab.pipeline.settings import PRESET_DEFAULTS, Settings, VectorSettings
+from glovelab.pipeline.settings import PRESET_DEFAULTS, Settings, VectorSettings, recipe_preset
+from glovelab.setting_spec import Preset
 from glovelab.storage import token_cache
 from glovelab.storage.corpora import BUILT_IN, CorpusRecord, describe_corpus, open_corpus
 from glovelab.storage.corpus_records import current_record, unchanged_since
@@ -32,7 +33,7 @@ from glovelab.storage.subprocesses import MIN_SUBPROCESS_BYTES
 from glovelab.storage.vector_sets import describe_vectors, open_vectors
 from glovelab.training import in_memory
 from glovelab.training.postprocessing import postprocess
-from glovelab.training.recipe import ESSAY, EXTENSIONS, TUNED, Recipe
+from glovelab.training.recipe import ESSAY, EXTENSIONS, Recipe
 
 S = TypeVar("S", bound=Settings)
 
@@ -70,7 +71,7 @@ def table_key(step: str, settings: Settings) -> CacheKey:
 
 def fit_key(step: str, settings: Settings) -> CacheKey:
     """Return the cache key for a step that depends on the table and the training settings."""
-    tuned = is_tuned(settings)
+    steps = recipe(settings) if is_tuned(settings) else None
     return (
         *table_key(step, settings),
         settings.cap,
@@ -81,19 +82,24 @@ def fit_key(step: str, settings: Settings) -> CacheKey:
         settings.seed,
         settings.rule,
         settings.order,
-        *(getattr(TUNED, name) for name in EXTENSIONS if tuned),
+        *(getattr(steps, name) for name in EXTENSIONS if steps),
     )
 
 
 def with_defaults(settings: S) -> S:
     """Return the settings, with their recipe's defaults for those not given if the corpus is large."""
-    return settings if is_small(settings) else with_large_defaults(settings)
+    return with_preset(settings, preset(settings))
 
 
-def with_large_defaults(settings: S) -> S:
-    """Return the settings, with their recipe's defaults for a large corpus for those not given."""
-    defaults, given = PRESET_DEFAULTS[settings.preset], settings.model_fields_set
+def with_preset(settings: S, name: Preset) -> S:
+    """Return the settings, with a preset's defaults for those not given."""
+    defaults, given = PRESET_DEFAULTS[name], settings.model_fields_set
     return settings.replace(**{name: value for name, value in defaults.items() if name not in given})
+
+
+def preset(settings: Settings) -> Preset:
+    """Return the defaults that the settings' recipe takes for their text."""
+    return recipe_preset(settings.recipe_name, 0 if settings.text is not None else corpus_length(settings))
 
 
 def is_small(settings: Settings) -> bool:
@@ -103,15 +109,17 @@ def is_small(settings: Settings) -> bool:
 
 def is_tuned(settings: Settings) -> bool:
     """Return whether the fit takes those steps of `glovelab train` that are not in the paper."""
-    if settings.preset != "tuned":
-        return False
-    return not work.cached(corpus_key("is small", settings), lambda: is_small(settings))
+    return settings.recipe_name == "best" and _cached_preset(settings) != "essay"
+
+
+def _cached_preset(settings: Settings) -> Preset:
+    return work.cached((*corpus_key("preset", settings), settings.recipe_name), lambda: preset(settings))
 
 
 def recipe(settings: Settings) -> Recipe:
     """Return every setting of the fit, as `glovelab train` would record them."""
     given = {name: getattr(settings, name) for name in Settings.model_fields if name in Recipe.specs()}
-    return replace(TUNED if is_tuned(settings) else ESSAY, **given)
+    return replace(Recipe.preset(_cached_preset(settings)) if is_tuned(settings) else ESSAY, **given)
 
 
 def corpus_length(settings: Settings) -> int:

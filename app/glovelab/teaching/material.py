@@ -84,7 +84,7 @@ class Material:
         given = VectorSettings.parse(VectorSettings.with_page_defaults(shared))
         unfiltered = self._whole_corpus(given)
         self.sampled = unfiltered.length >= SMALL_TEXT_WORDS
-        self.reader_settings = settings = stages.with_large_defaults(given) if self.sampled else given
+        self.reader_settings = settings = stages.with_preset(given, "large") if self.sampled else given
         if self.sampled:
             text = _middle_passage(unfiltered)
             settings = settings.replace(text=text, split="line", min_count=1, order="exact")

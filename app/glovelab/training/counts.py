@@ -15,15 +15,24 @@ from glovelab.formats.vocab_text import VOCAB_FILE
 from glovelab.glove.complexity import expected_cells
 from glovelab.glove.corpus import vocabulary_size
 from glovelab.glove.fit import require_pairs
-from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
+from glovelab.glove.hyperparameters import LONG_TEXT_WORDS, SMALL_TEXT_WORDS
 from glovelab.glove.sparse import LazyRows
 from glovelab.glove.tokenize import Tokens
+from glovelab.setting_spec import format_settings
 from glovelab.training.checkpoints import Workspace
 from glovelab.training.in_memory import count_with_recipe
 from glovelab.training.memory_plan import MemoryPlan
 from glovelab.training.outputs import COUNTED_RECORD
 from glovelab.training.phrases import join_phrases, report_phrases
-from glovelab.training.recipe import COUNTING_SETTINGS, ESSAY, PhraseSettings, Recipe
+from glovelab.training.recipe import (
+    COUNTING_SETTINGS,
+    ESSAY,
+    LONG,
+    LONG_DEFAULTS,
+    TUNED,
+    PhraseSettings,
+    Recipe,
+)
 from glovelab.training.request import TrainingRequest
 from glovelab.training.subsampling import keep_probabilities
 from glovelab.training.token_file import read_token_ids, write_token_ids
@@ -77,6 +86,9 @@ def _from_text(request: TrainingRequest, workspace: Workspace) -> CountSource:
     )
     if length and request.recipe({}, length) == ESSAY:
         listener.report(f"It is under {SMALL_TEXT_WORDS:,} words, so it takes the essay's defaults.")
+    changed = {name: value for name, value in LONG_DEFAULTS.items() if name not in request.settings}
+    if changed and request.recipe({}, length) == LONG:
+        listener.report(f"It has {LONG_TEXT_WORDS:,} words or more, so it takes {format_settings(changed)}.")
     require_pairs(size, filled=1)
     phrases = None
     if recipe.phrases:
@@ -122,7 +134,9 @@ def _from_table(path: Path, request: TrainingRequest, workspace: Workspace) -> C
             )
     fit_options = {name: value for name, value in request.settings.items() if name not in COUNTING_SETTINGS}
     length = recorded.pop("length", int(counts.sum()))
-    recipe = replace(replace(request.recipe(fit_options, length), thin=0.0, side="both"), **recorded)
+    # The defaults for a long text suit only the matrix that they would count.
+    recipe = replace(request, defaults=TUNED).recipe(fit_options, length)
+    recipe = replace(replace(recipe, thin=0.0, side="both"), **recorded)
     request.listener.report(f"Matrix: {len(words):,} words.")
 
     def rows(groups: Sequence[range], _: MemoryPlan) -> list[LazyRows]:

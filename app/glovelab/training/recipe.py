@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from glovelab.errors import GloveLabError
-from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS, FitSettings, TextSettings, Window
+from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS, FitSettings, TextSettings, Window, best_preset
 from glovelab.setting_spec import SettingGroup, aliases_of, require_setting, setting
 
 
@@ -22,7 +22,7 @@ class CountSettings(Window, PhraseSettings, TextSettings):
     """The settings that cannot change once a table is counted."""
 
     thin: float = setting(
-        0.0, "Thin out words with more than this share of the text.", extension=True, tuned=3e-4
+        0.0, "Thin out words with more than this share of the text.", extension=True, tuned=3e-4, long=5e-4
     )
 
     def __post_init__(self) -> None:
@@ -37,9 +37,11 @@ class NegativeSettings(SettingGroup):
     """The settings of `negatives.add_negatives`."""
 
     empties: float = setting(
-        0.0, "Empty cells drawn for each filled one.", ge=0, le=20, extension=True, tuned=4.0
+        0.0, "Empty cells drawn for each filled one.", ge=0, le=20, extension=True, tuned=4.0, long=3.0
     )
-    shift: float = setting(0.0, "Added to each count before its logarithm.", extension=True, tuned=0.15)
+    shift: float = setting(
+        0.0, "Added to each count before its logarithm.", extension=True, tuned=0.15, long=0.12
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -77,15 +79,21 @@ COUNTING_SETTINGS = tuple(CountSettings.specs())
 EXTENSIONS = tuple(name for name, spec in Recipe.specs().items() if spec.extension)
 ALIASES = aliases_of(Recipe.specs().values())
 
-ESSAY, PLAIN, TUNED = Recipe.preset("essay"), Recipe.preset("plain"), Recipe.preset("tuned")
+ESSAY, PLAIN = Recipe.preset("essay"), Recipe.preset("plain")
+TUNED, LONG = Recipe.preset("tuned"), Recipe.preset("long")
+LONG_DEFAULTS = {name: value for name, value in LONG.as_dict().items() if value != getattr(TUNED, name)}
+"""The defaults that a long text changes."""
 START_DEFAULTS: dict[str, Any] = {"rate": 0.03, "centre": False, "whiten": 0.0}
 """The defaults that a start changes. Larger steps would erase it, and post-processing leave its space."""
 
 
 def make_recipe(
-    given: dict[str, Any], *, plain: bool, length: int = SMALL_TEXT_WORDS, defaults: Recipe = TUNED
+    given: dict[str, Any], *, plain: bool, length: int = SMALL_TEXT_WORDS, defaults: Recipe | None = None
 ) -> Recipe:
-    """Return a recipe with the `given` settings, over the defaults for a text of `length` words."""
+    """Return a recipe with the `given` settings, over the defaults for a text of `length` words.
+
+    Any `defaults` that are named take the place of those, unless the text is small.
+    """
     for name, value in given.items():
         if name not in SETTING_NAMES:
             raise GloveLabError(
@@ -99,4 +107,5 @@ def make_recipe(
         raise GloveLabError(
             "phrase_threshold needs --phrases (in Python, phrases=True).", setting="phrase_threshold"
         )
-    return replace(ESSAY if length < SMALL_TEXT_WORDS else PLAIN if plain else defaults, **given)
+    named = None if length < SMALL_TEXT_WORDS else PLAIN if plain else defaults
+    return replace(named or Recipe.preset(best_preset(length)), **given)

@@ -37,7 +37,8 @@ class TrainingRequest:
     tokenised: bool = False
     """Whether `text` was made of lists of tokens, and so cannot be a table or markup."""
     plain: bool = False
-    defaults: Recipe = TUNED
+    defaults: Recipe | None = None
+    """As in `make_recipe`."""
     """The defaults for a text that is not small, unless `plain` is set."""
     encoding: str | None = None
     column: str | None = None
@@ -100,7 +101,7 @@ class TrainingRequest:
         """Return a recipe with these settings, over this request's defaults for a text of `length` words."""
         if self.start_from is None or self.plain:
             return make_recipe(settings, plain=self.plain, length=length, defaults=self.defaults)
-        defaults = replace(self.defaults, **START_DEFAULTS)
+        defaults = replace(self.defaults or TUNED, **START_DEFAULTS)
         if length < SMALL_TEXT_WORDS:
             # The essay's defaults would hardly move the start, and a small text has no word to spare.
             defaults = replace(defaults, min_count=1, thin=0.0)

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 
 from glovelab.errors import join_names
-from glovelab.setting_spec import format_setting
+from glovelab.setting_spec import format_settings
 from glovelab.usage.bootstrap import NEIGHBOURS
 from glovelab.usage.noise_floor import ERROR_RATE, RANDOM_SPLITS
 from glovelab.usage.study import UsageStudy
@@ -15,9 +15,7 @@ def methods_paragraph(study: UsageStudy) -> str:
     """Return the method, with every setting and the source of each step."""
     counts, settings, is_pair = study.counts, study.settings, study.noise is not None
     sides = [f"“{each.name}” ({each.documents:,} documents, {each.length:,} words)" for each in counts.sides]
-    others = ", ".join(
-        f"{name} {format_setting(value)}" for name, value in settings.items() if name not in _NAMED_IN_WORDS
-    )
+    others = format_settings({name: value for name, value in settings.items() if name not in _NAMED_IN_WORDS})
     sentences = [
         f"We {'compared' if is_pair else 'studied'} the use of words in {join_names(sides)} with GloVeLab "
         f"{version('glovelab')}, taking each {counts.unit} as one independent document.",

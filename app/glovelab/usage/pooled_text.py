@@ -16,6 +16,7 @@ from glovelab.glove.hyperparameters import Split
 from glovelab.glove.tokenize import BREAK, Tokens
 from glovelab.training.phrases import join_phrases_in_memory
 from glovelab.training.recipe import Recipe, make_recipe
+from glovelab.usage.usage_settings import usage_recipe
 
 MIN_DOCUMENTS = 5
 """With fewer a side, there are too few ways to split the documents for any difference to stand out."""
@@ -128,7 +129,7 @@ def pool(sides: Sequence[Side], settings: dict[str, Any], threads: int = 1) -> P
     offsets = np.arange(len(whole.tokens)) - np.repeat(
         np.cumsum(line_lengths + 1) - line_lengths - 1, line_lengths + 1
     )
-    recipe = make_recipe(settings, plain=False, length=whole.length)
+    recipe = usage_recipe(settings, whole.length)
     if recipe.phrases:
         whole, is_pair = join_phrases_in_memory(whole, recipe, threads)
         offsets = offsets[np.arange(len(is_pair)) + np.cumsum(is_pair) - is_pair]

@@ -1,10 +1,17 @@
 """The settings of a comparison: its own, and those of `train` that it takes."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from glovelab.setting_spec import SettingGroup, setting
+from glovelab.training.recipe import TUNED, Recipe, make_recipe
 
 RECIPE_SETTINGS = ("split", "min_count", "phrases", "phrase_threshold", "reach", "width", "passes", "seed")
+
+
+def usage_recipe(given: dict[str, Any], length: int) -> Recipe:
+    """Return the recipe of a comparison's fits. However long the text, a word's context is on both sides."""
+    return make_recipe(given, plain=False, length=length, defaults=TUNED)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from glovelab.config import limits
 from glovelab.datasets.word_groups import GROUP_BY_WORD, GROUPS
 from glovelab.evaluate import verdicts
-from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
+from glovelab.glove.hyperparameters import LONG_TEXT_WORDS, SMALL_TEXT_WORDS
 from glovelab.jobs import queue
 from glovelab.jobs.admission import format_duration
 from glovelab.pipeline import kept_fits, stages
@@ -81,6 +81,7 @@ def environment() -> Environment:
         "library_entry": library_entries.entry,
         "limits": limits,
         "line_path": shapes.line_path,
+        "long_text_words": LONG_TEXT_WORDS,
         "loss_curve": loss_curve,
         "measured_rules": load_benchmark,
         "menu_choices": library.choices,

@@ -12,10 +12,9 @@ from glovelab.pipeline.compared_sides import HALVES, WITHOUT_A_SECOND, SideChoic
 from glovelab.pipeline.controls import Control
 from glovelab.pipeline.settings import REACH, WIDTH, Settings, WidgetSettings, Word
 from glovelab.plotting.scales import Scale
-from glovelab.training.recipe import make_recipe
 from glovelab.usage.study import UsageStudy, usage_settings
 from glovelab.usage.usage_report import UsageReport, WordDifference, report_fields, word_usage
-from glovelab.usage.usage_settings import UsageSettings
+from glovelab.usage.usage_settings import UsageSettings, usage_recipe
 from glovelab.widgets import Result, widget
 
 _OWN, _SHARED = UsageSettings.specs(), Settings.model_fields
@@ -71,7 +70,7 @@ class DifferencesSettings(WidgetSettings):
         )
         named = self.replace(corpus=first.corpus, first=str(first), second=self.second or str(other))
         length = sum(compared_sides.side_corpus(side).length for side in named.sides())
-        recipe = make_recipe({}, plain=False, length=length)
+        recipe = usage_recipe({}, length)
         return named.replace(
             min_uses=self.min_uses or usage_settings({}, length).min_uses,
             reach=self.reach or recipe.reach,

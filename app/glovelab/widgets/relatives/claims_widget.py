@@ -263,7 +263,7 @@ def evaluate_claims(settings: SourceSettings, report: ContestReport) -> list[Cla
     return evaluated
 
 
-@widget("claims", "The paper’s claims, tested", folded="source corpus", picture_first=True)
+@widget("claims", "The paper’s claims, tested", folded="source results corpus", picture_first=True)
 def claims(settings: SourceSettings) -> ClaimsResult:
     """Each claim of the paper, its figure, ours, and whether it holds at our size."""
     report = report_for(

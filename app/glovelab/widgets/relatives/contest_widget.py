@@ -142,7 +142,11 @@ def entry_for(run: Run) -> Entry:
 
 
 @widget(
-    "contest", "GloVe against the baselines", controls="measure", folded="source corpus", picture_first=True
+    "contest",
+    "GloVe against the baselines",
+    controls="measure",
+    folded="source results corpus",
+    picture_first=True,
 )
 def contest(settings: ContestSettings) -> ContestResult:
     """GloVe, SVD, skip-gram and CBOW, with default and tuned settings, on the same tokens and vocabulary."""

@@ -111,7 +111,7 @@ def sweep_of(settings: SourceSettings, report: ContestReport, vary: SweptSetting
     return SweepResult(text=source_of(settings, report), vary=vary, points=points)
 
 
-@widget("sweep", "One setting at a time", controls="vary", folded="source corpus", picture_first=True)
+@widget("sweep", "One setting at a time", controls="vary", folded="source results corpus", picture_first=True)
 def sweep(settings: SweepSettings) -> SweepResult:
     """Plain GloVe's scores as the number of dimensions, the window or the size of the corpus varies."""
     return sweep_of(settings, report_for(settings, [settings.vary], "running the sweep"), settings.vary)
