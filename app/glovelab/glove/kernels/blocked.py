@@ -112,16 +112,36 @@ def _run_block(
     The second sum is 0 unless `rule` is LOSS_ONLY. `word` and `context` are the flattened rows of the
     block's two stripes. `per_lane` is (4, padded), flattened: the word rows' learning rates, the context
     rows' learning rates, the clipping limits and the weight decay.
+    """
+    block, has_decay = (cells, word, context, per_lane), per_lane[len(per_lane) // 4 * 3] != 0
+    # `train`'s two recipes each get a copy of the loop, compiled without the tests of rule and decay.
+    if rule == ACCUMULATING and has_decay:
+        return _run_cells(block, ACCUMULATING, True, log_cap, alpha)
+    if rule == STANFORD and not has_decay:
+        return _run_cells(block, STANFORD, False, log_cap, alpha)
+    return _run_cells(block, rule, has_decay, log_cap, alpha)
+
+
+@inlined
+def _run_cells(
+    block: tuple[PackedCells, Floats, Floats, Floats],
+    rule: int,
+    has_decay: bool,
+    log_cap: float,
+    alpha: float,
+) -> tuple[float, float]:
+    """Do the work of `_run_block`.
 
     Each cell's prediction is computed one cell early, so that the processor need not wait for it. If the
     step in between changes one of its rows, it is computed again.
     """
+    cells, word, context, per_lane = block
     if not len(cells):
         return 0.0, 0.0
     padded = len(per_lane) // 4
     indices, log_counts = cells.view(np.uint16), cells.view(np.float32)
     weights, loss, scale = np.empty(_CELLS_PER_BATCH, np.float32), 0.0, 0.0
-    factor, has_decay = np.float32(1 if rule == STANFORD else 2), per_lane[3 * padded] != 0
+    factor = np.float32(1 if rule == STANFORD else 2)
     next_i, next_j = _row_offsets(indices, 0, padded)
     prediction = _dot(word, next_i, context, next_j, padded)
     for start in range(0, len(cells), _CELLS_PER_BATCH):
