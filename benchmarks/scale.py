@@ -76,7 +76,7 @@ def main() -> None:
             )
             times = (
                 f"{counted:.1f} s",
-                f"{done.seconds_a_pass('Pass '):.2f} s",
+                f"{done.seconds_a_pass('Epoch '):.2f} s",
                 f"{done.seconds:.1f} s",
                 f"{done.processor_seconds:.0f} s",
             )
