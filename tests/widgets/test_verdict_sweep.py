@@ -171,7 +171,7 @@ def test_each_verdict_agrees_with_the_numbers(reader, corpora, labelled_texts, p
 
 
 def test_bold_in_the_contest_marks_the_highest_and_whatever_it_does_not_beat(reader):
-    result, page = reader.get("/api/contest").json(), reader.get("/embed/contest").text
+    result, page = reader.get("/api/contest?results=encyclopedia").json(), reader.get("/embed/contest").text
     rows = re.findall(r"<tr.*?</tr>", page.partition('class="marks"')[2], re.S)[1:]
     bold = ["<b>" in re.findall("<td.*?</td>", row, re.S)[0] for row in rows[: len(result["entries"])]]
     marks = [entry["marks"]["analogies"] for entry in result["entries"]]

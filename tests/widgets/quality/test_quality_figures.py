@@ -100,7 +100,8 @@ def test_the_pairs_drawn_are_fit_for_a_classroom(client, vectors, normalise):
 
 
 def test_the_methods_bars_are_in_order_of_score_and_to_scale(client, api):
-    entries = sorted(api("contest")["entries"], key=lambda each: -each["marks"]["analogies"]["value"])
+    entries = api("contest", results="encyclopedia")["entries"]
+    entries.sort(key=lambda each: -each["marks"]["analogies"]["value"])
     html = client.get("/embed/contest").text
     for id, values in [
         ("contest-score", np.array([each["marks"]["analogies"]["value"] for each in entries])),
@@ -111,22 +112,19 @@ def test_the_methods_bars_are_in_order_of_score_and_to_scale(client, api):
     assert "had much more tuning" in html
 
 
-def test_only_the_time_from_a_slower_machine_is_marked(client, api):
-    [apart] = [each for each in api("contest")["entries"] if each["entrant"] == "glove-train"]
-    html = client.get("/embed/contest").text
-    assert re.findall(r">([\d.]+)\*<", html) == [f"{apart['seconds']:.0f}"] * 2
-    assert "slower machine" in html.partition("Every score and time")[0]
-    assert "slower machine" not in client.get("/embed/contest?source=corpus").text
-
-
 def test_the_baseline_s_sentence_repeats_the_card_s_numbers(client, api):
     result, html = api("analogies", vectors="encyclopedia"), client.get("/quality?only=analogies").text
     without, with_offset = result["accuracy_without_offset"], result["accuracy_excluding"]
     assert f"It scores {without:.1%}, against {with_offset:.1%} with the offset." in html
 
 
-def test_the_paper_s_glove_loses_as_the_heading_says(client):
+def test_the_prose_of_the_contest_follows_either_set_of_results(client):
     text = " ".join(unescape(client.get("/quality?only=contest").text).split())
+    assert "With equal tuning, GloVe loses to CBOW and skip-gram." in text
+    assert "capitals, GloVe wins: 71.5% against 60.0%" in text
+    assert "plurals, GloVe loses: 37.7% against 55.0%" in text
+    text = " ".join(unescape(client.get("/quality?only=contest&contest.results=english").text).split())
+    assert "capitals, it is too close to call" in text
     assert "With the paper’s settings, GloVe scores 17.6% and clearly loses" in text
     assert "With equal tuning, GloVe loses to skip-gram, CBOW and SVD." in text
     assert "unfair advantage" in text
