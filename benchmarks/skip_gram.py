@@ -22,12 +22,14 @@ from glovelab.evaluate.verdicts import of_accuracy
 from glovelab.formats.text_file import TextFile
 from glovelab.glove.corpus import from_text
 from glovelab.pipeline.contest_runs import format_with_interval
-from glovelab.training.recipe import LONG_DEFAULTS, TUNED
+from glovelab.training.recipe import SHORTER_TEXT_DEFAULTS
 
 COMMONEST = 20_000
 TRAIN_FLAGS = {
     "`glovelab train`": [],
-    "With its defaults for a shorter text": [f"--{name}={getattr(TUNED, name)}" for name in LONG_DEFAULTS],
+    "With its defaults for a shorter text": [
+        f"--{name}={value}" for name, value in SHORTER_TEXT_DEFAULTS.items()
+    ],
     "`glovelab train --plain`": ["--plain"],
 }
 SKIP_GRAMS: dict[str, dict[str, float]] = {

@@ -12,13 +12,13 @@ from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_topics
 from glovelab.glove.kernels.threads import cpu_count
-from glovelab.training.recipe import LONG_DEFAULTS, TUNED
+from glovelab.training.recipe import SHORTER_TEXT_DEFAULTS
 
 TRAINED_WORDS, COMMONEST = 40_000, 30_000
 """Past the commonest, a word is kept only if `english` has it, so that any link to a word still works."""
 MATRIX_WORDS, MATRIX_REACH, MAX_LEVEL = 6000, 5, 10
 """These keep the vectors and the matrix under 10 MB together."""
-SETTINGS = {name: getattr(TUNED, name) for name in LONG_DEFAULTS} | {"width": 300, "passes": 10}
+SETTINGS = SHORTER_TEXT_DEFAULTS | {"width": 300, "passes": 10}
 
 
 def main() -> None:

@@ -12,10 +12,10 @@ from glovelab.formats.text_file import TextFile
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text
 from glovelab.glove.kernels.threads import cpu_count
-from glovelab.training.recipe import LONG_DEFAULTS, TUNED
+from glovelab.training.recipe import SHORTER_TEXT_DEFAULTS
 
 COMMONEST = 20_000
-SETTINGS = {name: getattr(TUNED, name) for name in LONG_DEFAULTS} | {"width": 200, "max_vocab": 30_000}
+SETTINGS = SHORTER_TEXT_DEFAULTS | {"width": 200, "max_vocab": 30_000}
 MIN_COUNT, REACH = 5, 15
 """The rows are plain counts, made as the C program's demo makes them."""
 

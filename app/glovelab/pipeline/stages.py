@@ -16,7 +16,6 @@ from glovelab.glove import fit as fitting
 from glovelab.glove.complexity import estimate_cells
 from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
 from glovelab.glove.corpus import Corpus, from_text
-from glovelab.glove.hyperparameters import SMALL_TEXT_WORDS
 from glovelab.glove.model import Parameters
 from glovelab.glove.spelling import folded_otherwise_before, spelling_in
 from glovelab.glove.vectors import Vectors
@@ -87,7 +86,7 @@ def fit_key(step: str, settings: Settings) -> CacheKey:
 
 
 def with_defaults(settings: S) -> S:
-    """Return the settings, with their recipe's defaults for those not given if the corpus is large."""
+    """Return the settings, with their recipe's defaults for those not given."""
     return with_preset(settings, preset(settings))
 
 
@@ -104,7 +103,7 @@ def preset(settings: Settings) -> Preset:
 
 def is_small(settings: Settings) -> bool:
     """Return whether the text is so short that every recipe takes the essay's defaults."""
-    return settings.text is not None or corpus_length(settings) < SMALL_TEXT_WORDS
+    return preset(settings) == "essay"
 
 
 def is_tuned(settings: Settings) -> bool:

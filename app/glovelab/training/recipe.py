@@ -83,6 +83,8 @@ ESSAY, PLAIN = Recipe.preset("essay"), Recipe.preset("plain")
 TUNED, LONG = Recipe.preset("tuned"), Recipe.preset("long")
 LONG_DEFAULTS = {name: value for name, value in LONG.as_dict().items() if value != getattr(TUNED, name)}
 """The defaults that a long text changes."""
+SHORTER_TEXT_DEFAULTS = {name: getattr(TUNED, name) for name in LONG_DEFAULTS}
+"""What it changes them from. Given as settings, they train a long text as a shorter one is trained."""
 START_DEFAULTS: dict[str, Any] = {"rate": 0.03, "centre": False, "whiten": 0.0}
 """The defaults that a start changes. Larger steps would erase it, and post-processing leave its space."""
 
