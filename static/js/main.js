@@ -2,6 +2,7 @@
 
 import "./announce.js";
 import "./contents.js";
+import "./fixed.js";
 import "./folds.js";
 import "./handles.js";
 import "./highlight.js";

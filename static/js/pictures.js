@@ -39,7 +39,9 @@ function settingsOf(widget) {
     const option = [...control.querySelectorAll("option")].find((each) => each.value === value);
     return `${textOf(control.querySelector("label"))}: ${option?.text ?? value}`;
   });
-  if (values.vectors && !shown.some((control) => control.dataset.setting === "vectors")) {
+  const printed = [...(widget?.querySelectorAll(".setting:not(.is-text, .is-line)") ?? [])].filter((each) => each.offsetParent);
+  parts.push(...printed.map((each) => [...each.children].map(textOf).join(": ")));
+  if (values.vectors && ![...shown, ...printed].some((each) => each.dataset.setting === "vectors")) {
     parts.push(`Vectors: ${nameOf(values.vectors)}`);
   }
   return ["GloveLab", ...parts].join(" · ");

@@ -1,5 +1,6 @@
 // Draws each Plotly figure before it scrolls into view, and again when its data, size or theme changes.
 
+import { isFixed } from "./fixed.js";
 import { placeLabels } from "./labels.js";
 import * as state from "./state.js";
 
@@ -46,7 +47,7 @@ function pick(canvas, { points: [point] }) {
   const widget = canvas.closest(".widget");
   const { picks } = JSON.parse(canvas.parentElement.dataset.figure);
   const values = point.customdata;
-  if (!picks.length || !values) return;
+  if (!picks.length || !values || isFixed(widget)) return;
   const key = (name) => (state.CARRIED.includes(name) ? name : widget.dataset.prefix + name);
   state.set(Object.fromEntries(picks.map((name, k) => [key(name), values[k]])), { origin: widget.id });
 }
@@ -74,7 +75,7 @@ function draw(canvas) {
   const font = { family: style.fontFamily, size: parseFloat(style.fontSize), color: colour("muted") };
   if (layout.meta?.words) fitSquare(data, layout, size.width);
   placeLabels(data, layout, { ...size, font });
-  canvas.classList.toggle("pickable", picks.length > 0);
+  canvas.classList.toggle("pickable", picks.length > 0 && !isFixed(canvas));
   Plotly.react(canvas, data, { uirevision: "kept", ...layout, ...size, template: template(colour, font) }, CONFIG).then(() =>
     canvas.dispatchEvent(new CustomEvent("glovelab:drawn", { bubbles: true })),
   );

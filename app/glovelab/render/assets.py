@@ -13,6 +13,8 @@ from functools import cache
 from glovelab.caching import cached_property
 from glovelab.resources import STATIC
 
+STYLE_SHEET = "css/all.css"
+
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 
@@ -30,7 +32,7 @@ class Asset:
 def assets() -> dict[str, Asset]:
     """Return the static files by name.
 
-    They are the files of known type under static/, and css/all.css, which joins all the style sheets.
+    They are the files of known type under static/, and `STYLE_SHEET`, which joins all the style sheets.
     """
     files = {
         path.relative_to(STATIC).as_posix(): Asset(path.read_bytes(), _MEDIA_TYPES[path.suffix])
@@ -38,7 +40,7 @@ def assets() -> dict[str, Asset]:
         if path.suffix in _MEDIA_TYPES
     }
     style_sheets = [asset.body for name, asset in files.items() if name.startswith("css/")]
-    return files | {"css/all.css": Asset(b"\n".join(style_sheets), "text/css")}
+    return files | {STYLE_SHEET: Asset(b"\n".join(style_sheets), "text/css")}
 
 
 @cache

@@ -80,8 +80,8 @@ def add_files(
     """
     if not uploads:
         raise GloveLabError("Choose at least one text file.", setting="files")
-    stems = [_SUFFIXES.sub("", upload.name) for upload in uploads]
-    topics = _distinct_names(stems) if as_topics and len(uploads) > 1 else []
+    stems = [without_suffixes(upload.name) for upload in uploads]
+    topics = distinct_names(stems) if as_topics and len(uploads) > 1 else []
     name = ", ".join(upload.name for upload in uploads)
     return _add_corpus(owner, uploads, name, _Reading(topics, shared, encoding or None, columns))
 
@@ -121,7 +121,12 @@ def _read_another_way(owner: str, item: str, **changes: Any) -> LibraryItem:
     return new_entry
 
 
-def _distinct_names(stems: Sequence[str]) -> list[str]:
+def without_suffixes(file_name: str) -> str:
+    """Return a file's name without the suffixes that give its format: "cats.txt.gz" gives "cats"."""
+    return _SUFFIXES.sub("", file_name)
+
+
+def distinct_names(stems: Sequence[str]) -> list[str]:
     """Return each as a topic's name, numbered if it repeats."""
     names: list[str] = []
     for each in stems:
@@ -184,7 +189,7 @@ def _read_corpus(
     texts, topics, encoding, copied = uploads, reading.topics, reading.encoding, None
     if reading.columns:
         copied = copy_column(uploads, topics, reading.columns, encoding)
-        texts, topics, encoding = copied.texts, _distinct_names(copied.topics), "utf-8"
+        texts, topics, encoding = copied.texts, distinct_names(copied.topics), "utf-8"
     else:
         _refuse_workbooks(uploads)
     shared = sorted({word for entry in reading.shared for word in tokenize(entry)}) if topics else []

@@ -72,6 +72,14 @@ def exercises_of(part: int, query: Mapping[str, str]) -> dict[str, object]:
     return {"problem": "", "attempts": attempts(part, material, query), "material": material}
 
 
+def solved_exercises(part: int, query: Mapping[str, str]) -> list[Attempt]:
+    """Return a part's exercises with their solutions, apart from any that the text cannot give."""
+    material = Material(query)
+    in_part = [each for each in exercises().values() if each.part == part]
+    shown = [_attempt(each, material, {f"{PREFIX}show": each.name}) for each in in_part]
+    return [attempt for attempt in shown if attempt.verdict]
+
+
 def _attempt(exercise: Exercise, material: Material, query: Mapping[str, str]) -> Attempt:
     """Make the exercise's question, and check or reveal its answer if the query asks for that."""
     variant = query.get(PREFIX + exercise.name, "")[:6]

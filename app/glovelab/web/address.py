@@ -15,6 +15,7 @@ from glovelab.render import assets
 from glovelab.setting_spec import resolve_aliases
 from glovelab.web import query_changes
 from glovelab.web.query_changes import EARLIER, UNDO
+from glovelab.web.static_site import SCOPE_KEY, StaticSite
 
 CARRIED_PARAMETERS = (*SHARED_SETTINGS, "controls", UNDO)
 """The query parameters that a link to another page keeps."""
@@ -27,13 +28,20 @@ Example = Literal["replaces", "adds"]
 class Address:
     """The path and query of one request for a page.
 
-    With `standalone`, the page holds a single widget whose settings need no prefix.
+    With `standalone`, the page holds a single widget whose settings need no prefix. Every link is made by
+    `url`, so that on a published `site` each leads to a file.
     """
 
     def __init__(self, request: Request, *, standalone: bool, path: str | None) -> None:
         self.request, self.standalone = request, standalone
+        self.site: StaticSite | None = request.scope.get(SCOPE_KEY)
         self.root: str = request.scope.get("root_path", "")
-        self.path = self.root + (path or request.scope["path"].removeprefix(self.root))
+        self.route: str = path or request.scope["path"].removeprefix(self.root)
+        """The page's path on a server that has no prefix."""
+        self.path = self.root + self.route
+        if self.site:
+            self.root = self.site.root_from(self.route, request.url.query)
+            self.path = f"{self.root}/{self.site.locate(self.route, request.url.query)[0]}"
         self.query, self.earlier = query_changes.submitted(request.query_params)
         self.only = self.query.pop("only", None)
         self.allows_draft = self.query.pop("draft", None) is not None and self.only is not None
@@ -48,9 +56,10 @@ class Address:
         """Return whether this request asks for a widget. Without `only`, it asks for all."""
         return self.only is None or self.only == widget_id
 
-    def url(self, path: str) -> str:
-        """Return `path` under the server's path prefix."""
-        return self.root + path
+    def url(self, path: str, query: str = "") -> str:
+        """Return a link to `path`: under the server's path prefix or, on a published site, to its file."""
+        address = f"{path}?{query}" if query else path
+        return f"{self.root}/{self.site.link(address)}" if self.site else self.root + address
 
     def static(self, name: str) -> str:
         """Return the fingerprinted URL of a static file."""
@@ -60,7 +69,7 @@ class Address:
         """Return the URL of another page, with the reader's shared settings and `changes`."""
         path, _, anchor = path.partition("#")
         kept = {name: value for name, value in self.query.items() if name in self.carried}
-        return _build_url(self.url(path), kept | changes, anchor)
+        return self.url(_build_url(path, kept | changes, anchor))
 
     def link(
         self, text: str, changes: Mapping[str, Value], anchor: str = "", *, example: Example | None = None
@@ -68,7 +77,10 @@ class Address:
         """Return a link to this page with some settings changed. The script follows it without a reload.
 
         `anchor` is the id of the widget that it sets. The changes of an `example` last until the next one.
+        On a published site the settings are fixed, so the link leads nowhere and reads as plain text.
         """
+        if self.site:
+            return Markup(f'<a class="set">{escape(text)}</a>')
         formatted = {key: None if value is None else to_query_value(value) for key, value in changes.items()}
         if example:
             query = query_changes.with_example(self.query, formatted, anchor, adds=example == "adds")

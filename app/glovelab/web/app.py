@@ -55,7 +55,7 @@ def handle_error(request: Request, exception: Exception) -> Response:
     page = Page(request)
     if (
         page.fragment
-        or page.path.startswith(page.url("/api/"))
+        or page.route.startswith("/api/")
         or "text/html" not in request.headers.get("accept", "")
     ):
         return error_responses.as_json(error, status, headers)

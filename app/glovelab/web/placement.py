@@ -1,6 +1,6 @@
 """One widget on one page: its settings from the URL, its result, and the regions that show it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
@@ -85,7 +85,7 @@ class Placement:
                 outcome.settings = self.widget.resolve(
                     self.widget.settings.with_page_defaults({**self.pinned, **raw})
                 )
-                if current_budget().is_low and (outcome.error or not self._is_alone):
+                if current_budget().is_low and (outcome.error or not self._is_alone) and not self.is_fixed:
                     raise DeferredError("This figure is computed by itself, after the rest of the page.")
                 with drafting(is_allowed=self.address.allows_draft) as draft:
                     outcome.result = self.widget.result_for(outcome.settings)
@@ -102,6 +102,11 @@ class Placement:
                     outcome.misfits += (error.setting,)
                 else:
                     outcome.error = outcome.error or error
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the page has nowhere to ask for another result. The settings are then printed."""
+        return self.address.site is not None
 
     @property
     def _is_alone(self) -> bool:
@@ -252,6 +257,13 @@ class Placement:
             return library.side_choices(self.address.request, self.values, is_second=menu == "second side")
         own = [(OWN_FIT, "Trained on the current corpus")] if menu == "vectors" else []
         return library.choices(self.address.request, menu) + own
+
+    def options(self, field: ControlSpec) -> Sequence[tuple[str, str]]:
+        """Return the (value, label) pairs that a control offers. A slider or a box has none."""
+        if field.kind == "switch":
+            names = {"true": "on", "false": "off", **field.control.names}
+            return [(value, names[value]) for value in ("true", "false")]
+        return self.choices(field.control.menu) if field.kind == "menu" else field.options
 
     def slider_max(self, field: ControlSpec) -> float | None:
         """Return a slider's maximum, which may depend on the result."""

@@ -28,7 +28,7 @@ from glovelab.render.sheets import sheet_names, sheet_title
 from glovelab.resources import TEMPLATES
 from glovelab.storage import vector_sets
 from glovelab.storage.corpora import describe_corpus
-from glovelab.teaching.exercises import exercises, exercises_of
+from glovelab.teaching.exercises import exercises, exercises_of, solved_exercises
 from glovelab.teaching.lecture import LECTURE
 from glovelab.teaching.take_home.programs import plain_code
 from glovelab.usage.bootstrap import NEIGHBOURS
@@ -97,6 +97,7 @@ def environment() -> Environment:
         "seeds_path": seeds_path,
         "sheet_names": sheet_names,
         "sheet_title": sheet_title,
+        "solved_exercises": solved_exercises,
         "too_big": library_entries.too_big_message,
         "small_text_words": SMALL_TEXT_WORDS,
         "tools": jinja.list_templates(filter_func=lambda name: name.startswith("tools/")),

@@ -1,14 +1,15 @@
 // Buttons that copy a link, or the code that embeds a widget as it now stands.
 
-import { stateOf } from "../controls.js";
+import { isFixed } from "../fixed.js";
 
-function embedCode(widget) {
-  const query = new URLSearchParams(stateOf(widget).values);
+function embedCode(button) {
+  const widget = button.closest(".widget");
+  const address = new URL(button.parentElement.querySelector("a").href);
   const controls = [...widget.querySelectorAll(".controls .control:not([hidden])")].map((each) => each.dataset.setting);
   // Naming the controls would unfold those that are folded.
-  if (!widget.querySelector(".controls .more")) query.set("controls", controls);
+  if (!widget.querySelector(".controls .more") && !isFixed(widget)) address.searchParams.set("controls", controls);
   const frame = document.createElement("iframe");
-  frame.src = `${location.origin}${document.documentElement.dataset.root}/embed/${widget.dataset.widget}?${query}`;
+  frame.src = address;
   frame.title = widget.querySelector(".widget-title").textContent;
   frame.width = "100%";
   frame.height = widget.offsetHeight + 60;
@@ -41,5 +42,5 @@ async function copy(text, button) {
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy], [data-copy-embed]");
-  if (button) copy(button.dataset.copy ?? embedCode(button.closest(".widget")), button);
+  if (button) copy(button.dataset.copy ?? embedCode(button), button);
 });

@@ -1,12 +1,13 @@
 // On the explorer, a click on a word in the reader's own maps looks that word up.
 
+import { isFixed } from "../fixed.js";
 import * as state from "../state.js";
 
 const listening = new WeakSet();
 
 document.addEventListener("glovelab:drawn", ({ target: canvas }) => {
   const lookUp = document.querySelector(".widget#nearby");
-  if (!lookUp || !canvas.closest("#map, #axes")) return;
+  if (!lookUp || isFixed(lookUp) || !canvas.closest("#map, #axes")) return;
   canvas.classList.add("pickable");
   if (listening.has(canvas)) return;
   listening.add(canvas);

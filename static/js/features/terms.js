@@ -38,13 +38,15 @@ async function show(link) {
   if (!entry) return location.assign(link.href);
   close();
   entry.removeAttribute("id");
+  // The entry's links may be relative to the glossary.
+  for (const each of entry.querySelectorAll("a")) each.href = new URL(each.getAttribute("href"), link.href);
   const card = make("div", { className: "term-card", tabIndex: -1 });
   card.setAttribute("role", "dialog");
   card.setAttribute("aria-label", entry.querySelector("dt").textContent);
   card.appendChild(make("dl", { className: "glossary" })).append(entry);
   // A scene of this very page is reached without a reload, which would lose the reader's settings.
   const shownIn = entry.querySelector(".deeper a");
-  const here = new URL(shownIn.href).pathname === location.pathname || (document.body.matches(".tour") && shownIn.pathname.endsWith("/tour"));
+  const here = shownIn.pathname === location.pathname || (document.body.matches(".tour") && /\/tour(\.html)?$/.test(shownIn.pathname));
   if (here) shownIn.href = shownIn.hash;
   if (here && link.closest(".tour main > section")?.querySelector(shownIn.hash)) shownIn.remove();
   const button = make("button", { type: "button", textContent: "×" });

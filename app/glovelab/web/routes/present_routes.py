@@ -97,7 +97,7 @@ def present(request: Request) -> Response:
         query = {**request.query_params, "slides": ",".join(names), **changes}
         if changes and (own := [key for key in query if "." in key]):
             query[EARLIER] = ",".join(own)  # a word chosen on another slide gives way if it no longer fits
-        return f"{request.scope.get('root_path', '')}/present{path}?{urlencode(query, safe=',')}"
+        return f"/present{path}?{urlencode(query, safe=',')}"
 
     name, query = names[number - 1], request.query_params
     talk: dict[str, Any] = {
