@@ -42,21 +42,23 @@ async def _fetch_all(
     config: Config, site: StaticSite, owner: str, listener: ProgressListener
 ) -> dict[str, bytes]:
     """Return the parts and the embeds, and then whatever they link to: slides, exports and programs."""
-    app, files = create_app(config), dict[str, bytes]()
+    app, files, lacking = create_app(config), dict[str, bytes](), []
+    cookie = {"cookie": f"{library.COOKIE}={owner}"}
     for path in ["/", *(part.path for part in PARTS.values()), *(f"/embed/{name}" for name in widgets())]:
         site.link(path)
     listener.begin("Pages", len(site.addresses))
     while wanted := [file for file in site.addresses if file not in files]:
         for file in wanted:
-            cookie = {"cookie": f"{library.COOKIE}={owner}"}
             reply = await in_process.get(app, site.addresses[file], cookie, {SCOPE_KEY: site})
             if reply.status != 200 and reply.media_type != "text/html":
                 raise GloveLabError(f"{file} could not be made. {json.loads(reply.body)['detail']}")
             if reply.status != 200:
-                listener.notice(f"The figure in {file} could not be computed. The page says why.")
+                lacking.append(file)
             files[file] = bytes(reply.body)
             listener.advance(1)
         listener.begin("Exports", len(site.addresses) - len(files))
+    if lacking:
+        listener.notice(f"These pages say why their figure could not be computed: {', '.join(lacking)}.")
     return files
 
 

@@ -39,6 +39,10 @@ def read_texts(
     for path, corpus in zip(paths, corpora, strict=True):
         if not corpus.length:
             raise GloveLabError(f"There are no words in {path}.")
+    if corpora and not any(corpus.length > corpus.documents for corpus in corpora):
+        raise GloveLabError("No two words of the text share a line, so there is nothing to count.")
+    if len({word for corpus in corpora for word in corpus.words}) == 1:
+        raise GloveLabError("The text repeats one word, which has nothing to be compared with.")
     if (words := sum(corpus.length for corpus in corpora)) >= SMALL_TEXT_WORDS:
         raise LimitError(
             f"The text has {words:,} words, and a published site takes under {SMALL_TEXT_WORDS:,}. {_WAY_OUT}"
