@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from glovelab.errors import GloveLabError
 from glovelab.formats.atomic import write_chunks
+from glovelab.training.own_files import foreign_file_error
 
 RECORD = "glovelab-site.json"
 
@@ -74,10 +75,7 @@ def _require_free(folder: Path, name: str) -> None:
     """Raise an error if something stands where a file, or one of its folders, must go."""
     blocking = [folder / parent for parent in Path(name).parents if not (folder / parent).is_dir()]
     for path in filter(os.path.lexists, [folder / name, *blocking]):
-        raise GloveLabError(
-            f"{path} is in the way. GloveLab has no record of writing it as it is, so it will not "
-            "replace it. Move it, or choose another folder."
-        )
+        raise foreign_file_error(path)
 
 
 def _delete(folder: Path, name: str) -> None:

@@ -39,6 +39,7 @@ def read_texts(
     for path, corpus in zip(paths, corpora, strict=True):
         if not corpus.length:
             raise GloveLabError(f"There are no words in {path}.")
+    # `require_pairs` would refuse these two later, but it advises settings that `publish` does not have.
     if corpora and not any(corpus.length > corpus.documents for corpus in corpora):
         raise GloveLabError("No two words of the text share a line, so there is nothing to count.")
     if len({word for corpus in corpora for word in corpus.words}) == 1:

@@ -56,11 +56,16 @@ class OwnFiles:
     def require_replaceable(self, names: Collection[str]) -> None:
         """Raise an error if writing files of these names would replace one that no run wrote."""
         for path in self.foreign(names):
-            raise GloveLabError(
-                f"{path} is in the way. GloveLab has no record of writing it as it is, so it will not "
-                "replace it. Move it, or choose another folder.",
-                setting="out",
-            )
+            raise foreign_file_error(path)
+
+
+def foreign_file_error(path: Path) -> GloveLabError:
+    """Return the error for someone else's file, where one of ours must go."""
+    return GloveLabError(
+        f"{path} is in the way. GloveLab has no record of writing it as it is, so it will not "
+        "replace it. Move it, or choose another folder.",
+        setting="out",
+    )
 
 
 def require_inputs_elsewhere(inputs: Sequence[Path], results: Sequence[Path]) -> None:

@@ -40,8 +40,9 @@ class Address:
         """The page's path on a server that has no prefix."""
         self.path = self.root + self.route
         if self.site:
-            self.root = self.site.root_from(self.route, request.url.query)
-            self.path = f"{self.root}/{self.site.locate(self.route, request.url.query)[0]}"
+            file, _ = self.site.locate(self.route, request.url.query)
+            self.root = "/".join([".."] * file.count("/")) or "."
+            self.path = f"{self.root}/{file}"
         self.query, self.earlier = query_changes.submitted(request.query_params)
         self.only = self.query.pop("only", None)
         self.allows_draft = self.query.pop("draft", None) is not None and self.only is not None

@@ -251,7 +251,7 @@ class Placement:
         is_whole = self.result is not None and not self.is_draft
         return is_whole and all(name == "corpus" and self.values[name] in BUILT_IN for name in menus)
 
-    def choices(self, menu: Any) -> list[tuple[str, str]]:
+    def _menu_choices(self, menu: Any) -> list[tuple[str, str]]:
         """Return the (value, label) pairs of a menu. That of vectors ends with the current fit."""
         if menu in ("first side", "second side"):
             return library.side_choices(self.address.request, self.values, is_second=menu == "second side")
@@ -263,7 +263,7 @@ class Placement:
         if field.kind == "switch":
             names = {"true": "on", "false": "off", **field.control.names}
             return [(value, names[value]) for value in ("true", "false")]
-        return self.choices(field.control.menu) if field.kind == "menu" else field.options
+        return self._menu_choices(field.control.menu) if field.kind == "menu" else field.options
 
     def slider_max(self, field: ControlSpec) -> float | None:
         """Return a slider's maximum, which may depend on the result."""

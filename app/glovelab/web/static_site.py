@@ -52,10 +52,6 @@ class StaticSite:
                 return f"{_data_folder(widget, query)}/{widget}-{sheet}", f"{path}?{query}"
         return self.locate("/lab", "")
 
-    def root_from(self, path: str, query: str) -> str:
-        """Return the relative path from a page to the top of the folder."""
-        return "/".join([".."] * self.locate(path, query)[0].count("/")) or "."
-
 
 def _data_folder(widget: str, query: str) -> str:
     """Return the folder for one result's exports. A widget may be shown at several settings."""
