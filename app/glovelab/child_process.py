@@ -16,8 +16,6 @@ from contextlib import suppress
 from multiprocessing import connection
 from typing import Any, Generic, Self, TypeVar
 
-import psutil
-
 from glovelab.config import current_config, using_config
 
 T = TypeVar("T")
@@ -61,6 +59,8 @@ class ChildProcess(Generic[T]):
     @property
     def nbytes(self) -> int:
         """The memory that the process holds, which is none once it has ended."""
+        import psutil
+
         try:
             return private_bytes(self._process.pid)
         except psutil.Error:
@@ -99,6 +99,8 @@ class ChildProcess(Generic[T]):
 
 def private_bytes(pid: int | None = None) -> int:
     """Return the resident memory of a process, or of this one. On Linux, mapped files are left out."""
+    import psutil
+
     memory = psutil.Process(pid).memory_info()
     return memory.rss - getattr(memory, "shared", 0)
 
@@ -146,6 +148,8 @@ def _child_main(pipe: connection.Connection) -> None:
 
 
 def _lower_priority(pid: int) -> None:
+    import psutil
+
     with suppress(psutil.Error, OSError):
         psutil.Process(pid).nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
         if sys.platform == "linux":

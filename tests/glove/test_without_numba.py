@@ -3,21 +3,27 @@
 import os
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
 from glovelab import glove
 from glovelab.errors import GloveLabError, LimitError
-from glovelab.glove import kernels
+from glovelab.evaluate.analogies import answer_analogies
+from glovelab.glove import kernels, tokenize
 from glovelab.glove.cooccurrence import count
 from glovelab.glove.corpus import from_text, from_topics
 from glovelab.glove.fit import DivergedError, fit
 from glovelab.glove.hyperparameters import FitSettings
+from glovelab.glove.vectors import Vectors
+from glovelab.pipeline import stages
+from glovelab.pipeline.settings import RecipeSettings
 from tests.text_samples import TOY, awkward_texts, two_topics
 
 
@@ -77,6 +83,38 @@ def test_the_blocked_order_says_that_it_needs_numba():
     with pytest.raises(GloveLabError, match="needs numba") as raised:
         without_numba(fit, count(two_topics(), reach=2), FitSettings(order="blocked"))
     assert raised.value.setting == "order"
+
+
+def test_a_long_text_is_trained_in_the_exact_order_and_by_the_papers_recipe():
+    settings = RecipeSettings(corpus="wikipedia")
+    usual = stages.with_defaults(settings)
+    assert usual.order == "blocked"
+    assert without_numba(stages.with_defaults, settings) == usual.replace(order="exact")
+    with pytest.raises(GloveLabError, match="needs numba") as raised:
+        without_numba(stages.is_tuned, settings.replace(recipe="best"))
+    assert raised.value.setting == "recipe"
+
+
+@pytest.mark.parametrize("exclude", [True, False])
+def test_analogies_get_the_same_answers(exclude):
+    random = np.random.default_rng(0)
+    words = ("<unk>", *(f"w{n}" for n in range(1500)), *(f"W{n}" for n in range(600)))
+    vectors = Vectors(words, random.normal(size=(len(words), 6)).astype(np.float32))
+    questions = random.integers(1, 1500, (300, 4))
+    np.testing.assert_array_equal(
+        without_numba(answer_analogies, vectors, questions, exclude=exclude),
+        answer_analogies(vectors, questions, exclude=exclude),
+    )
+
+
+@pytest.mark.slow
+def test_without_regex_every_character_that_python_knows_is_read_alike(monkeypatch):
+    monkeypatch.setattr(tokenize, "is_installed", lambda module: False)
+    known = [each for each in map(chr, range(sys.maxunicode + 1)) if unicodedata.category(each) != "Cn"]
+    text = " ".join(f"a{each}b {each}" for each in known if unicodedata.category(each) != "Co")
+    plain = tokenize.compile_pattern.__wrapped__(tokenize.WORD)
+    assert not isinstance(plain, regex.Pattern)
+    assert plain.findall(text) == regex.findall(tokenize.WORD, text)
 
 
 def test_glove_imports_numpy_alone_and_trains_where_numba_is_missing(figures):

@@ -1,7 +1,6 @@
 """Skip-gram with negative sampling, trained on a small dense co-occurrence matrix in place of the text."""
 
 import numpy as np
-from scipy.special import expit
 
 from glovelab.glove.model import Floats
 
@@ -20,7 +19,8 @@ def loss_gradient(vectors: Floats, counts: Floats, negative_counts: Floats) -> F
     `vectors` has shape (2, words, width): the word vectors, then the context vectors.
     """
     word, context = vectors
-    errors = (counts + negative_counts) * expit(word @ context.T) - counts
+    sigmoid = (1 + np.tanh(word @ context.T / 2)) / 2  # This form cannot overflow.
+    errors = (counts + negative_counts) * sigmoid - counts
     return np.stack([errors @ context, errors.T @ word])
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from glovelab.analysis import hierarchy
 from glovelab.analysis.geometry import principal_axes
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import unit_rows
@@ -28,19 +29,14 @@ def radial_layout(centre: Floats, neighbours: Floats) -> RadialLayout:
     `centre` has shape (width,) and `neighbours` (n, width), and all have length one. The component along
     the centre is removed first, because what remains separates the word's senses.
     """
-    from scipy.cluster import hierarchy
-
     count = len(neighbours)
     if count < 3:
         return RadialLayout(np.pi * np.arange(count, dtype=float), np.zeros(count, np.int64))
     residuals = unit_rows((neighbours - np.outer(neighbours @ centre, centre)).astype(float))
-    distances = np.linalg.norm(residuals[:, None] - residuals, axis=2)[np.triu_indices(count, 1)]
-    tree = hierarchy.linkage(distances, "ward", optimal_ordering=True)
-    order = hierarchy.leaves_list(tree)
-    labels = hierarchy.fcluster(
-        tree, min(_MAX_GROUPS, max(1, count // _MIN_POINTS_PER_GROUP)), "maxclust"
-    ).tolist()
-    groups = np.array([list(dict.fromkeys(labels)).index(group) for group in labels])
+    distances = np.linalg.norm(residuals[:, None] - residuals, axis=2)
+    merges = hierarchy.ward_merges(distances)
+    order = hierarchy.optimal_leaf_order(merges, distances)
+    groups = hierarchy.flat_clusters(merges, min(_MAX_GROUPS, max(1, count // _MIN_POINTS_PER_GROUP)))
     # Leave a gap of one position between groups.
     steps = 1 + (groups[order] != groups[np.roll(order, 1)])
     angles = np.empty(count)

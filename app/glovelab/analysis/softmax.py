@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import log_softmax
 
 from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.corpus import Corpus
@@ -24,7 +23,9 @@ def negative_log_probabilities(parameters: Parameters) -> Array:
     The shape is (V, V), so the vocabulary must be small.
     """
     word, context = parameters.word.astype(np.float64), parameters.context.astype(np.float64)
-    return -log_softmax(word @ context.T, axis=1)
+    scores = word @ context.T
+    scores -= scores.max(axis=1, keepdims=True)  # so that exp cannot overflow
+    return np.log(np.exp(scores).sum(axis=1, keepdims=True)) - scores
 
 
 def loss_by_pair(corpus: Corpus, pair_losses: Array, *, reach: int, distance: str, side: str) -> Array:

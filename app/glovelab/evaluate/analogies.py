@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from glovelab.arguments import checks_call, is_iterable, wrong_argument
 from glovelab.evaluate.coverage import checked_vectors, unknown_words
 from glovelab.evaluate.intervals import Interval, wilson_interval
-from glovelab.glove.kernels.jit import kernel
+from glovelab.glove import kernels
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 from glovelab.setting_spec import checked_boolean
@@ -29,6 +29,7 @@ SectionKind = Literal["semantic", "syntactic"]
 
 # Candidate answers are tried this many at a time, so that their cosines stay in cache.
 _CANDIDATES_PER_BATCH = 1024
+_QUESTIONS_PER_BATCH = 128
 
 
 @dataclass(frozen=True)
@@ -191,9 +192,14 @@ def answer_analogies(vectors: Vectors, questions: RowIndices, *, exclude: bool =
         excluded[:, :3] = questions[:, :3]
     answers = np.full(len(questions), -1, np.intp)
     scores = np.full(len(questions), -np.inf, inputs.dtype)
+    keep = keep_best
+    if kernels.available():
+        from glovelab.evaluate import analogy_kernel
+
+        keep = analogy_kernel.keep_best
     for start in range(0, len(vectors), _CANDIDATES_PER_BATCH):
         batch = slice(start, start + _CANDIDATES_PER_BATCH)
-        _keep_best(
+        keep(
             inputs @ vectors.unit_at(batch).T,
             input_indices,
             vectors.folded_rows[batch],
@@ -204,8 +210,7 @@ def answer_analogies(vectors: Vectors, questions: RowIndices, *, exclude: bool =
     return answers
 
 
-@kernel
-def _keep_best(
+def keep_best(
     cosines: Floats,
     input_indices: RowIndices,
     candidates: RowIndices,
@@ -218,22 +223,16 @@ def _keep_best(
     `cosines` has shape (inputs, candidates), and `input_indices` (asked, 3) gives its rows for a, b and c.
     `excluded` (asked, 4) holds the rows of the vectors that may not answer each question.
     """
-    for question in range(len(input_indices)):
-        a, b, c = (
-            cosines[input_indices[question, 0]],
-            cosines[input_indices[question, 1]],
-            cosines[input_indices[question, 2]],
-        )
-        # Usually none does. This loop has no branch, so it compiles to SIMD and finds that out quickly.
-        best, beaten = scores[question], False
-        for k in range(len(candidates)):
-            beaten |= b[k] - a[k] + c[k] > best
-        if not beaten:
-            continue
-        for k in range(len(candidates)):
-            score = b[k] - a[k] + c[k]
-            if score > best and candidates[k] not in excluded[question]:
-                answers[question], scores[question], best = candidates[k], score, score
+    for start in range(0, len(input_indices), _QUESTIONS_PER_BATCH):
+        a, b, c = input_indices[start : start + _QUESTIONS_PER_BATCH].T
+        tried = cosines[b] - cosines[a] + cosines[c]
+        beaten = np.flatnonzero(tried.max(axis=1) > scores[start : start + len(tried)])
+        questions, tried = start + beaten, tried[beaten]
+        for forbidden in excluded[questions].T:
+            tried[candidates == forbidden[:, None]] = -np.inf
+        best, at = tried.max(axis=1), tried.argmax(axis=1)
+        better = best > scores[questions]
+        answers[questions[better]], scores[questions[better]] = candidates[at[better]], best[better]
 
 
 def _accuracy(

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import atanh, sqrt, tanh
+from functools import cache
+from math import atanh, cos, pi, sin, sqrt, tan, tanh
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,11 +36,27 @@ def spearman_interval(correlation: float, pairs: int) -> Interval | None:
     return Interval(tanh(atanh(correlation) - half_width), tanh(atanh(correlation) + half_width))
 
 
+@cache
 def student_t(degrees_of_freedom: int) -> float:
-    """Return how many standard errors a 95% interval spans each way, when the error is itself estimated."""
-    from scipy.special import stdtrit  # slow to import
+    """Return how many standard errors a 95% interval spans each way, when the error is itself estimated.
 
-    return float(stdtrit(degrees_of_freedom, 0.975))
+    It is found by bisection on the angle whose tangent is t / √degrees_of_freedom.
+    """
+    low, high = 0.0, pi / 2
+    while low < (angle := (low + high) / 2) < high:
+        low, high = (
+            (angle, high) if _central_t_probability(angle, degrees_of_freedom) < 0.95 else (low, angle)
+        )
+    return sqrt(degrees_of_freedom) * tan(angle)
+
+
+def _central_t_probability(angle: float, degrees_of_freedom: int) -> float:
+    """Return P(|T| < t), by the finite series of Abramowitz and Stegun, 26.7.3 and 26.7.4."""
+    is_odd = degrees_of_freedom % 2
+    powers = np.arange(is_odd, degrees_of_freedom - 1, 2)
+    coefficients = np.cumprod(np.where(powers > 1, 1 - 1 / np.maximum(powers, 1), 1))
+    series = sin(angle) * float(coefficients @ cos(angle) ** powers)
+    return 2 / pi * (angle + series) if is_odd else series
 
 
 def jackknife_interval(value: float, leaving_one_out: ArrayLike) -> Interval:

@@ -11,7 +11,6 @@ from itertools import chain, takewhile
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glovelab.errors import GloveLabError
 from glovelab.formats.atomic import write_chunks
@@ -19,7 +18,6 @@ from glovelab.formats.decimals import text_lines
 from glovelab.formats.delimited import MAX_LINE_LENGTH
 from glovelab.formats.text_file import TextFile
 from glovelab.formats.vector_batches import Batch, Notify
-from glovelab.glove.kernels.jit import kernel
 from glovelab.glove.vectors import UNKNOWN_TOKEN, Vectors
 
 VECTORS_FILE = "vectors.txt"
@@ -29,8 +27,6 @@ _NUMBER = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinit
 _HEADER = re.compile(rb"\s*(\d{1,10})[ \t]+(\d{1,10})\s*")
 _WEB_PAGE = re.compile(rb"\s*<(!doctype|html|head|body|\?xml)", re.IGNORECASE)
 _MAX_FLOAT32 = float(np.finfo(np.float32).max)
-_TAB, _NEWLINE, _SPACE, _MINUS, _POINT, _ZERO, _NINE = b"\t\n -.09"
-_POWERS_OF_TEN = 10.0 ** np.arange(31)
 _UNKNOWN_MEAN_WORDS = 100  # the C program's <unk> row is the mean of this many rarest words
 
 
@@ -111,14 +107,16 @@ def _count_trailing_numbers(line: bytes) -> int:
 
 def _read_block(block: bytes, width: int, name: str, first_line: int) -> Batch:
     """Return the words and vectors of a block of whole lines, skipping blank ones."""
+    from glovelab.formats.glove_text_kernel import read_ordinary_lines
+
     text = np.frombuffer(block, np.uint8)
-    ends = np.flatnonzero(text == _NEWLINE)
+    ends = np.flatnonzero(text == ord("\n"))
     starts = np.concatenate([[0], ends + 1])[:-1]
     # A line too short for a row is not given one, so a file of blank lines cannot fill the memory.
     long_enough = ends - starts > 2 * width
     matrix = np.empty((long_enough.sum(), width), np.float32)
     word_ends = np.full(len(ends), -1)
-    word_ends[long_enough] = _read_ordinary_lines(text, starts[long_enough], matrix)
+    word_ends[long_enough] = read_ordinary_lines(text, starts[long_enough], matrix)
     rows, kept, words = np.cumsum(long_enough) - 1, [], []
     for line, (start, word_end) in enumerate(zip(starts.tolist(), word_ends.tolist(), strict=True)):
         if word_end >= 0:
@@ -131,51 +129,6 @@ def _read_block(block: bytes, width: int, name: str, first_line: int) -> Batch:
             continue
         kept.append(line)
     return words, matrix[rows[kept]]
-
-
-@kernel
-def _read_ordinary_lines(
-    text: NDArray[np.uint8], starts: NDArray[np.intp], matrix: NDArray[np.float32]
-) -> NDArray[np.intp]:
-    """Fill a row of `matrix` (lines, width) from each line like "the -0.25 1.5".
-
-    Return (lines,) the position in `text` where each line's word ends, or −1 for a line of any other form.
-    """
-    word_ends = np.full(len(starts), -1, np.intp)
-    for row in range(len(starts)):
-        position = starts[row]
-        while text[position] > _SPACE:
-            position += 1
-        word_end, column = position, 0
-        while column < matrix.shape[1] and (text[position] == _SPACE or text[position] == _TAB):
-            negative = text[position + 1] == _MINUS
-            position += 2 if negative else 1
-            value, digits, point = 0.0, 0, -1
-            while _ZERO <= text[position] <= _NINE or (text[position] == _POINT and point < 0):
-                if text[position] == _POINT:
-                    point = digits
-                else:
-                    value, digits = 10 * value + float(text[position] - _ZERO), digits + 1
-                position += 1
-            if not 0 < digits < len(_POWERS_OF_TEN):
-                break
-            value /= _POWERS_OF_TEN[digits - point if point >= 0 else 0]
-            if (
-                text[position] == ord("e") and text[position + 1] == _MINUS
-            ):  # small numbers are often written 1.5e-05
-                position, exponent = position + 2, 0
-                while _ZERO <= text[position] <= _NINE and exponent < 100:
-                    position, exponent = position + 1, 10 * exponent + int(text[position] - _ZERO)
-                if exponent == 0:
-                    break
-                value /= 10.0**exponent
-            matrix[row, column] = -value if negative else value
-            column += 1
-        while text[position] == _SPACE or text[position] == _TAB:
-            position += 1
-        if column == matrix.shape[1] and text[position] == _NEWLINE and word_end > starts[row]:
-            word_ends[row] = word_end
-    return word_ends
 
 
 def _read_unusual_line(line: bytes, width: int, location: str) -> tuple[str, list[float]]:

@@ -1,5 +1,6 @@
 """An optimizer holds the state of training between passes: the parameters, AdaGrad's sums and the seed."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol
@@ -68,6 +69,10 @@ class ExactOptimizer:
             from glovelab.glove.kernels import exact
 
             self._run_passes = exact.run_passes
+        elif sys.platform == "emscripten":
+            from glovelab.glove.kernels import exact_in_browser
+
+            self._run_passes = exact_in_browser.run_passes
 
     @property
     def state_arrays(self) -> list[Floats]:
@@ -110,7 +115,10 @@ def make_optimizer(table: CooccurrenceMatrix, settings: FitSettings, threads: in
     if settings.order == "exact":
         return ExactOptimizer(table, settings)
     if not kernels.available():
-        raise GloveLabError("The blocked order needs numba. Install it, or use order exact.", setting="order")
+        raise GloveLabError(
+            "The blocked order needs numba, which this copy of GloveLab lacks. Use the exact order.",
+            setting="order",
+        )
 
     from glovelab.glove.kernels.blocked import BlockedOptimizer
     from glovelab.glove.kernels.blocks import BlockedMatrix, cut_into_blocks, stripe_rows

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 import numpy as np
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from glovelab.errors import LimitError
 from glovelab.glove.hyperparameters import Split
+from glovelab.optional_packages import is_installed
 
 Text = str | Iterable[str]
 """A whole text, or its chunks in order. A chunk may end anywhere, even inside a word."""
@@ -55,8 +56,9 @@ _DOCUMENT_ENDS = {
     "paragraph": re.compile(f"({_BLANK_LINE})"),
     "sentence": re.compile(rf"""((?:{_FULL_STOP}|[!?…؟।])["'”’»)\]]*\s|[。！？]|{_BLANK_LINE})""", re.I),
 }
-_LAST_GAP = r"(?r)[ \t\r\n](?=\S)"  # (?r) searches from the end
-_UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_TO_LAST_GAP = re.compile(r".*[ \t\r\n](?=\S)", re.S)
+_UNSPACED_SCRIPTS = ("CJK ", "HIRAGANA ", "KATAKANA ", "THAI ", "LAO ", "KHMER ", "MYANMAR ")
+"""How the Unicode names of their characters begin."""
 _CHUNK_LENGTH = 1 << 18
 _MIN_SCREENED_LENGTH = 2000
 
@@ -124,7 +126,11 @@ def one_document_per_line(text: Text, split: Split) -> Iterator[str]:
 def needs_segmenting(words: Sequence[str]) -> bool:
     """Return whether these "words" are mostly whole phrases of a script that is written without spaces."""
     sample = words[:: max(1, len(words) // 2000)]
-    unspaced = list(filter(compile_pattern(_UNSPACED_SCRIPT).search, sample))
+    unspaced = [
+        word
+        for word in sample
+        if any(unicodedata.name(each, "").startswith(_UNSPACED_SCRIPTS) for each in word)
+    ]
     letters = sum(map(len, unspaced))
     # A real word is up to four Chinese characters long, or about a dozen Thai letters and marks.
     phrases = [word for word in unspaced if len(word) > (4 if max(word) >= "\u3000" else 12)]
@@ -139,10 +145,19 @@ def check_distinct_words(distinct: int, max_words: int | None) -> None:
 
 @cache
 def compile_pattern(pattern: str) -> re.Pattern[str]:
-    """Compile a pattern with the `regex` library, which unlike `re` knows Unicode's classes and scripts."""
-    import regex
+    """Compile a pattern that uses `LETTER`, with the `regex` library, which knows Unicode's latest classes.
 
-    return regex.compile(pattern)
+    Browsers lack that library. To `re`, the letters and digits are \\w less the underscore.
+    """
+    if is_installed("regex"):
+        import regex
+
+        return regex.compile(pattern)
+    planes_with_marks = map(chr, chain(range(0x20000), range(0xE0000, 0xE1000)))
+    marks = [ord(each) for each in planes_with_marks if unicodedata.category(each).startswith("M")]
+    runs = np.split(marks, np.flatnonzero(np.diff(marks) > 1) + 1)
+    ranges = "".join(f"{chr(run[0])}-{chr(run[-1])}" for run in runs)
+    return re.compile(pattern.replace(LETTER, rf"(?:[^\W_]|[{ranges}])"))
 
 
 def _has_variant(text: str) -> bool:
@@ -167,7 +182,7 @@ def _chunks_of_whole_words(text: Text) -> Iterator[str]:
     for given in [text] if isinstance(text, str) else text:
         for start in range(0, len(given), _CHUNK_LENGTH):
             chunk = given[start : start + _CHUNK_LENGTH]
-            if gap := compile_pattern(_LAST_GAP).search(last_character + chunk):
+            if gap := _TO_LAST_GAP.match(last_character + chunk):
                 cut = gap.end() - len(last_character)
                 yield "".join([*pending, chunk[:cut]])
                 pending = [chunk[cut:]]

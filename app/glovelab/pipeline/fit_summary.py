@@ -39,8 +39,6 @@ class TopicNeighbour(BaseModel):
 def summarise_fit(settings: Settings, fit: Fit) -> FitSummary:
     """Return the summary of any fit of the table that `settings` describes."""
     table, parameters = stages.table(settings), fit.parameters
-    filled = table.to_scipy()
-    filled.data[:] = 1
     return FitSummary(
         **dict(scorer_for(settings).evaluate(postprocess(parameters.vectors, stages.recipe(settings)))),
         losses=fit.losses.tolist(),
@@ -50,8 +48,15 @@ def summarise_fit(settings: Settings, fit: Fit) -> FitSummary:
         smallest_divisor=np.sqrt(fit.sums.word.min()),
         largest_divisor=np.sqrt(fit.sums.word.max()),
         mean_word_bias=parameters.word_bias.mean(),
-        mean_dot_product=np.sum(parameters.word * (filled @ parameters.context)) / table.filled,
+        mean_dot_product=_mean_dot_product(table, parameters),
     )
+
+
+def _mean_dot_product(table: CooccurrenceMatrix, parameters: Parameters) -> float:
+    """Return the mean of w·w̃ over the filled cells. Each word meets the sum of its row's context vectors."""
+    context = parameters.context.astype(np.float64)
+    sums = [context.take(table.row(i)[0], axis=0).sum(axis=0) for i in range(table.size)]
+    return float(np.sum(parameters.word * sums)) / table.filled
 
 
 def fit_summary(settings: Settings) -> FitSummary:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from glovelab.config import require_within_limit
 from glovelab.errors import GloveLabError, UnknownWordError
-from glovelab.glove import complexity
+from glovelab.glove import complexity, kernels
 from glovelab.glove import fit as fitting
 from glovelab.glove.complexity import estimate_cells
 from glovelab.glove.cooccurrence import CooccurrenceMatrix, count
@@ -30,7 +30,6 @@ from glovelab.storage.corpora import BUILT_IN, CorpusRecord, describe_corpus, op
 from glovelab.storage.corpus_records import current_record, unchanged_since
 from glovelab.storage.subprocesses import MIN_SUBPROCESS_BYTES
 from glovelab.storage.vector_sets import describe_vectors, open_vectors
-from glovelab.training import in_memory
 from glovelab.training.postprocessing import postprocess
 from glovelab.training.recipe import ESSAY, EXTENSIONS, Recipe
 
@@ -91,8 +90,12 @@ def with_defaults(settings: S) -> S:
 
 
 def with_preset(settings: S, name: Preset) -> S:
-    """Return the settings, with a preset's defaults for those not given."""
-    defaults, given = PRESET_DEFAULTS[name], settings.model_fields_set
+    """Return the settings, with a preset's defaults for those not given.
+
+    Without numba the order stays exact, whatever the length of the text.
+    """
+    defaults = PRESET_DEFAULTS[name]
+    given = settings.model_fields_set | (set() if kernels.available() else {"order"})
     return settings.replace(**{name: value for name, value in defaults.items() if name not in given})
 
 
@@ -108,7 +111,11 @@ def is_small(settings: Settings) -> bool:
 
 def is_tuned(settings: Settings) -> bool:
     """Return whether the fit takes those steps of `glovelab train` that are not in the paper."""
-    return settings.recipe_name == "best" and _cached_preset(settings) != "essay"
+    tuned = settings.recipe_name == "best" and _cached_preset(settings) != "essay"
+    if tuned and not kernels.available():
+        message = "That recipe needs numba, which this copy of GloveLab lacks. Choose the paper’s."
+        raise GloveLabError(message, setting="recipe")
+    return tuned
 
 
 def _cached_preset(settings: Settings) -> Preset:
@@ -188,6 +195,8 @@ def fit_seconds(settings: Settings) -> float:
     # Every word has parameters to draw, and to copy after each pass, even if it is in no cell.
     per_word = 4e-9 * settings.width * (5 + settings.passes)
     if is_tuned(settings):
+        from glovelab.training import in_memory  # It needs numba, which browsers lack.
+
         cells = work.cached(
             fit_key("fitted cells", settings),
             lambda: in_memory.estimate_fitted_cells(corpus(settings), recipe(settings)),
@@ -257,6 +266,8 @@ def fit_with_trajectory(settings: Settings) -> FitWithTrajectory:
 
         if not tuned:
             return FitWithTrajectory(uncached_fit(settings, on_pass=on_pass), trajectory)
+        from glovelab.training import in_memory
+
         work.require_memory(_tuned_fit_bytes(settings), _SMALLER_TUNED_FIT)
         trained = in_memory.fit_in_memory(corpus(settings), steps, threads=work.threads(), on_pass=on_pass)
         return FitWithTrajectory(trained, trajectory)
@@ -274,6 +285,8 @@ def fit_with_trajectory(settings: Settings) -> FitWithTrajectory:
 
 
 def _tuned_fit_bytes(settings: Settings) -> float:
+    from glovelab.training import in_memory
+
     return in_memory.estimate_peak_bytes(corpus(settings), recipe(settings))
 
 

@@ -15,8 +15,7 @@ from glovelab.glove.model import Floats
 from glovelab.glove.vectors import unit_rows
 from glovelab.training.recipe import Recipe
 from glovelab.usage.pooled_text import Indices, PooledText
-
-NEIGHBOURS = 10
+from glovelab.usage.usage_settings import NEIGHBOURS
 
 
 class Stability(NamedTuple):

@@ -13,12 +13,12 @@ from glovelab.glove.vectors import Vectors
 from glovelab.training.memory_plan import allowed_bytes, format_bytes
 from glovelab.training.recipe import make_recipe
 from glovelab.training.request import TrainingRequest
-from glovelab.usage.pooled_text import MIN_DOCUMENTS, Side, pool
+from glovelab.usage.pooled_text import Side, pool
 from glovelab.usage.side_counts import count_sides
 from glovelab.usage.side_files import SideReader
 from glovelab.usage.study import estimate_study_bytes, run_study, usage_settings
 from glovelab.usage.usage_report import UsageReport, usage_report
-from glovelab.usage.usage_settings import RECIPE_SETTINGS, UsageSettings
+from glovelab.usage.usage_settings import MIN_DOCUMENTS, RECIPE_SETTINGS, UsageSettings
 from glovelab.usage.vector_report import VectorReport, vector_report
 
 Source = Path | Vectors | list[str]

@@ -4,9 +4,9 @@ from importlib.metadata import version
 
 from glovelab.errors import join_names
 from glovelab.setting_spec import format_settings
-from glovelab.usage.bootstrap import NEIGHBOURS
 from glovelab.usage.noise_floor import ERROR_RATE, RANDOM_SPLITS
 from glovelab.usage.study import UsageStudy
+from glovelab.usage.usage_settings import NEIGHBOURS
 
 _NAMED_IN_WORDS = ("runs", "min_uses", "reach", "width", "passes", "seed")
 

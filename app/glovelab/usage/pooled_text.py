@@ -16,10 +16,7 @@ from glovelab.glove.hyperparameters import Split
 from glovelab.glove.tokenize import BREAK, Tokens
 from glovelab.training.phrases import join_phrases_in_memory
 from glovelab.training.recipe import Recipe, make_recipe
-from glovelab.usage.usage_settings import usage_recipe
-
-MIN_DOCUMENTS = 5
-"""With fewer a side, there are too few ways to split the documents for any difference to stand out."""
+from glovelab.usage.usage_settings import MIN_DOCUMENTS, usage_recipe
 
 Indices = NDArray[np.intp]
 

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 from glovelab.caching import cached_property
 from glovelab.errors import GloveLabError, UnknownWordError, join_names, with_noun
 from glovelab.glove.spelling import spelling_in
-from glovelab.usage.pooled_text import MIN_DOCUMENTS, Indices, PooledText
+from glovelab.usage.pooled_text import Indices, PooledText
+from glovelab.usage.usage_settings import MIN_DOCUMENTS
 
 
 class SideSize(BaseModel):

@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import BaseModel, Field, PrivateAttr
 
 from glovelab.errors import with_noun
-from glovelab.usage.bootstrap import NEIGHBOURS
 from glovelab.usage.methods_paragraph import methods_paragraph
 from glovelab.usage.noise_floor import ERROR_RATE
 from glovelab.usage.side_counts import SideSize
 from glovelab.usage.study import UsageStudy
+from glovelab.usage.usage_settings import NEIGHBOURS
 
 NO_DIFFERENCE = "No difference beyond noise"
 

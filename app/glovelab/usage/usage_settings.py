@@ -8,6 +8,11 @@ from glovelab.training.recipe import TUNED, Recipe, make_recipe
 
 RECIPE_SETTINGS = ("split", "min_count", "phrases", "phrase_threshold", "reach", "width", "passes", "seed")
 
+MIN_DOCUMENTS = 5
+"""With fewer a side, there are too few ways to split the documents for any difference to stand out."""
+NEIGHBOURS = 10
+"""How many neighbours are listed for a word."""
+
 
 def usage_recipe(given: dict[str, Any], length: int) -> Recipe:
     """Return the recipe of a comparison's fits. However long the text, a word's context is on both sides."""

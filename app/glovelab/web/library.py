@@ -7,7 +7,7 @@ from contextlib import suppress
 from fastapi import Request, Response
 
 from glovelab.errors import GloveLabError
-from glovelab.pipeline import compared_sides, set_choice
+from glovelab.pipeline import set_choice
 from glovelab.storage import corpora, owners, store, vector_sets
 
 COOKIE = "glovelab_library"
@@ -59,6 +59,8 @@ def choices(request: Request, kind: store.ItemKind) -> list[tuple[str, str]]:
 
 def side_choices(request: Request, values: Mapping[str, str], *, is_second: bool) -> list[tuple[str, str]]:
     """Return the (value, label) pairs of each corpus and of its topics. `values` may name more corpora."""
+    from glovelab.pipeline import compared_sides  # It needs scipy, which browsers lack.
+
     names = dict(choices(request, "corpus"))
     for name in ("first", "second"):
         if store.kind_of(corpus := values.get(name, "").partition("/")[0]) == "corpus":

@@ -31,8 +31,7 @@ from glovelab.storage.corpora import describe_corpus
 from glovelab.teaching.exercises import exercises, exercises_of, solved_exercises
 from glovelab.teaching.lecture import LECTURE
 from glovelab.teaching.take_home.programs import plain_code
-from glovelab.usage.bootstrap import NEIGHBOURS
-from glovelab.usage.pooled_text import MIN_DOCUMENTS
+from glovelab.usage.usage_settings import MIN_DOCUMENTS, NEIGHBOURS
 from glovelab.usage.vector_report import NO_FLOOR
 from glovelab.web import library, library_entries
 from glovelab.web.address import CARRIED_PARAMETERS

@@ -5,7 +5,7 @@ A widget is its settings, and a function from them to a typed result.
 
 import inspect
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -115,12 +115,39 @@ def widget(
     return declare
 
 
+class WidgetRegistry(Mapping[str, Widget]):
+    """The widgets by name. Each module is imported when its widget is first wanted.
+
+    So a browser starts sooner, and never meets the libraries of the widgets that it cannot run.
+    """
+
+    def __init__(self) -> None:
+        found = [
+            module.name for module in pkgutil.walk_packages(__path__, f"{__name__}.") if not module.ispkg
+        ]
+        self._modules = dict(
+            sorted((name.rpartition(".")[2].removesuffix("_widget"), name) for name in found)
+        )
+
+    def __getitem__(self, name: str) -> Widget:
+        if name not in DECLARED:
+            import_module(self._modules[name])
+        return DECLARED[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._modules
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._modules)
+
+    def __len__(self) -> int:
+        return len(self._modules)
+
+
 @cache
-def widgets() -> dict[str, Widget]:
+def widgets() -> Mapping[str, Widget]:
     """Return every widget by name, in alphabetical order."""
-    for module in pkgutil.walk_packages(__path__, f"{__name__}."):
-        import_module(module.name)
-    return dict(sorted(DECLARED.items()))
+    return WidgetRegistry()
 
 
 def run_widget(name: str, query: dict[str, str]) -> Result:

@@ -2,7 +2,7 @@
 
     token_ids  `corpus`'s encoding, as one scan with a hash table
     counting   `cooccurrence.count`, in bounded memory and on many threads
-    exact      `adagrad.run_passes`, number by number
+    exact      `adagrad.run_passes`, number by number. A browser has no numba, and runs exact.js
     blocked    the same steps in float32 with `simd`, on a matrix that is cut into `blocks`
 
 `jit` compiles them, and `threads` runs them side by side. To step through one in a debugger, put

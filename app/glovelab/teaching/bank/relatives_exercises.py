@@ -1,12 +1,11 @@
 """Exercises for part 8: the SVD, PPMI and skip-gram."""
 
 import math
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glovelab.analysis.normalisations import Normalisation, normalise
-from glovelab.analysis.svd import truncated_svd
 from glovelab.jobs import work
 from glovelab.pipeline import stages
 from glovelab.teaching.declaration import exercise
@@ -17,11 +16,14 @@ from glovelab.teaching.questions import ByHand, Prediction, Search, search_for_s
 MAX_SVD_RANK = 40
 
 
-def _kept_shares(material: Material, normalisation: Normalisation, rank: int) -> NDArray[np.float64]:
+def _kept_shares(material: Material, normalisation: Literal["raw", "ppmi"], rank: int) -> NDArray[np.float64]:
     """Return the share of the normalised matrix's sum of squares that its SVD keeps at each rank.
 
     The shape is (rank,), or shorter if the matrix has fewer singular values.
     """
+    from glovelab.analysis.normalisations import normalise
+    from glovelab.analysis.svd import truncated_svd
+
     counts = material.table()
 
     def shares() -> NDArray[np.float64]:

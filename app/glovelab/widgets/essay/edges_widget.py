@@ -158,7 +158,11 @@ def _word_order(settings: Settings) -> str:
         corpus, forwards = stages.corpus(settings), stages.table(settings)
         backwards = replace(corpus, tokens=np.append(corpus.tokens[-2::-1], np.int32(BREAK)))
         other = count(backwards, reach=settings.reach, distance=settings.distance, side=settings.side)
-        differing = (abs(other.to_scipy() - forwards.to_scipy()) > 1e-6).sum()
+        ours, theirs = (each.rows.astype(np.int64) * each.size + each.columns for each in (forwards, other))
+        at = np.searchsorted(ours, theirs).clip(max=len(ours) - 1)
+        in_both = ours[at] == theirs
+        changed = np.abs(forwards.counts[at] - other.counts)[in_both] > 1e-6
+        differing = len(ours) + len(theirs) - 2 * len(changed) + changed.sum()
         return EdgesResult(
             case=None,
             finding=f"Reading the whole text backwards changes {differing:,} cells.",

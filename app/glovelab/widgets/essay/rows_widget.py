@@ -1,15 +1,16 @@
 """Part 6: the raw rows of the co-occurrence matrix as word vectors, beside the trained vectors."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from glovelab.analysis import geometry
+from glovelab.analysis import geometry, raw_rows
 from glovelab.evaluate import verdicts
 from glovelab.evaluate.scoring import Score
 from glovelab.evaluate.verdicts import Verdict
+from glovelab.glove.cooccurrence import CooccurrenceMatrix
 from glovelab.glove.model import Floats
 from glovelab.glove.vectors import unit_rows
 from glovelab.jobs import work
@@ -83,31 +84,25 @@ class RowsResult(Result):
         return panels
 
 
-def unit_table(settings: Settings) -> Any:
-    """Return the sparse co-occurrence matrix (V, V), with its rows scaled to length one."""
-
-    def scale() -> Any:
-        rows = stages.table(settings).to_scipy()
-        rows.data /= np.repeat(np.sqrt((rows * rows).sum(axis=1)), np.diff(rows.indptr))
-        return rows
-
-    return work.cached(stages.table_key("unit rows", settings), scale)
+def unit_table(settings: Settings) -> CooccurrenceMatrix:
+    """Return the co-occurrence matrix, with its rows scaled to length one."""
+    key = stages.table_key("unit rows", settings)
+    return work.cached(key, lambda: raw_rows.with_unit_rows(stages.table(settings)))
 
 
 def raw_quality(settings: Settings) -> Quality:
     """Return the scores of the matrix's rows, used as word vectors."""
 
     def measure() -> Quality:
-        scored_rows = unit_table(settings)[scorer_for(settings).ranks]
-        return scorer_for(settings).evaluate_cosines((scored_rows @ scored_rows.T).toarray())
+        scorer = scorer_for(settings)
+        return scorer.evaluate_cosines(raw_rows.dots_among(unit_table(settings), scorer.ranks))
 
     return work.cached(stages.table_key("raw quality", settings), measure)
 
 
 def raw_cosines(settings: Settings, rank: int) -> Floats:
     """Return the cosine (V,) of each row of the matrix with one word's row."""
-    row = stages.table(settings).dense_row(rank)
-    return unit_table(settings) @ (row / (np.linalg.norm(row) or 1))
+    return raw_rows.dot_with_row(unit_table(settings), rank)
 
 
 def raw_neighbours(settings: Settings, rank: int) -> list[TopicNeighbour]:
