@@ -161,20 +161,28 @@ document.addEventListener("submit", (event) => {
   sendTyped();
 });
 
-document.addEventListener("glovelab:state", ({ detail: { keys } }) => {
+/** Put the state's value of each of these settings in its controls. */
+export function showState(keys) {
   const given = state.params();
   for (const control of document.querySelectorAll(CONTROLS)) {
     const key = inputOf(control).name;
     if (keys.includes(key) && given.has(key)) show(control, given.get(key));
   }
-});
+}
 
+document.addEventListener("glovelab:state", ({ detail: { keys } }) => showState(keys));
+document.addEventListener("glovelab:controls", allowAnyNumber);
+
+/** A step is for the arrow keys without scripts. Here it would only make a browser call 0.33 invalid. */
+function allowAnyNumber() {
+  for (const input of document.querySelectorAll(`${CONTROLS} [type=number]`)) input.step = "any";
+}
+
+allowAnyNumber();
 for (const control of document.querySelectorAll(CONTROLS)) {
   const input = inputOf(control);
   const first = input.defaultValue ?? input.querySelector("[selected]").value;
   inForce.set(control, first);
-  // A step is for the arrow keys without scripts. Here it would only make a browser call 0.33 invalid.
-  if (input.type === "number") input.step = "any";
   // The reader may have been quicker than this script.
   if (input.value !== "" && input.value !== first) {
     const value = input.value;

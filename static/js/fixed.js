@@ -1,7 +1,7 @@
 // A widget whose settings are fixed has drawings that cannot be dragged or picked from. Pointing at them still works.
 
 const DRAWINGS = ".widget[data-fixed] :is(.result svg:not(.canvas svg), .product-grid)";
-const GRIPS = ".widget[data-fixed] .result :is([role=slider], [role=button], [role=application])";
+const GRIPS = ".result :is([role=slider], [role=button], [role=application])";
 
 export const isFixed = (element) => element.closest(".widget[data-fixed]") !== null;
 
@@ -9,7 +9,12 @@ for (const name of ["pointerdown", "pointerup", "touchstart", "click"]) {
   addEventListener(name, (event) => event.target.closest?.(DRAWINGS) && event.stopPropagation(), { capture: true });
 }
 
-for (const grip of document.querySelectorAll(GRIPS)) {
-  grip.removeAttribute("tabindex");
-  grip.setAttribute("aria-disabled", "true");
+export function fix(widget) {
+  widget.dataset.fixed = "";
+  for (const grip of widget.querySelectorAll(GRIPS)) {
+    grip.removeAttribute("tabindex");
+    grip.setAttribute("aria-disabled", "true");
+  }
 }
+
+document.querySelectorAll(".widget[data-fixed]").forEach(fix);

@@ -72,6 +72,12 @@ function catchUp() {
   refreshNext();
 }
 
+/** Ask for nothing more, and ignore what has been asked. */
+export function stopAsking() {
+  for (const each of [sources, stale, waiting, slow]) each.clear();
+  noteActivity();
+}
+
 function expire(ids, origin) {
   ids.forEach((id) => stale.add(id));
   ids.forEach(abandon);
@@ -148,7 +154,7 @@ htmx.defineExtension("regions", {
 
 document.addEventListener("htmx:configRequest", ({ target, detail }) => {
   const id = target.dataset.source;
-  if (!id) return;
+  if (!sources.has(id)) return;
   stale.delete(id);
   waiting.add(id);
   noteActivity();
@@ -181,7 +187,7 @@ function followReply(widget, problem) {
 
 document.addEventListener("htmx:afterRequest", ({ target, detail: { xhr, isAbandoned } }) => {
   const id = target.dataset.source;
-  if (!id) return;
+  if (!sources.has(id)) return;
   waiting.delete(id);
   slow.delete(id);
   if (isAbandoned) return;

@@ -4,6 +4,8 @@ An estimate lets `work.heavy` offer a job at once. The budget holds whatever has
 the `watchdog` measures every request as it runs, and interrupts one that overspends or whose client has gone.
 """
 
+import math
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -46,6 +48,8 @@ class Budget:
     exceeded: LimitName = "request_seconds"
     """The limit that it passed last."""
     interruptions: int = 0
+    deadline: float = math.inf
+    """Where no watchdog can run: the `time.monotonic()` after which its next step of work is its last."""
 
     @property
     def max_seconds(self) -> float:
@@ -58,7 +62,7 @@ class Budget:
 
     @property
     def must_stop(self) -> bool:
-        return self.overrun or self.abandoned
+        return self.overrun or self.abandoned or time.monotonic() > self.deadline
 
     def spend(self, seconds: float, nbytes: float) -> None:
         """Add to what has been used."""
@@ -71,7 +75,7 @@ class Budget:
 
     def resume(self) -> None:
         """Let a request that was interrupted, and so has let go of its memory, go on to its reply."""
-        self.overrun, self.nbytes = False, 0
+        self.overrun, self.nbytes, self.deadline = False, 0, math.inf
         self.interruptions += 1
 
 

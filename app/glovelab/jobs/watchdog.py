@@ -24,6 +24,9 @@ TICK_SECONDS = 0.05
 _IDLE_TICKS = 40
 """How long the thread waits for another request. Starting it anew would delay each move of a slider."""
 
+_BROWSER_SLOWDOWN = 5
+"""How many times as long as its budget a request may take in a browser, where every step is slower."""
+
 _SHIELDED_STACKS = ("importlib", "_frozen_importlib", "numba", "gensim")
 """Nothing is interrupted during an import, a compilation, or a call that has threads of its own."""
 _SHIELDED_MODULES = ("glovelab.jobs", "glovelab.storage", "glovelab.child_process")
@@ -40,6 +43,9 @@ class Watchdog:
 
     def run(self, budget: Budget, function: Callable[[], T]) -> T:
         """Return `function()`, which may raise Interrupted."""
+        if sys.platform == "emscripten":  # A browser's Python has no threads.
+            budget.deadline = time.monotonic() + _BROWSER_SLOWDOWN * budget.max_seconds
+            return function()
         thread = threading.get_ident()
         with self._lock:
             if not self._watching:

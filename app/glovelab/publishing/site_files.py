@@ -2,12 +2,13 @@
 
 import asyncio
 import json
-import secrets
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from glovelab.config import Config, Limits, using_config
+from glovelab.config import Config, using_config
 from glovelab.errors import GloveLabError
+from glovelab.publishing.engine_files import engine_files
+from glovelab.publishing.runtime import runtime_files
 from glovelab.publishing.site_text import add_to_library
 from glovelab.render import assets
 from glovelab.render.contents import PARTS
@@ -15,11 +16,12 @@ from glovelab.resources import STATIC
 from glovelab.training.progress import ProgressListener
 from glovelab.web import in_process, library
 from glovelab.web.app import create_app
+from glovelab.web.in_browser import LIMITS, OWNER
 from glovelab.web.static_site import SCOPE_KEY, StaticSite
 from glovelab.widgets import widgets
 
 # What a server would offer as a job is computed in the request, since no reader is waiting for it.
-_LIMITS = Limits(read_only=True, request_seconds=Limits().job_seconds, request_mb=Limits().job_mb)
+_LIMITS = LIMITS.model_copy(update={"request_seconds": LIMITS.job_seconds, "request_mb": LIMITS.job_mb})
 
 
 def render_site(texts: dict[str, str], listener: ProgressListener) -> dict[str, bytes]:
@@ -27,30 +29,28 @@ def render_site(texts: dict[str, str], listener: ProgressListener) -> dict[str, 
 
     The app has an empty data folder of its own, so nothing that the user has uploaded or fetched gets in.
     """
-    owner = secrets.token_hex(16)
+    runtime = runtime_files(listener)
     with TemporaryDirectory(prefix="glovelab-", ignore_cleanup_errors=True) as data_dir:
         with using_config(Config(data_dir=Path(data_dir))):
-            site = StaticSite({"corpus": add_to_library(owner, texts)} if texts else {})
-        pages = asyncio.run(
-            _fetch_all(Config(data_dir=Path(data_dir), limits=_LIMITS), site, owner, listener)
-        )
+            settings = {"corpus": add_to_library(OWNER, texts)} if texts else {}
+        manifest, engine = engine_files(runtime, settings, Path(data_dir))
+        config = Config(data_dir=Path(data_dir), limits=_LIMITS)
+        pages = asyncio.run(_fetch_all(config, StaticSite(settings, manifest), listener))
     # This file tells GitHub Pages to serve the folder as it is.
-    return pages | _static_files() | {".nojekyll": b""}
+    return pages | engine | _static_files() | {".nojekyll": b""}
 
 
-async def _fetch_all(
-    config: Config, site: StaticSite, owner: str, listener: ProgressListener
-) -> dict[str, bytes]:
+async def _fetch_all(config: Config, site: StaticSite, listener: ProgressListener) -> dict[str, bytes]:
     """Return the parts and the embeds, and then whatever they link to: slides, exports and programs."""
     app, files, lacking = create_app(config), dict[str, bytes](), []
-    cookie = {"cookie": f"{library.COOKIE}={owner}"}
+    cookie = {"cookie": f"{library.COOKIE}={OWNER}"}
     for path in ["/", *(part.path for part in PARTS.values()), *(f"/embed/{name}" for name in widgets())]:
         site.link(path)
     listener.begin("Pages", len(site.addresses))
     while wanted := [file for file in site.addresses if file not in files]:
         for file in wanted:
-            reply = await in_process.get(app, site.addresses[file], cookie, {SCOPE_KEY: site})
-            if reply.status != 200 and reply.media_type != "text/html":
+            reply = await in_process.request(app, site.addresses[file], cookie, {SCOPE_KEY: site})
+            if reply.status != 200 and not file.endswith(".html"):
                 raise GloveLabError(f"{file} could not be made. {json.loads(reply.body)['detail']}")
             if reply.status != 200:
                 lacking.append(file)

@@ -72,12 +72,12 @@ def exercises_of(part: int, query: Mapping[str, str]) -> dict[str, object]:
     return {"problem": "", "attempts": attempts(part, material, query), "material": material}
 
 
-def solved_exercises(part: int, query: Mapping[str, str]) -> list[Attempt]:
-    """Return a part's exercises with their solutions, apart from any that the text cannot give."""
+def solutions_of(part: int, query: Mapping[str, str]) -> dict[str, str]:
+    """Return the solution of each of a part's exercises by name, apart from any that the text cannot give."""
     material = Material(query)
     in_part = [each for each in exercises().values() if each.part == part]
     shown = [_attempt(each, material, {f"{PREFIX}show": each.name}) for each in in_part]
-    return [attempt for attempt in shown if attempt.verdict]
+    return {attempt.exercise.name: attempt.verdict.message for attempt in shown if attempt.verdict}
 
 
 def _attempt(exercise: Exercise, material: Material, query: Mapping[str, str]) -> Attempt:

@@ -46,6 +46,8 @@ class Address:
         self.query, self.earlier = query_changes.submitted(request.query_params)
         self.only = self.query.pop("only", None)
         self.allows_draft = self.query.pop("draft", None) is not None and self.only is not None
+        self.wants_form = self.query.pop("form", None) is not None and self.only is not None
+        """Whether a fragment is to have the widget's controls. A published page has only the default ones."""
         self.fragment = self.only is not None or "hx-request" in request.headers
         self.controls = self.query["controls"].split(",") if "controls" in self.query else None
         self.carried = [name for name in CARRIED_PARAMETERS if not (standalone and name == "controls")]
@@ -78,10 +80,7 @@ class Address:
         """Return a link to this page with some settings changed. The script follows it without a reload.
 
         `anchor` is the id of the widget that it sets. The changes of an `example` last until the next one.
-        On a published site the settings are fixed, so the link leads nowhere and reads as plain text.
         """
-        if self.site:
-            return Markup(f'<a class="set">{escape(text)}</a>')
         formatted = {key: None if value is None else to_query_value(value) for key, value in changes.items()}
         if example:
             query = query_changes.with_example(self.query, formatted, anchor, adds=example == "adds")

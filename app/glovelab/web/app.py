@@ -4,8 +4,9 @@ import pkgutil
 from http import HTTPMethod
 from importlib import import_module
 from importlib.metadata import version
+from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
@@ -20,17 +21,22 @@ from glovelab.web.page import Page
 
 def create_app(config: Config) -> FastAPI:
     """Return a new app with every router in `routes`, the widgets' routes and the middleware."""
-    app = FastAPI(
+    modules = pkgutil.iter_modules(routes.__path__, f"{routes.__name__}.")
+    routers = [import_module(module.name).router for module in modules]
+    return assemble(
+        config,
+        [*routers, widget_routes.router()],
         title="GloveLab",
         summary="The numbers behind every figure of the essay.",
         version=version("glovelab"),
-        docs_url=None,
-        redoc_url=None,
-        middleware=middleware_for(config),
     )
-    for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
-        app.include_router(import_module(module.name).router)
-    app.include_router(widget_routes.router())
+
+
+def assemble(config: Config, routers: list[APIRouter], **about: Any) -> FastAPI:
+    """Return an app with these routers, the middleware and the error handler. `about` goes to FastAPI."""
+    app = FastAPI(docs_url=None, redoc_url=None, middleware=middleware_for(config), **about)
+    for router in routers:
+        app.include_router(router)
     for error_type in (GloveLabError, RequestValidationError, HTTPException):
         app.add_exception_handler(error_type, handle_error)
     return app

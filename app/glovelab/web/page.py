@@ -83,7 +83,7 @@ class Page(Address):
         """Return the placement with this id, creating it on first use. The id defaults to `name`."""
         id = id or name
         if id not in self.placements:
-            self.placements[id] = Placement(widgets()[name], id, pinned, self, self.renderer)
+            self.placements[id] = Placement(name, id, pinned, self, self.renderer)
         return self.placements[id]
 
     def _helpers(self) -> dict[str, Any]:

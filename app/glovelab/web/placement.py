@@ -13,13 +13,14 @@ from glovelab.jobs.admission import BusyError, DeferredError, NeedsJobError
 from glovelab.jobs.budget import OverBudgetError, current_budget, overrun_as_error
 from glovelab.pipeline.controls import ControlSpec
 from glovelab.pipeline.drafts import drafting
-from glovelab.pipeline.settings import SHARED_SETTINGS, Value, WidgetSettings
+from glovelab.pipeline.settings import SHARED_SETTINGS, URL_ALIASES, Value, WidgetSettings
 from glovelab.pipeline.stages import OWN_FIT
 from glovelab.storage.corpora import BUILT_IN
 from glovelab.web import library, query_changes
-from glovelab.web.address import Address, to_query_value
+from glovelab.web.address import Address, Example, to_query_value
+from glovelab.web.static_site import SERVER_WIDGETS
 from glovelab.web.templating import Renderer
-from glovelab.widgets import Result, Widget
+from glovelab.widgets import Result, Widget, widgets
 
 
 @dataclass
@@ -43,12 +44,16 @@ class Placement:
     """
 
     def __init__(
-        self, widget: Widget, id: str, pinned: Mapping[str, Value], address: Address, renderer: Renderer
+        self, name: str, id: str, pinned: Mapping[str, Value], address: Address, renderer: Renderer
     ) -> None:
-        self.widget, self.id, self.pinned = widget, id, pinned
+        self.name, self.id, self.pinned = name, id, pinned
         self.address, self.renderer = address, renderer
-        self.name = widget.name
         self._prose_count = 0
+
+    @cached_property
+    def widget(self) -> Widget:
+        """The widget, which is not imported for a fragment that only passes its place."""
+        return widgets()[self.name]
 
     def key(self, name: str) -> str:
         """Return the query parameter that holds one of this placement's settings."""
@@ -85,7 +90,11 @@ class Placement:
                 outcome.settings = self.widget.resolve(
                     self.widget.settings.with_page_defaults({**self.pinned, **raw})
                 )
-                if current_budget().is_low and (outcome.error or not self._is_alone) and not self.is_fixed:
+                if (
+                    current_budget().is_low
+                    and (outcome.error or not self._is_alone)
+                    and not self.address.site
+                ):
                     raise DeferredError("This figure is computed by itself, after the rest of the page.")
                 with drafting(is_allowed=self.address.allows_draft) as draft:
                     outcome.result = self.widget.result_for(outcome.settings)
@@ -106,7 +115,16 @@ class Placement:
     @property
     def is_fixed(self) -> bool:
         """Whether the page has nowhere to ask for another result. The settings are then printed."""
-        return self.address.site is not None
+        return self.address.site is not None and self.name in SERVER_WIDGETS
+
+    @property
+    def written_at(self) -> dict[str, str | None]:
+        """The value in force under each parameter that the widget reads, its aliases included.
+
+        A published page compares its address with these, to tell whether the result that it came with will do.
+        """
+        values = {self.key(name): self.values.get(name) for name in self.widget.fields}
+        return values | {alias: None for alias, name in URL_ALIASES.items() if name in values}
 
     @property
     def _is_alone(self) -> bool:
@@ -287,18 +305,21 @@ class Placement:
 
     def set(self, text: str, /, **changes: Value) -> Markup:
         """Return a link that changes this widget's settings. None puts a setting back to its default."""
-        return self.address.link(text, self._keyed(changes), self.id)
+        return self._link(text, changes)
 
     def example(self, text: str, /, **changes: Value) -> Markup:
         """Return a link like `set`'s that first undoes the examples followed before it."""
-        return self.address.link(text, self._keyed(changes), self.id, example="replaces")
+        return self._link(text, changes, "replaces")
 
     def further(self, text: str, /, **changes: Value) -> Markup:
         """Return a link that takes the case on screen a step further. The next example undoes it."""
-        return self.address.link(text, self._keyed(changes), self.id, example="adds")
+        return self._link(text, changes, "adds")
 
-    def _keyed(self, changes: Mapping[str, Value]) -> dict[str, Value]:
-        return {self.key(name): value for name, value in changes.items()}
+    def _link(self, text: str, changes: Mapping[str, Value], example: Example | None = None) -> Markup:
+        if self.is_fixed:  # The link leads nowhere, and reads as plain text.
+            return Markup('<a class="set">{}</a>').format(text)
+        keyed = {self.key(name): value for name, value in changes.items()}
+        return self.address.link(text, keyed, self.id, example=example)
 
     def show(
         self,
@@ -320,13 +341,13 @@ class Placement:
             f"{self.id}-view",
             self.renderer.include("frame/view.html", w=self, body=self._render_body(options)),
         )
-        if self.address.fragment:
+        if self.address.fragment and not self.address.wants_form:
             return view
         names = self.widget.controls if controls is None else controls.split()
         more = self.widget.folded if folded is None else folded.split()
         if self.address.controls is not None and not exact:
             names, more = [name for name in self.address.controls if name in self.widget.fields], []
-        return self.renderer.include(
+        whole = self.renderer.include(
             "frame/widget.html",
             w=self,
             title=title or self.widget.title,
@@ -334,6 +355,7 @@ class Placement:
             folded=[self.widget.fields[name] for name in more if name not in names],
             view=view,
         )
+        return self.renderer.region(f"{self.id}-whole", whole) if self.address.fragment else whole
 
     def prose(
         self, caller: Callable[[Result | None, WidgetSettings | None], str], *, early: bool = False

@@ -28,13 +28,14 @@ from glovelab.render.sheets import sheet_names, sheet_title
 from glovelab.resources import TEMPLATES
 from glovelab.storage import vector_sets
 from glovelab.storage.corpora import describe_corpus
-from glovelab.teaching.exercises import exercises, exercises_of, solved_exercises
+from glovelab.teaching.exercises import exercises, exercises_of, solutions_of
 from glovelab.teaching.lecture import LECTURE
 from glovelab.teaching.take_home.programs import plain_code
 from glovelab.usage.usage_settings import MIN_DOCUMENTS, NEIGHBOURS
 from glovelab.usage.vector_report import NO_FLOOR
 from glovelab.web import library, library_entries
 from glovelab.web.address import CARRIED_PARAMETERS
+from glovelab.web.static_site import SERVER_EXERCISES
 from glovelab.widgets.essay.rules_widget import load_benchmark
 
 
@@ -94,9 +95,10 @@ def environment() -> Environment:
         "recipe_titles": RECIPE_TITLES,
         "scorer_for": scorer_for,
         "seeds_path": seeds_path,
+        "server_exercises": SERVER_EXERCISES,
         "sheet_names": sheet_names,
         "sheet_title": sheet_title,
-        "solved_exercises": solved_exercises,
+        "solutions_of": solutions_of,
         "too_big": library_entries.too_big_message,
         "small_text_words": SMALL_TEXT_WORDS,
         "tools": jinja.list_templates(filter_func=lambda name: name.startswith("tools/")),

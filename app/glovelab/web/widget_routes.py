@@ -24,10 +24,7 @@ _ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
 @cache
 def router() -> APIRouter:
     """Return a router with a route for each part of the essay, one for each widget's JSON, and /embed."""
-    routes = APIRouter(route_class=BudgetedRoute)
-    for part in PARTS.values():
-        routes.add_api_route(part.path, _page_endpoint(part.slug), include_in_schema=False)
-    routes.add_api_route("/embed/{name}", embed, include_in_schema=False)
+    routes = _page_router()
     for widget in widgets().values():
         routes.add_api_route(
             f"/api/{widget.name}",
@@ -43,11 +40,34 @@ def router() -> APIRouter:
     return routes
 
 
-def embed(request: Request, name: str) -> Response:
-    """Render one widget as a stand-alone page."""
+def lazy_router() -> APIRouter:
+    """Return a router for the same addresses that imports no widget until it is asked for. It has no schema."""
+    routes = _page_router()
+
+    @routes.get("/api/{name}")
+    def any_json(request: Request, name: str) -> Response:
+        return _json_endpoint(_widget_called(name))(request)
+
+    return routes
+
+
+def _page_router() -> APIRouter:
+    routes = APIRouter(route_class=BudgetedRoute)
+    for part in PARTS.values():
+        routes.add_api_route(part.path, _page_endpoint(part.slug), include_in_schema=False)
+    routes.add_api_route("/embed/{name}", embed, include_in_schema=False)
+    return routes
+
+
+def _widget_called(name: str) -> Widget:
     if name not in widgets():
         raise HTTPException(404, f"There is no widget called “{name[:60]}”.")
-    return render(request, "embed.html", standalone=True, name=name)
+    return widgets()[name]
+
+
+def embed(request: Request, name: str) -> Response:
+    """Render one widget as a stand-alone page."""
+    return render(request, "embed.html", standalone=True, name=_widget_called(name).name)
 
 
 def _page_endpoint(slug: str) -> Callable[[Request], Response]:

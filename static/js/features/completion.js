@@ -78,7 +78,7 @@ function accept(option) {
   for (const name of ["input", "change"]) input.dispatchEvent(new Event(name, { bubbles: true }));
 }
 
-for (const input of document.querySelectorAll(BOXES)) {
+function attach(input) {
   input.setAttribute("role", "combobox");
   input.setAttribute("aria-autocomplete", "list");
   input.setAttribute("aria-expanded", "false");
@@ -101,6 +101,10 @@ for (const input of document.querySelectorAll(BOXES)) {
     } else if (event.key === "Enter" || event.key === "Escape") close();
   });
 }
+
+const attachAll = () => document.querySelectorAll(`${BOXES}:not([role])`).forEach(attach);
+document.addEventListener("glovelab:controls", attachAll);
+attachAll();
 
 // The box must keep the focus, or the list would close before the click landed.
 list.addEventListener("mousedown", (event) => event.preventDefault());

@@ -71,6 +71,7 @@ function refreshSoon() {
 }
 
 if (section) {
+  if ("later" in section.dataset) for (const key of state.params().keys()) changed.add(key);
   document.addEventListener("glovelab:state", ({ detail: { keys } }) => {
     for (const key of keys) if (state.CARRIED.includes(key)) changed.add(key);
     refreshSoon();

@@ -28,7 +28,7 @@ function carrySettings() {
   for (const link of document.querySelectorAll("a[data-talk]")) {
     const query = state.params();
     if (link.dataset.talk) {
-      query.set("slide", link.dataset.talk);
+      if (query.has("slides")) query.set("slide", link.dataset.talk); // A published slide is a file of its own.
       const own = [...query.keys()].filter((key) => key.includes("."));
       if (own.length) query.set("earlier", own);
     }
@@ -78,6 +78,7 @@ if (document.body.matches(".presenting")) {
   document.addEventListener("glovelab:updated", fitResult);
   document.getElementById("show-notes")?.addEventListener("change", refit);
   addEventListener("resize", refit);
+  carrySettings();
   refit();
   document.fonts.ready.then(refit);
 }

@@ -24,6 +24,7 @@ from glovelab.web.library_names import LibraryNames
 from glovelab.web.page import Page, render
 from glovelab.web.routes.upload_routes import add_text_files, add_vector_files, chosen_columns
 from glovelab.web.routing import BudgetedRoute
+from glovelab.web.static_site import SCOPE_KEY
 from glovelab.web.uploads import ParsedForm, read_fields, receive_upload
 from glovelab.widgets.essay.fit_widget import fit_settings
 
@@ -158,6 +159,8 @@ def _redirect(request: Request, owner: str, path: str, query: Mapping[str, str],
     """Return a redirect, or its URL as JSON for the page's script, and set the library's cookie."""
     url = request.scope.get("root_path", "") + path
     url += (f"?{urlencode(query)}" if query else "") + (f"#{quote(anchor)}" if anchor else "")
+    if site := request.scope.get(SCOPE_KEY):
+        url = site.link(url)
     response = JSONResponse({"location": url}) if _wants_json(request) else RedirectResponse(url, 303)
     set_owner_cookie(request, response, owner)
     return response

@@ -18,7 +18,6 @@ from glovelab.teaching.lecture import LECTURE, RECAP
 from glovelab.web.page import render
 from glovelab.web.query_changes import EARLIER
 from glovelab.web.routing import BudgetedRoute
-from glovelab.web.sharing import shared_link
 from glovelab.web.slide_controls import own_settings, slide_controls
 from glovelab.widgets import widgets
 
@@ -49,15 +48,18 @@ def slides_by_part() -> dict[str, list[str]]:
     return {title: group for title, group in (groups | {"Others": list(ungrouped.values())}).items() if group}
 
 
-@cache
-def slide_headings() -> dict[str, str]:
-    """Return the heading of every slide by name: a scene's claim, or else the widget's title."""
-    return {name: each.title for name, each in widgets().items()} | SCENE_HEADINGS | {RECAP: CLOSING_HEADING}
+def slide_names() -> list[str]:
+    return [*widgets(), RECAP]
+
+
+def slide_heading(name: str) -> str:
+    """Return a scene's claim, or else the widget's title."""
+    return CLOSING_HEADING if name == RECAP else SCENE_HEADINGS.get(name) or widgets()[name].title
 
 
 def _check_slides(names: list[str]) -> None:
     """Raise an error if a slide is unknown or there are none."""
-    if unknown := [name for name in names if name not in slide_headings()]:
+    if unknown := [name for name in names if name not in slide_names()]:
         raise NotFoundError(f"There is no widget called “{unknown[0][:60]}”.", setting="slides")
     if not names:
         raise GloveLabError("Tick at least one widget.", setting="slides")
@@ -104,7 +106,7 @@ def present(request: Request) -> Response:
         "slides": names,
         "number": number,
         "address": address,
-        "heading": slide_headings()[name],
+        "heading": slide_heading(name),
     }
     if name == RECAP:
         return render(request, "teach/recap.html", **talk)
@@ -149,8 +151,8 @@ def choose(request: Request) -> Response:
         "teach/choose.html",
         status=422 if problem else 200,
         groups=slides_by_part(),
-        ticked=[name for name in names if name in slide_headings()] if names or problem else list(LECTURE),
-        headings=slide_headings(),
+        ticked=[name for name in names if name in slide_names()] if names or problem else list(LECTURE),
+        headings={name: slide_heading(name) for name in slide_names()},
         own_settings={name: own_settings(each, fitted=fitted) for name, each in widgets().items()},
         fields=[control_spec(name, info) for name, info in VectorSettings.model_fields.items()],
         controls=controls,
@@ -164,6 +166,8 @@ def choose(request: Request) -> Response:
 @router.get("/present/share")
 def share(request: Request) -> Response:
     """Render a link to the slide and its QR code. From the recap it leads to the tour, to read at home."""
+    from glovelab.web.sharing import shared_link  # It needs psutil, which browsers lack.
+
     _check_slides(names := _query_list(request, "slides"))
     at_recap = names[_slide_number(request, names) - 1] == RECAP
     link = (
