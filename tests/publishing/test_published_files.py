@@ -1,7 +1,10 @@
 """A site that the command wrote from a teacher's two topics, read as files and held to the server."""
 
+import asyncio
 import json
 import re
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 from urllib.parse import urljoin, urlsplit
 
@@ -11,6 +14,7 @@ from glovelab.cli import run
 from glovelab.render.contents import PARTS
 from glovelab.teaching.exercises import exercises
 from glovelab.teaching.lecture import LECTURE
+from glovelab.web.in_browser import BrowserApp
 from glovelab.widgets import widgets
 from tests.text_samples import TOPICS
 
@@ -64,14 +68,18 @@ def test_every_link_is_relative_and_leads_to_a_file_and_its_anchor(folder, pages
     broken, targets = [], set()
     for name, html in pages.items():
         for attribute, link in re.findall(
-            r' (href|src|action|hx-get|data-plotly|data-embed)="([^"]*)"', html
+            r' (href|src|action|hx-get|data-engine|data-plotly|data-embed)="([^"]*)"', html
         ):
             if attribute == "href" and link.startswith(("https://", "http://")):
                 continue
             target = urlsplit(urljoin(f"/under/a/path/{name}", unescape(link)))
             targets.add(file := target.path.removeprefix("/under/a/path/"))
             has_anchor = not target.fragment or f' id="{target.fragment}"' in pages.get(file, "")
-            if file.startswith("/") or target.query or not (folder / file).is_file() or not has_anchor:
+            if (
+                file.startswith("/")
+                or not ((folder / file).is_file() or file == "lab/paste")
+                or not has_anchor
+            ):
                 broken.append((name, link))
     assert not broken
     assert {file.rpartition(".")[2] for file in targets} >= {
@@ -85,8 +93,8 @@ def test_every_link_is_relative_and_leads_to_a_file_and_its_anchor(folder, pages
     }
 
 
-def test_every_figure_is_finished_and_no_control_waits_for_a_server(pages):
-    signs = ("data-deferred", 'class="job"', 'class="problem', "<form", "<select", "<textarea", "data-set=")
+def test_every_figure_is_finished_and_no_form_waits_for_a_server(pages):
+    signs = ("data-deferred", 'class="job"', 'type="file"', "aria-invalid")
     assert [(name, sign) for name, html in pages.items() for sign in signs if sign in html] == []
     assert sum(html.count('<details class="answer">') for html in pages.values()) == len(exercises())
 
@@ -109,6 +117,29 @@ def test_each_placement_exports_its_own_numbers(folder, pages):
     links = re.findall(r'href="([^"]*/table\.json)"', pages["table.html"])
     texts = [json.loads((folder / link).read_bytes())["settings"]["text"] for link in links]
     assert texts == ["the chef stirs the soup", None, None]
+
+
+def test_the_engine_has_the_teachers_text(folder, pages, tmp_path):
+    manifest = json.loads((folder / re.search('data-engine="(.*?)"', pages["index.html"])[1]).read_bytes())
+    with zipfile.ZipFile(folder / manifest["app"]) as archive:
+        archive.extractall(tmp_path, [name for name in archive.namelist() if name.startswith("library/")])
+    app = BrowserApp(manifest["settings"], tmp_path / "data", tmp_path / "library")
+    app.restore_built_in()
+
+    def answer(link):
+        with ThreadPoolExecutor(1) as thread:  # The browser tests may have left an event loop on this one.
+            return thread.submit(asyncio.run, app.answer(link, {}, None, False)).result()["body"].decode()
+
+    assert "fishmonger" in answer("embed/table.html?reach=3&only=table")
+    assert "fishmonger" not in answer("embed/table.html?corpus=two-topics&only=table")
+
+
+def test_the_engine_is_under_20_mb_and_has_no_compiled_module_for_another_system(folder):
+    engine = [*folder.glob("engine/*-python/*"), *folder.glob("engine/*.zip")]
+    assert 10e6 < sum(path.stat().st_size for path in engine) < 20e6
+    with zipfile.ZipFile(next(folder.glob("engine/*/packages.zip"))) as packages:
+        compiled = [name for name in packages.namelist() if name.endswith((".so", ".pyd"))]
+    assert compiled and all("wasm32" in name for name in compiled)
 
 
 def test_other_peoples_scripts_and_fonts_have_their_licences(folder):

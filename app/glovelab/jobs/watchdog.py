@@ -24,7 +24,7 @@ TICK_SECONDS = 0.05
 _IDLE_TICKS = 40
 """How long the thread waits for another request. Starting it anew would delay each move of a slider."""
 
-_BROWSER_SLOWDOWN = 5
+_BROWSER_SLOWDOWN = 8
 """How many times as long as its budget a request may take in a browser, where every step is slower."""
 
 _SHIELDED_STACKS = ("importlib", "_frozen_importlib", "numba", "gensim")

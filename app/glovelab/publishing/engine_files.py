@@ -15,7 +15,7 @@ from glovelab.resources import CORPUS, TEMPLATES
 _PACKAGE = Path(glovelab.__file__).parent
 _SHIPPED = "glovelab/_shipped"
 _LARGE_BYTES = 50_000
-"""Data of this size is fetched when a request first opens it. Its suffix is .bin, lest a host unpack a .gz."""
+"""Data of this size is fetched when a request first opens it, as .bin, since a host may unpack a .gz."""
 
 
 def engine_files(

@@ -60,7 +60,7 @@ def runtime_files(listener: ProgressListener) -> dict[str, bytes]:
         members = {name: tar.extractfile(f"package/{original}") for name, original in _PYODIDE_FILES.items()}
         files = {name: member.read() for name, member in members.items() if member}
     files[_WASM] = gzip.compress(files[_WASM], 6, mtime=0)
-    packages = {}
+    packages: dict[str, bytes] = {}
     for path in _cached(hashes, "Python’s packages", pip, listener):
         with zipfile.ZipFile(path) as wheel:
             wanted = [

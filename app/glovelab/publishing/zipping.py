@@ -1,4 +1,4 @@
-"""Zip archives that depend only on their content, so that publishing again leaves them in browsers' caches."""
+"""Zip archives that depend only on their content, so that browsers can keep them when a site is remade."""
 
 import io
 import zipfile

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import anyio.to_thread
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 
 from glovelab.caching import cached_property
 from glovelab.config import Config, Limits, using_config
@@ -20,7 +20,8 @@ from glovelab.web.static_site import SCOPE_KEY, StaticSite
 OWNER = "0" * 32
 """A browser's own data folder has one library, so its owner needs no secret."""
 
-# Nobody else is waiting for the reader's processor. A long paste must stay below `MIN_SUBPROCESS_BYTES`.
+# Work cannot be cancelled once it has begun, and takes longer than its estimate, which is for numba.
+# A paste must stay below `MIN_SUBPROCESS_BYTES`.
 LIMITS = Limits(read_only=True, request_seconds=5, cache_mb=300, paste_mb=3)
 _ROUTES = ("completion", "download", "exercise", "present", "take_home")
 
@@ -36,31 +37,36 @@ class BrowserApp:
         self._site = StaticSite(settings, engine=None)
         self._data_dir, self._built_in = Path(data_dir), Path(built_in)
         routers = [import_module(f"glovelab.web.routes.{name}_routes").router for name in _ROUTES]
-        self._reading = assemble(
-            Config(data_dir=self._data_dir, limits=LIMITS), [*routers, widget_routes.lazy_router()]
-        )
+        routers.append(widget_routes.lazy_router())
+        self._reading = self._app(routers)
+        # Warming up may not keep the reader waiting, so it goes without any long step.
+        self._warming = self._app(routers, request_seconds=0.2, cache_mb=30)
+
+    def _app(self, routers: list[APIRouter], **limits: float) -> FastAPI:
+        return assemble(Config(data_dir=self._data_dir, limits=LIMITS.model_copy(update=limits)), routers)
 
     @cached_property
     def _pasting(self) -> FastAPI:
-        """The one app that writes. The other is read-only, so that its pages offer no uploads or jobs."""
+        """The one app that writes. The others are read-only, so that their pages offer no uploads or jobs."""
         from glovelab.web.routes import lab_routes
 
-        limits = LIMITS.model_copy(update={"read_only": False})
-        return assemble(Config(data_dir=self._data_dir, limits=limits), [lab_routes.router])
+        return self._app([lab_routes.router], read_only=False)
 
     def restore_built_in(self) -> None:
-        """Copy the site's corpus into the data folder, after that has been read from the browser's storage."""
+        """Copy the site's corpus into the data folder, after each reading of the browser's storage."""
         if self._built_in.exists():
             shutil.copytree(self._built_in, self._data_dir, dirs_exist_ok=True)
 
-    async def answer(self, link: str, headers: Mapping[str, str], body: str | None = None) -> dict[str, Any]:
+    async def answer(
+        self, link: str, headers: Mapping[str, str], body: str | None, is_idle: bool
+    ) -> dict[str, Any]:
         """Return the status, headers and body of the reply, or else the path of a file that it `needs`.
 
         The reply to a POST comes with the names in the `library`, by id, for the menus of other pages.
         """
         try:
             reply = await in_process.request(
-                self._reading if body is None else self._pasting,
+                self._pasting if body is not None else self._warming if is_idle else self._reading,
                 self._site.address_of(link),
                 {**headers, "cookie": f"{library.COOKIE}={OWNER}"},
                 {SCOPE_KEY: self._site},

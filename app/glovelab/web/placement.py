@@ -121,7 +121,7 @@ class Placement:
     def written_at(self) -> dict[str, str | None]:
         """The value in force under each parameter that the widget reads, its aliases included.
 
-        A published page compares its address with these, to tell whether the result that it came with will do.
+        A published page compares its address with these, to tell whether its own result will do.
         """
         values = {self.key(name): self.values.get(name) for name in self.widget.fields}
         return values | {alias: None for alias, name in URL_ALIASES.items() if name in values}

@@ -10,9 +10,14 @@ SCOPE_KEY = "glovelab.static_site"
 """The key under which a request's ASGI scope holds its `StaticSite`. A server's requests have none."""
 
 SERVER_WIDGETS = frozenset(
-    ["claims", "contest", "differences", "entities", "export", "factorise", "normalisations", "predictors", "sweep"]
-)  # fmt: skip
-"""The widgets that a browser cannot run, for want of scipy, numba, gensim, the CRF or a stream to a file."""
+    {"factorise", "normalisations"}  # scipy
+    | {"differences"}  # scipy and numba
+    | {"claims", "contest", "predictors", "sweep"}  # gensim
+    | {"entities"}  # the CRF
+    | {"similarity"}  # test sets that may not be published
+    | {"export"}  # files of vectors
+)
+"""The widgets that a published site cannot run, and what they need."""
 SERVER_EXERCISES = frozenset(["relatives"])
 """The parts whose exercises need scipy."""
 
@@ -22,8 +27,8 @@ _TALK = ("slides", "slide")
 class StaticSite:
     """A site of files. Its pages are written at the same `settings`, and link to each other by file.
 
-    `engine` is the file that tells a browser what to load. It is None in the browser itself, which writes no
-    files. `addresses` grows as pages are rendered: for each file that is linked to, it has the address to fetch.
+    `engine` is the file that tells a browser what to load. It is None in the browser, which writes no files.
+    `addresses` grows as pages are rendered: for each file that is linked to, it has the address to fetch.
     """
 
     def __init__(self, settings: Mapping[str, str], engine: str | None) -> None:
@@ -70,7 +75,7 @@ class StaticSite:
         return self.locate("/lab", "")
 
     def address_of(self, link: str) -> str:
-        """Return the server's address for a link, with the site's settings wherever it has none of its own."""
+        """Return the server's address for a link, with the site's settings where it gives none."""
         file, _, query = link.partition("?")
         path = f"/{file.removesuffix('.html')}"
         if path.startswith(("/api/", "/download/")):  # These spell out every setting.

@@ -41,7 +41,7 @@ def router() -> APIRouter:
 
 
 def lazy_router() -> APIRouter:
-    """Return a router for the same addresses that imports no widget until it is asked for. It has no schema."""
+    """Return a router for the same addresses, with no schema, which imports a widget only when asked."""
     routes = _page_router()
 
     @routes.get("/api/{name}")

@@ -13,9 +13,9 @@ const announce = () => document.dispatchEvent(new Event("glovelab:engine"));
 function fail(cause) {
   console.warn("Python could not start.", cause);
   engine.state = "failed";
-  announce();
   for (const { reject } of engine.pending.values()) reject(new TypeError("Python could not start."));
   engine.pending.clear();
+  announce();
 }
 
 function hear({ data: { id, state, reply, bytes, error } }) {

@@ -3,7 +3,6 @@
 import { followResult, stateOf } from "../controls.js";
 import { fix } from "../fixed.js";
 import { patch, stopAsking } from "../regions.js";
-import * as state from "../state.js";
 import { sources } from "./arrival.js";
 import { engine } from "./engine.js";
 import { regionsOf } from "./waiting.js";
@@ -29,5 +28,6 @@ document.addEventListener("glovelab:engine", () => {
     else control.disabled = true;
   }
   for (const phrase of document.querySelectorAll("a[data-set]")) for (const name of ["href", "data-set"]) phrase.removeAttribute(name);
-  state.endGesture();
+  // Scripts let go of any place that they hold for the hand.
+  document.dispatchEvent(new CustomEvent("glovelab:state", { detail: { keys: [] } }));
 });

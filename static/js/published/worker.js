@@ -11,7 +11,7 @@ const queue = [];
 const downloads = new Map(); // path → the promise of its arrival
 let isWorking = false;
 
-const fetchFile = fetch;
+const fetchFile = fetch; // `loadPython` replaces it.
 
 /** Every file has a hash in its path, so a cached copy is good at any age. */
 async function download(path) {
@@ -68,9 +68,9 @@ engine.catch(() => setTimeout(close, 1000)); // so that the next page tries agai
 
 const problem = (status, detail) => ({ status, headers: { "content-type": "application/json" }, body: JSON.stringify({ detail }) });
 
-async function ask({ python, app }, { link, headers, body }) {
+async function ask({ python, app }, { link, headers, body, isIdle }) {
   const given = python.toPy(headers);
-  const found = await app.answer(link, given, body);
+  const found = await app.answer(link, given, body, isIdle);
   const reply = found.toJs({ dict_converter: Object.fromEntries });
   for (const proxy of [given, found]) proxy.destroy();
   return reply;
@@ -114,6 +114,7 @@ async function work() {
       else request.tell({ reply });
     } catch (error) {
       request.tell({ reply: problem(500, "This could not be computed. Reload the page to try again."), error: String(error) });
+      if (error.pyodide_fatal_error) close(); // or a reload would find the same broken Python
     }
     // Let in what the pages have sent meanwhile: it may drop a request, or go before an idle one.
     if (queue.length) await new Promise((resume) => setTimeout(resume));

@@ -15,7 +15,9 @@ function step(values, sums, at, gradient, rate, rule, isBias, epsilon, clip) {
   sums[at] += gradient * gradient;
 }
 
-function runPasses(arrays, rule, rate, decay, biases, epsilon, clip) {
+/** The arrays are typed and flat. The losses, the parameters and their sums are changed in place. */
+export function runPasses(arrays, ruleName, rate, decay, biases, epsilon, clip) {
+  const rule = RULE_CODES[ruleName];
   const [losses, orders, rows, columns, logCounts, weights, ...state] = arrays;
   const [word, context, wordBias, contextBias, wordSums, contextSums, wordBiasSums, contextBiasSums] = state;
   const width = (word.length / wordBias.length) | 0, updates = (orders.length / losses.length) | 0;
@@ -46,13 +48,13 @@ function runPasses(arrays, rule, rate, decay, biases, epsilon, clip) {
 }
 
 /** Take the passes on a Python list of contiguous numpy arrays, which are changed where they lie. */
-export function runOnNumpyArrays(list, rule, ...settings) {
+export function runOnNumpyArrays(list, ...settings) {
   const arrays = list.toJs({ depth: 1 });
   const buffers = arrays.map((array) => array.getBuffer());
   try {
     // If Python's memory grew while the buffers were taken, the earlier views were emptied.
-    if (buffers.some(({ data }) => !data.buffer.byteLength)) return runOnNumpyArrays(list, rule, ...settings);
-    runPasses(buffers.map(({ data }) => data), RULE_CODES[rule], ...settings);
+    if (buffers.some(({ data, nbytes }) => data.byteLength < nbytes)) return runOnNumpyArrays(list, ...settings);
+    runPasses(buffers.map(({ data }) => data), ...settings);
   } finally {
     buffers.forEach((buffer) => buffer.release());
     arrays.forEach((array) => array.destroy());
