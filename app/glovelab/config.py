@@ -6,6 +6,7 @@ limit or the data folder calls `limits()` or `data_dir()`, and so two apps in on
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -161,11 +162,11 @@ def format_limit(name: LimitName) -> str:
 def limit_error(name: LimitName, problem: str, *, setting: str | None = None) -> LimitError:
     """Return an error that states `problem` (whole sentences, with any advice) and then names the limit."""
     about = Limits.model_fields[name].description
-    return ServerLimitError(
-        f"{problem} The limit on {about} is {format_limit(name)}; whoever runs the server can raise it with "
-        f"{environment_variable(name)}.",
-        setting=setting,
-    )
+    way_out = f"whoever runs the server can raise it with {environment_variable(name)}"
+    if sys.platform == "emscripten":
+        way_out = "for more than a browser can do, the lab says how to run GloveLab yourself"
+    message = f"{problem} The limit on {about} is {format_limit(name)}; {way_out}."
+    return ServerLimitError(message, setting=setting)
 
 
 def require_within_limit(name: LimitName, amount: float, problem: str, *, setting: str | None = None) -> None:

@@ -138,6 +138,19 @@ def test_pasted_topics_are_used_on_other_pages(reader, client, api):
     expect(visit(reader, "embed/corpus.html").locator("option", has_text="<b>food</b>")).to_have_count(1)
 
 
+def test_too_long_a_paste_is_refused_and_kept(reader):
+    box = visit(reader, "playground.html").locator("#paste [name=text]")
+    box.evaluate("box => { box.hidden = true; box.value = 'a b '.repeat(800000); }")
+    reader.get_by_role("button", name="Use this text").click()
+    expect(reader.locator("#paste .problem").first).to_contain_text("3 MB; for more than a browser can do")
+    assert box.evaluate("box => box.value.length") == 3_200_000
+
+
+def test_the_engine_makes_the_frames_of_a_replay(reader):
+    visit(reader, "./?clusters.reach=3").get_by_role("button", name="Replay").click()
+    expect(reader.locator(".clusters-progress")).to_contain_text(re.compile(r"update \d{1,3}$"))
+
+
 def test_an_exercise_follows_the_address_and_checks_an_answer(reader):
     exercise = visit(reader, "table.html").locator(".exercise:has([type=text])").first
     before = exercise.get_attribute("data-fingerprint")

@@ -25,6 +25,7 @@ async function framesOf(map) {
   if (map.dataset.frames) return JSON.parse(map.dataset.frames);
   const address = new URL(map.dataset.embed, location.href);
   address.searchParams.set("replay", "true");
+  address.searchParams.set("only", "clusters");
   const html = await fetch(address).then((reply) => reply.text(), () => "");
   const embedded = new DOMParser().parseFromString(html, "text/html").querySelector(".clusters");
   return JSON.parse(embedded?.dataset.frames ?? "[]");
