@@ -98,7 +98,7 @@ print(STATIC, {client.get(path).status_code for path in [*assets, *(part.path fo
 def test_the_documented_way_to_add_a_widget_works(tmp_path):
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     module, template = (re.search(rf"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("python", "jinja"))
-    (tmp_path / "busiest.py").write_text(module)
+    (tmp_path / "busiest_widget.py").write_text(module)
     (tmp_path / "widgets").mkdir()
     (tmp_path / "widgets" / "busiest.html").write_text(template)
     script = """
@@ -107,4 +107,5 @@ environment().loader.searchpath.append(".")
 print(client.get("/api/busiest?top=1").json()["partners"], end=" ")
 print("5 commonest words" in client.get("/embed/busiest").text)
 """
-    assert run(f"import busiest{CLIENT}{script}", tmp_path, ROOT / "app").strip() == "{'the': 36} True"
+    placed = "from glovelab.widgets import essay; essay.__path__.append('.')"
+    assert run(f"{placed}{CLIENT}{script}", tmp_path, ROOT / "app").strip() == "{'the': 36} True"

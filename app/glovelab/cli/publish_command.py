@@ -24,7 +24,7 @@ def publish(
     encoding: Encoding = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an earlier site in DIR.")] = False,
 ) -> None:
-    """Write the essay as static files whose sliders still compute, for GitHub Pages or any other file host."""
+    """Write the essay as static files whose sliders still compute, for GitHub Pages or any file host."""
     from glovelab.cli.progress_bar import show_progress
     from glovelab.config import MB
     from glovelab.publishing.site_files import render_site
