@@ -22,7 +22,7 @@ let pausing = 0;
 let inHand = null;
 
 const regions = new Map([...sources.keys()].map((id) => [id, [...document.querySelectorAll(`#${id}-view, [id^="${id}-prose-"]`)]]));
-const regionsOf = (id) => regions.get(id);
+export const regionsOf = (id) => regions.get(id);
 
 const widgetOf = (id) => document.querySelector(`.widget#${id}`);
 

@@ -5,7 +5,6 @@ in the user's cache folder, so it is fetched once.
 """
 
 import gzip
-import hashlib
 import re
 import shutil
 import subprocess
@@ -20,6 +19,7 @@ from platformdirs import user_cache_path
 
 from glovelab.errors import GloveLabError
 from glovelab.publishing.zipping import zipped
+from glovelab.storage.store import file_digest
 from glovelab.training.progress import ProgressListener
 
 PYODIDE = "pyodide@314.0.8"
@@ -88,7 +88,7 @@ def _cached(hashes: Iterable[str], what: str, command: list[str], listener: Prog
             said = "\n".join(done.stderr.strip().splitlines()[-6:])
             raise GloveLabError(f"{what} could not be fetched. That needs the network, once.\n{said}")
         for file in Path(folder).iterdir():
-            if (path := cache_folder() / _sha256(file)) in paths:
+            if (path := cache_folder() / file_digest(file)) in paths:
                 file.replace(path)
     if not all(map(_is_intact, paths)):
         raise GloveLabError(f"What came as {what} does not have the expected hash, so it was not kept.")
@@ -96,8 +96,4 @@ def _cached(hashes: Iterable[str], what: str, command: list[str], listener: Prog
 
 
 def _is_intact(path: Path) -> bool:
-    return path.is_file() and _sha256(path) == path.name
-
-
-def _sha256(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    return path.is_file() and file_digest(path) == path.name

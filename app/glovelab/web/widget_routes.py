@@ -46,7 +46,7 @@ def lazy_router() -> APIRouter:
 
     @routes.get("/api/{name}")
     def any_json(request: Request, name: str) -> Response:
-        return _json_endpoint(_widget_called(name))(request)
+        return _json_endpoint(widget_called(name))(request)
 
     return routes
 
@@ -59,7 +59,8 @@ def _page_router() -> APIRouter:
     return routes
 
 
-def _widget_called(name: str) -> Widget:
+def widget_called(name: str) -> Widget:
+    """Return the widget that a path names, or raise a 404."""
     if name not in widgets():
         raise HTTPException(404, f"There is no widget called “{name[:60]}”.")
     return widgets()[name]
@@ -67,7 +68,7 @@ def _widget_called(name: str) -> Widget:
 
 def embed(request: Request, name: str) -> Response:
     """Render one widget as a stand-alone page."""
-    return render(request, "embed.html", standalone=True, name=_widget_called(name).name)
+    return render(request, "embed.html", standalone=True, name=widget_called(name).name)
 
 
 def _page_endpoint(slug: str) -> Callable[[Request], Response]:

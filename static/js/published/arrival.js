@@ -3,12 +3,13 @@
 
 import { concerns } from "../changes.js";
 import { recall } from "../kept.js";
+import { ROOT } from "./engine.js";
 
 const { dataset } = document.documentElement;
 const address = new URL(location.href);
 
 /** Where the browser keeps the names of the texts that were pasted into this site. */
-export const PASTED = `pasted:${new URL(dataset.root, address).pathname}`;
+export const PASTED = `pasted:${new URL(ROOT).pathname}`;
 
 /** The settings that may give way in a widget's first result. A server's page would have settled them. */
 export const earlier = address.searchParams.get("earlier");

@@ -1,8 +1,10 @@
 // What a published page loads before its other scripts. It has no server, so Python runs in the reader's browser.
 
-import "./arrival.js"; // first, because the page's other modules read what it leaves
-import "./requests.js";
-import "./downloads.js";
+// These two come first: they mark what is out of date, and regions.js reads the marks when it loads.
+import "./arrival.js";
 import "./forms.js";
+
+import "./downloads.js";
+import "./requests.js";
 import "./waiting.js";
 import "./without-engine.js";

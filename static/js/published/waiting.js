@@ -1,5 +1,6 @@
 // Starts the engine once the page is readable, and says quietly what the reader is waiting for.
 
+import { regionsOf } from "../regions.js";
 import * as state from "../state.js";
 import { sources } from "./arrival.js";
 import { ask, engine, start } from "./engine.js";
@@ -11,27 +12,38 @@ let slowTimer = 0;
 let isSlow = false;
 let message = "";
 
-export const regionsOf = (id) => [...document.querySelectorAll(`#${id}-view, [id^="${id}-prose-"]`)];
 const awaited = () => [...engine.pending.values()].filter((request) => !request.message.isIdle);
 
 function status() {
   if (engine.state === "loading") return awaited().length ? "Loading Python. Your settings will apply in a moment." : "Loading Python for the sliders…";
-  const bytes = Math.max(0, ...awaited().map((request) => request.bytes ?? 0));
   if (!isSlow) return message;
+  const bytes = Math.max(0, ...awaited().map((request) => request.bytes ?? 0));
   return bytes ? `Downloading ${(bytes / 1e6).toFixed(1)} MB of data…` : "Computing…";
 }
 
+function noteSlow() {
+  isSlow = true;
+  show();
+}
+
 function show() {
-  if (awaited().length) slowTimer ||= setTimeout(() => show((isSlow = true)), SLOW_MS);
-  else [slowTimer, isSlow] = [void clearTimeout(slowTimer), false];
+  if (awaited().length) slowTimer ||= setTimeout(noteSlow, SLOW_MS);
+  else {
+    clearTimeout(slowTimer);
+    [slowTimer, isSlow] = [0, false];
+  }
   document.documentElement.dataset.engineState = engine.state;
   if (line.textContent !== status()) line.textContent = status();
 }
 
 /** Show a message for a while. */
 export function say(text) {
-  show((message = text));
-  setTimeout(() => message === text && show((message = "")), MESSAGE_MS);
+  message = text;
+  show();
+  setTimeout(() => {
+    if (message === text) message = "";
+    show();
+  }, MESSAGE_MS);
 }
 
 document.addEventListener("glovelab:engine", show);

@@ -2,10 +2,9 @@
 
 import { followResult, stateOf } from "../controls.js";
 import { fix } from "../fixed.js";
-import { patch, stopAsking } from "../regions.js";
+import { patch, regionsOf, stopAsking } from "../regions.js";
 import { sources } from "./arrival.js";
 import { engine } from "./engine.js";
-import { regionsOf } from "./waiting.js";
 
 // A handle moves under the pointer before any result comes, so a drawing may have to be put back.
 const written = new Map(sources.flatMap(({ dataset }) => regionsOf(dataset.source)).map((region) => [region, region.innerHTML]));

@@ -10,7 +10,7 @@ from glovelab.pipeline import stages
 from glovelab.render.sheets import sheets
 from glovelab.web.attachments import attachment_header
 from glovelab.web.routing import BudgetedRoute
-from glovelab.widgets import widgets
+from glovelab.web.widget_routes import widget_called
 from glovelab.widgets.explorer import export_widget
 
 router = APIRouter(route_class=BudgetedRoute, prefix="/download", include_in_schema=False)
@@ -31,9 +31,7 @@ def vectors_or_text(request: Request, file: str) -> Response:
 @router.get("/{widget}/{sheet}.csv")
 def widget_csv(request: Request, widget: str, sheet: str) -> Response:
     """Stream one sheet of a widget's result as CSV."""
-    if widget not in widgets():
-        raise HTTPException(404, f"There is no widget called “{widget[:60]}”.")
-    tables = sheets(widgets()[widget].run(dict(request.query_params)))
+    tables = sheets(widget_called(widget).run(dict(request.query_params)))
     if sheet not in tables:
         raise HTTPException(404, f"This result has no table “{sheet[:60]}”. It has {', '.join(tables)}.")
     name = f"{widget}-{sheet}".replace(".", "-").replace("_", "-")

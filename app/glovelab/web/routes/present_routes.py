@@ -48,8 +48,9 @@ def slides_by_part() -> dict[str, list[str]]:
     return {title: group for title, group in (groups | {"Others": list(ungrouped.values())}).items() if group}
 
 
-def slide_names() -> list[str]:
-    return [*widgets(), RECAP]
+@cache
+def slide_names() -> tuple[str, ...]:
+    return (*widgets(), RECAP)
 
 
 def slide_heading(name: str) -> str:
