@@ -7,7 +7,7 @@ from glovelab.glove.model import Floats
 _STEPS, _EARLY_STEPS, _EXAGGERATION = 400, 100, 4
 """In the early steps, the affinities are multiplied by the exaggeration."""
 _LEARNING_RATE, _LEAST_GAIN = 20, 0.01
-_BISECTIONS = 40
+_BISECTIONS, _FIRST_SPREAD, _DECIMALS = 40, 0.01, 6
 
 
 def affinities(points: Floats, perplexity: float) -> Floats:
@@ -42,7 +42,7 @@ def divergence_gradient(joint: Floats, places: Floats) -> Floats:
 
 def tsne(joint: Floats, seed: int) -> Floats:
     """Return a map (n, 2) for these `affinities`, by gradient descent from small random places."""
-    places = np.random.default_rng(seed).normal(0, 0.01, (len(joint), 2))
+    places = np.random.default_rng(seed).normal(0, _FIRST_SPREAD, (len(joint), 2))
     velocity, gains = np.zeros_like(places), np.ones_like(places)
     for step in range(_STEPS):
         is_early = step < _EARLY_STEPS
@@ -50,4 +50,9 @@ def tsne(joint: Floats, seed: int) -> Floats:
         gains = np.maximum(np.where(gradient * velocity < 0, gains + 0.2, gains * 0.8), _LEAST_GAIN)
         velocity = (0.5 if is_early else 0.8) * velocity - _LEARNING_RATE * gains * gradient
         places = places + velocity
-    return places - places.mean(axis=0)
+        places -= places.mean(axis=0)
+        # At a high perplexity, the exaggeration would shrink the map to a point.
+        places *= max(1, _FIRST_SPREAD / places.std())
+        # The descent is chaotic. Without rounding, machines that differ in a last bit draw different maps.
+        places = places.round(_DECIMALS)
+    return places

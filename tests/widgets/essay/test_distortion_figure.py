@@ -51,6 +51,19 @@ def test_tsne_lowers_the_divergence_to_near_a_minimum():
     assert np.abs(divergence_gradient(joint, places)).max() < 2e-3
 
 
+@pytest.mark.parametrize("perplexity", [2, 4, 10])
+def test_a_last_bit_does_not_change_the_map(perplexity):
+    joint = affinities(POINTS, perplexity)
+    assert np.array_equal(tsne(joint, 0), tsne(np.nextafter(joint, 1), 0))
+
+
+@pytest.mark.parametrize("perplexity", [40, 50])
+def test_the_map_does_not_collapse_at_a_high_perplexity(api, perplexity):
+    assert (
+        min(api("distortion", perplexity=perplexity, seed=seed)["tsne"]["kept"] for seed in range(4)) > 0.65
+    )
+
+
 def test_the_share_kept_compares_each_map_with_the_tours_neighbours(api):
     result, true = api("distortion"), {each["word"]: each["neighbours"] for each in api("clusters")["words"]}
     words = np.array(list(true))
