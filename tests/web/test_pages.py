@@ -117,6 +117,11 @@ def test_numbers_are_printed_as_the_essay_prints_them(value, printed):
     assert typesetting.num(value) == printed
 
 
+def test_every_tilde_in_an_equation_is_an_accent(client):
+    html = client.get("/tour").text
+    assert '<mover accent="true"><mi>w</mi><mo>&#x2DC;</mo></mover>' in html and "&#x0007E;" not in html
+
+
 def test_no_style_asks_with_has_about_what_encloses_a_drawing():
     """Chromium would restyle much of the page at every reply."""
     slow = re.compile(

@@ -21,6 +21,7 @@ from glovelab.plotting.word_styles import shortened, topic_class
 UNDEFINED = "undefined"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _EQUATION = re.compile(r"\\\((.+?)\\\)|\\\[(.+?)\\\]", re.S)
+_TILDE = re.compile(r"<mover>(?:<mrow>)?(<mi>[^<]*</mi>)(?:</mrow>)?<mo[^>]*>&#x0007E;")
 _FUNCTION_NAME = re.compile(r"<mi>(ln|exp|log|cos)</mi>")
 
 
@@ -116,9 +117,7 @@ def _to_mathml(match: re.Match[str]) -> str:
     mathml = convert(inline or display, display="inline" if inline else "block")
     # Browsers put no space after a function's name, and draw an ASCII tilde too high to be an accent.
     mathml = _FUNCTION_NAME.sub(r'<mo lspace="0" rspace="0.17em">\1</mo>', mathml)
-    mathml = re.sub(
-        r"<mover>(<mi>[^<]*</mi>)<mo[^>]*>&#x0007E;", r'<mover accent="true">\1<mo>&#x2DC;', mathml
-    )
+    mathml = _TILDE.sub(r'<mover accent="true">\1<mo>&#x2DC;', mathml)
     mathml = mathml.replace("<mo>&#x0002F;</mo>", '<mo lspace="0" rspace="0">/</mo>')
     mathml = mathml.replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
     return mathml if inline else f'<div class="equation" tabindex="0">{mathml}</div>'
