@@ -45,6 +45,19 @@ def test_moves_wait_for_the_engine_and_the_last_is_applied(new_page, host, api):
     expect(page.locator(".result")).to_contain_text(nearest)
 
 
+def test_warming_up_leaves_out_the_readers_settings_which_may_take_long(new_page, host):
+    host.lets_engine_pass.clear()
+    page = new_page(base_url=host.url)
+    page.add_init_script(
+        "MessagePort.prototype.postMessage = (message) => message.isIdle && (window.idle = message.link)"
+    )
+    page.goto("embed/weighting.html?corpus=wikipedia")
+    assert (
+        page.wait_for_function("() => window.idle").json_value()
+        == "embed/weighting.html?only=weighting&draft=1"
+    )
+
+
 def test_without_shared_workers_a_pasted_text_outlives_its_page_and_the_engine_is_cached(new_page, host):
     page = new_page(base_url=host.url)
     page.add_init_script("delete window.SharedWorker")

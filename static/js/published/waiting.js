@@ -1,7 +1,6 @@
 // Starts the engine once the page is readable, and says quietly what the reader is waiting for.
 
 import { regionsOf } from "../regions.js";
-import * as state from "../state.js";
 import { sources } from "./arrival.js";
 import { ask, engine, start } from "./engine.js";
 
@@ -55,12 +54,12 @@ document.addEventListener("htmx:beforeSend", ({ target }) => mark(target.dataset
 document.addEventListener("glovelab:updated", ({ detail: { id } }) => mark(id, false));
 
 // A widget's first result imports its module and compiles its templates, so it is tried before the reader's hand comes.
+// That is at its default settings: the reader's may take long, and the engine would do nothing else meanwhile.
 const nearing = new IntersectionObserver((entries) => {
   for (const { target: widget } of entries.filter((entry) => entry.isIntersecting)) {
     nearing.unobserve(widget);
     const source = sources.find((each) => each.dataset.source === widget.id);
-    const query = new URLSearchParams([...state.params(), ["only", widget.id], ["draft", 1]]);
-    ask(`${source.getAttribute("hx-get")}?${query}`, { isIdle: true }).catch(() => {});
+    ask(`${source.getAttribute("hx-get")}?only=${widget.id}&draft=1`, { isIdle: true }).catch(() => {});
   }
 }, { rootMargin: "300px" });
 
