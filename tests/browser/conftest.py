@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.harness import SHELL, launch
+from tests.browser.harness import SHELL, firefox_options, launch, system_firefox
 from tests.job_samples import SHORT_REQUEST_LIMIT
 from tests.server import Server
 
@@ -15,8 +15,8 @@ expect.set_options(timeout=PATIENCE_MS)
 class Pages:
     """Opens pages, and notes in `faults` their console errors, server errors and foreign requests."""
 
-    def __init__(self, browser):
-        self.browser, self.faults = browser, []
+    def __init__(self, browser, faults):
+        self.browser, self.faults = browser, faults
 
     def open(self, **options):
         """Open a page in a context of its own, which has any of Playwright's options."""
@@ -31,7 +31,9 @@ class Pages:
     def _note_console(self, message):
         # Chromium logs each refusal and each lost connection, which tests provoke on purpose.
         provoked = ("status of 4", "status of 503", "net::ERR_", "htmx:", "Response Status Error Code")
-        if message.type == "error" and not any(sign in message.text for sign in provoked):
+        # Firefox may lay out an equation of which it has parsed only half.
+        harmless = (*provoked, "Incorrect number of children")
+        if message.type == "error" and not any(sign in message.text for sign in harmless):
             self.faults.append(message.text)
 
     def _note_request(self, request):
@@ -45,9 +47,31 @@ class Pages:
 
 
 @pytest.fixture(scope="package")
-def pages():
-    with sync_playwright() as playwright, launch(playwright, SHELL) as browser:
-        yield Pages(browser)
+def driver():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def pages(driver):
+    with launch(driver, SHELL) as browser:
+        yield Pages(browser, [])
+
+
+@pytest.fixture(scope="package")
+def firefox_downloads(tmp_path_factory):
+    """Where Firefox saves files. Playwright is not told of those that a script makes."""
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="package")
+def firefox(driver, pages, firefox_downloads):
+    """Opens pages in Firefox. Its faults go in the same list as Chromium's."""
+    if not system_firefox():
+        pytest.skip("Firefox is not installed")
+    options = firefox_options({"ui.prefersReducedMotion": 1})
+    with driver.firefox.launch(**options, downloads_path=firefox_downloads) as browser:
+        yield Pages(browser, pages.faults)
 
 
 @pytest.fixture(scope="package")

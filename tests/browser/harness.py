@@ -1,4 +1,4 @@
-"""A real Chromium, for the browser tests and the benchmarks."""
+"""Real browsers, for the browser tests and the benchmarks."""
 
 import os
 import shutil
@@ -11,6 +11,9 @@ SHELL = "chromium-headless-shell"
 """Chromium without its windows, which opens a page for half the work. Benchmarks use the whole browser."""
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 MAC = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+MAC_FIREFOX = "/Applications/Firefox.app/Contents/MacOS/firefox"
+OFFLINE = {"network.dns.disabled": True}
+"""Keeps Firefox from its makers' services. Our servers are reached by number."""
 
 
 def system_chromium(*preferred):
@@ -27,6 +30,20 @@ def launch(playwright, *preferred):
             "The browser tests need Chromium. Install it (apt install chromium, dnf install chromium or "
             "brew install --cask google-chrome), or set GLOVELAB_CHROMIUM to its path."
         ) from error
+
+
+def system_firefox():
+    names = (os.environ.get("GLOVELAB_FIREFOX", ""), "firefox-esr", "firefox", MAC_FIREFOX)
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def firefox_options(preferences=()):
+    """Playwright's options for the system's Firefox, which it drives by WebDriver BiDi.
+
+    That protocol cannot emulate media, so the theme and reduced motion are preferences of the whole browser.
+    """
+    preferences = OFFLINE | dict(preferences)
+    return {"channel": "moz-firefox", "executable_path": system_firefox(), "firefox_user_prefs": preferences}
 
 
 def settle(page):

@@ -39,10 +39,12 @@ function carrySettings() {
 /** Drop the small print, and then make the type smaller, until the slide fits. On a phone it scrolls. */
 function shrinkToFit() {
   if (!matchMedia(PROJECTOR).matches) return;
+  root.style.overflow = "hidden"; // A scroll bar would narrow the drawings, and the slide would seem shorter than it is.
   if (root.scrollHeight > innerHeight) document.body.classList.add("too-full");
   const smallest = Math.max(SMALLEST_PX, innerHeight / MOST_LINES);
   let size = parseFloat(getComputedStyle(root).fontSize);
   while (size > smallest && root.scrollHeight > innerHeight) root.style.fontSize = `${(size *= 0.98)}px`;
+  root.style.overflow = "";
 }
 
 function refit() {
