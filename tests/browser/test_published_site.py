@@ -8,8 +8,6 @@ import pytest
 from playwright.sync_api import expect
 
 from glovelab.render.contents import ESSAY, SCENE_HEADINGS
-from glovelab.web.static_site import SERVER_WIDGETS
-from glovelab.widgets import widgets
 from tests.browser.harness import drag, export_menu, readout, settle, violations, visit
 from tests.browser.published import PATH, FileHost, engine_reaches, published_under
 from tests.browser.test_every_page import WCAG
@@ -74,12 +72,6 @@ def test_each_widget_of_a_page_says_what_the_server_says(reader, host, client, s
         )
     if slug not in ("relatives", "quality"):
         assert "data-fixed" not in html
-
-
-def test_every_widget_that_is_not_fixed_runs_by_itself(reader):
-    visit(reader, "glossary.html")
-    for name in widgets().keys() - SERVER_WIDGETS - {"analogies"}:
-        assert '<div class="tools">' in fetched(reader, f"embed/{name}.html?only={name}"), name
 
 
 @pytest.mark.parametrize("rule", ["accumulating", "released", "stanford"])

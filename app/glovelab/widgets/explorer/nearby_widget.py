@@ -70,7 +70,7 @@ class NearbyResult(Result):
             members = np.flatnonzero(groups == group)
             texts = [names[member] for member in members]
             traces.append(figures.words(f"group {group}", points[members], texts, figures.SERIES[group]))
-        circles = [_circle(radius) for radius in {radii[0], 1}]
+        circles = [_circle(radius) for radius in sorted({radii[0], 1})]
         summary = (
             f"Nearer the centre is nearer to “{self.word[:60]}”: the cosine is {best:.2f} on the inner "
             f"circle and {worst:.2f} on the outer. Words that are alike sit side by side."
