@@ -15,7 +15,7 @@ from functools import partial
 from urllib.parse import urlencode
 
 import numpy as np
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Locator, sync_playwright
 
 from benchmarks import versions
 from benchmarks.readers import HEADERS, STOPS
@@ -93,6 +93,16 @@ class Measurements:
     """For each sweep, the server's mean processor milliseconds for a move's fragment and for a whole one."""
 
 
+def sweep(slider: Locator) -> list[list[float]]:
+    """Move a slider to each of its other stops and then back. Return each move's two times to paint."""
+    _, stops, start = slider.evaluate(STOPS)
+    times = []
+    for position in [*(each for each in range(len(stops)) if each != start), start]:
+        times.append(slider.evaluate(REPAINT, [position, random.uniform(0, FRAME_MS)]))
+        harness.settle(slider.page)
+    return times[:-1]  # The first stop's result is cached.
+
+
 def time_repaints(browser: Browser, url: str, figure: Figure, found: Measurements) -> None:
     page = browser.new_page(viewport={"width": 1280, "height": 900})
     for name in figure.sliders:
@@ -100,11 +110,8 @@ def time_repaints(browser: Browser, url: str, figure: Figure, found: Measurement
         page.locator(f"#{figure.id}-view").evaluate("view => view.scrollIntoView({ behavior: 'instant' })")
         harness.settle(page)
         slider = page.locator(f'#{figure.id} [data-setting="{name}"] [type=range]')
-        _, found.stops[name], start = slider.evaluate(STOPS)
-        for position in range(len(found.stops[name])):
-            if position != start:
-                found.repaints.append(slider.evaluate(REPAINT, [position, random.uniform(0, FRAME_MS)]))
-                harness.settle(page)
+        found.stops[name] = slider.evaluate(STOPS)[1]
+        found.repaints += sweep(slider)
     page.close()
 
 

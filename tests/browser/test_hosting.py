@@ -3,9 +3,6 @@
 import json
 import re
 import shlex
-import shutil
-import socket
-import subprocess
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
@@ -19,13 +16,10 @@ from glovelab.pipeline.settings import MAX_TEXT_LENGTH
 from glovelab.teaching.students import MAX_NAME_LENGTH, MAX_STUDENTS
 from tests.browser.harness import drag, export_menu, readout, visit
 from tests.job_samples import SHORT_JOB, SHORT_REQUEST_LIMIT, WIDGET, endless_job_settings
+from tests.nginx import NGINX, serving
 from tests.server import Server, connect, eventually
 
 PAGE = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
-NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-AROUND = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
-http { access_log off; client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t;
-scgi_temp_path t; server { %s %s } }"""
 needs_nginx = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 WIDEST = "𐐨"  # a letter of four bytes, so twelve in an address
 
@@ -39,30 +33,17 @@ def flags(example):
     return shlex.split(example.replace("0.0.0.0", "127.0.0.1"))[2:]
 
 
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 @contextmanager
 def nginx(folder, server, *, https=False):
     """Run the example in front of a server, and yield its address. With https, it also serves `folder`."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
     (example,) = examples("nginx")
-    listen = f"listen 127.0.0.1:{port};"
+    directives = example.replace(":8000", f":{server.port}")
     if https:
         certificate = trustme.CA().issue_cert("127.0.0.1", "localhost")
         certificate.private_key_and_cert_chain_pem.write_to_path(folder / "site.pem")
-        listen = f"listen 127.0.0.1:{port} ssl http2; ssl_certificate site.pem; ssl_certificate_key site.pem;"
-        listen += " root .;"
-    (folder / "nginx.conf").write_text(AROUND % (listen, example.replace(":8000", f":{server.port}")))
-    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
-        try:
-            eventually(lambda: is_listening(port))
-            yield f"{'https' if https else 'http'}://127.0.0.1:{port}/glove"
-        finally:
-            proxy.terminate()
+        directives += "ssl_certificate site.pem; ssl_certificate_key site.pem; root .;"
+    with serving(folder, directives, "ssl http2" if https else "") as port:
+        yield f"{'https' if https else 'http'}://127.0.0.1:{port}/glove"
 
 
 @pytest.fixture(scope="module")
