@@ -119,7 +119,8 @@ def test_numbers_are_printed_as_the_essay_prints_them(value, printed):
 
 def test_every_tilde_in_an_equation_is_an_accent(client):
     html = client.get("/tour").text
-    assert '<mover accent="true"><mi>w</mi><mo>&#x2DC;</mo></mover>' in html and "&#x0007E;" not in html
+    assert '<mover accent="true"><mi>w</mi><mo stretchy="false">&#x2DC;' in html
+    assert "&#x0007E;" not in html
 
 
 def test_no_style_asks_with_has_about_what_encloses_a_drawing():

@@ -117,7 +117,7 @@ def _to_mathml(match: re.Match[str]) -> str:
     mathml = convert(inline or display, display="inline" if inline else "block")
     # Browsers put no space after a function's name, and draw an ASCII tilde too high to be an accent.
     mathml = _FUNCTION_NAME.sub(r'<mo lspace="0" rspace="0.17em">\1</mo>', mathml)
-    mathml = _TILDE.sub(r'<mover accent="true">\1<mo>&#x2DC;', mathml)
+    mathml = _TILDE.sub(r'<mover accent="true">\1<mo stretchy="false">&#x2DC;', mathml)
     mathml = mathml.replace("<mo>&#x0002F;</mo>", '<mo lspace="0" rspace="0">/</mo>')
     mathml = mathml.replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
     return mathml if inline else f'<div class="equation" tabindex="0">{mathml}</div>'
