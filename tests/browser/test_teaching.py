@@ -165,7 +165,7 @@ def test_the_teacher_s_pages_pass_axe_and_fit_a_phone(page, path):
 
 def test_enter_moves_to_the_next_answer(new_page):
     page, downloads = new_page(), []
-    page.on("download", downloads.append)
+    page.on("download", lambda download: downloads.append(download))
     visit(page, f"{STUDENTS}&questions=cell,weight&student=Ana")
     page.get_by_label("Answer 1").focus()
     for following in (

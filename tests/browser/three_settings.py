@@ -53,8 +53,8 @@ THREE_SETTINGS = {
     "unseen": ["passes=5", "width=2", "first=soup&second=moon"],
     "update": ["step_rate=0.5", "adagrad=false&coordinate=3", "rule=stanford&after=10"],
     "weat": ["removed=true", "first=pilot captain judge&second=poet singer nurse", "left=king&right=queen"],
-    "weighting": ["cap=2", "alpha=0.25&reach=6", "corpus=wikipedia"],
+    "weighting": ["cap=2", "alpha=0.25&reach=6", OWN_TEXT],
     "weights": ["cap=10", "alpha=0.25", "cap=500&alpha=1"],
     "why": ["first=violin&second=cello", "first=hot&second=cold", "vectors=fit&first=soup&second=broth"],
-    "zipf": ["reach=6", "distance=uniform&min_count=2", "corpus=wikipedia"],
+    "zipf": ["reach=6", "distance=uniform&min_count=2", OWN_TEXT],
 }
