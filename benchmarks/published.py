@@ -123,9 +123,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder = Path(scratch)
         site = published_under(folder)
-        chromium = {"executable_path": harness.system_chromium(), "args": harness.QUIET}
         browsers = {
-            "Chromium": Browser(playwright.chromium, chromium),
+            "Chromium": Browser(playwright.chromium, harness.chromium_options()),
             "Firefox": Browser(playwright.firefox, harness.firefox_options()),
         }
         with file_host(site, folder / "gzip", GZIP) as gzip, file_host(site, folder / "plain", "") as plain:

@@ -10,7 +10,6 @@ import argparse
 import gzip
 import os
 import resource
-import socket
 import subprocess
 import sys
 import tempfile
@@ -31,6 +30,7 @@ from glovelab.glove.corpus import from_text
 from glovelab.storage import corpora, store
 from glovelab.storage.corpora import open_corpus
 from glovelab.storage.vector_sets import open_vectors
+from tests.server import free_port
 
 CORPORA, VECTORS = "/api/corpora", "/api/vector-sets"
 
@@ -58,8 +58,7 @@ def write_bomb(path: Path, line: bytes, megabytes: int) -> Path:
 
 @contextmanager
 def server(cap_mb: int, **limits: float) -> Iterator[tuple[httpx.Client, psutil.Process]]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [sys.executable, "-m", "glovelab", "serve", "--no-browser", f"--port={port}"]
     command += [f"--limit={name}={value}" for name, value in limits.items()]
 

@@ -5,7 +5,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
-from tests.server import eventually
+from tests.server import eventually, free_port
 
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 _AROUND = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
@@ -21,8 +21,7 @@ def is_listening(port):
 @contextmanager
 def serving(folder, directives, listen_flags=""):
     """Run nginx in a folder, with one server block of these directives, and yield its port."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     (folder / "nginx.conf").write_text(_AROUND % (port, listen_flags, directives))
     with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
         try:

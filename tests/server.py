@@ -18,6 +18,11 @@ def connect(url, **options):
     return httpx.Client(base_url=url, trust_env=False, verify=False, timeout=120, **options)
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 def eventually(find):
     """What `find` gives, once that is true."""
     deadline = time.monotonic() + 90
@@ -31,8 +36,7 @@ class Server:
     """`glovelab serve` in a process of its own, which can be stopped and started on the same port."""
 
     def __init__(self, data_dir, *flags, env=None, command="serve"):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.data_dir, self.command = data_dir, command
         self.flags = ["--no-browser", "--port", str(self.port), "--data-dir", str(data_dir), *flags]

@@ -16,15 +16,22 @@ OFFLINE = {"network.dns.disabled": True}
 """Keeps Firefox from its makers' services. Our servers are reached by number."""
 
 
-def system_chromium(*preferred):
-    names = (os.environ.get("GLOVELAB_CHROMIUM", ""), *preferred, *NAMES, MAC)
+def first_installed(*names):
     return next(filter(None, map(shutil.which, names)), None)
+
+
+def system_chromium(*preferred):
+    return first_installed(os.environ.get("GLOVELAB_CHROMIUM", ""), *preferred, *NAMES, MAC)
+
+
+def chromium_options(*preferred):
+    return {"executable_path": system_chromium(*preferred), "args": QUIET}
 
 
 def launch(playwright, *preferred):
     """Start the system's Chromium, trying any `preferred` names first, or else Playwright's own."""
     try:
-        return playwright.chromium.launch(executable_path=system_chromium(*preferred), args=QUIET)
+        return playwright.chromium.launch(**chromium_options(*preferred))
     except Error as error:
         raise RuntimeError(
             "The browser tests need Chromium. Install it (apt install chromium, dnf install chromium or "
@@ -33,8 +40,7 @@ def launch(playwright, *preferred):
 
 
 def system_firefox():
-    names = (os.environ.get("GLOVELAB_FIREFOX", ""), "firefox-esr", "firefox", MAC_FIREFOX)
-    return next(filter(None, map(shutil.which, names)), None)
+    return first_installed(os.environ.get("GLOVELAB_FIREFOX", ""), "firefox-esr", "firefox", MAC_FIREFOX)
 
 
 def firefox_options(preferences=()):
@@ -122,3 +128,7 @@ def more_controls(scope):
 def readout(scope, label):
     """The number under a readout's label."""
     return scope.locator(f'.readouts > div:has(> dt:text-is("{label}")) > dd').first
+
+
+def final_loss(page):
+    return float(readout(page.locator("#fit"), "Final loss").inner_text().split()[0])

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import readout, settle, violations, visit
+from tests.browser.harness import final_loss, settle, violations, visit
 from tests.browser.published import FileHost, engine_reaches, published_under
 from tests.browser.test_every_page import WCAG
 
@@ -25,8 +25,7 @@ def test_moves_wait_for_the_engine_and_the_last_is_applied(new_page, host, api):
     expect(page.locator("#fit-view")).to_have_css("opacity", "0.5")
     host.lets_engine_pass.set()
     settle(page)
-    loss = float(readout(page, "Final loss").inner_text().split()[0])
-    assert (page.input_value("#fit--width"), loss) == (
+    assert (page.input_value("#fit--width"), final_loss(page)) == (
         "16",
         pytest.approx(api("fit", width=16)["at_rest"], 1e-3),
     )

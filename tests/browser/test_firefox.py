@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from glovelab.render.contents import PARTS
 from glovelab.teaching.lecture import LECTURE
 from tests.browser.hands import pull, query_of
-from tests.browser.harness import drag, export_menu, readout, settle, visit
+from tests.browser.harness import drag, export_menu, final_loss, settle, visit
 from tests.browser.moves import shown
 from tests.server import eventually
 
@@ -60,8 +60,7 @@ def test_a_typed_number_is_used(page, api):
     box.press("ControlOrMeta+A")
     box.press_sequentially("16\n")
     settle(page)
-    loss = float(readout(page.locator("#fit"), "Final loss").inner_text().split()[0])
-    assert loss == pytest.approx(api("fit", width=16)["at_rest"], rel=1e-3)
+    assert final_loss(page) == pytest.approx(api("fit", width=16)["at_rest"], rel=1e-3)
 
 
 @pytest.mark.parametrize("name", LECTURE)

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from glovelab.render.contents import ESSAY, SCENE_HEADINGS
-from tests.browser.harness import drag, export_menu, readout, settle, violations, visit
+from tests.browser.harness import drag, export_menu, final_loss, settle, violations, visit
 from tests.browser.published import PATH, FileHost, engine_reaches, published_under
 from tests.browser.test_every_page import WCAG
 from tests.text_samples import TOPICS
@@ -44,10 +44,6 @@ def words(html):
 
 def fetched(page, address):
     return page.evaluate("(address) => fetch(address).then((reply) => reply.text())", address)
-
-
-def final_loss(page):
-    return float(readout(page.locator("#fit"), "Final loss").inner_text().split()[0])
 
 
 def about(result):
